@@ -1,0 +1,1 @@
+"""Wires the rest together: command line, server, pages and saved games."""

@@ -1,0 +1,1 @@
+"""The rules: cards, what is laid where, and one subpackage per game."""

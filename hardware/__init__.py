@@ -1,0 +1,1 @@
+"""Serial lights and the card shuffler."""

@@ -1,0 +1,1 @@
+"""Pictures in, what lies where out."""
