@@ -1,0 +1,58 @@
+"""The `overhand` command. Modules imported here keep heavy imports inside their commands."""
+
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from overhand.app.cli import score_sex_magic
+from overhand.engine.errors import BadInputError
+from overhand.engine.model import one_line
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+score = typer.Typer(help="Say who won, and why.")
+app.add_typer(score, name="score")
+
+score.command("sex-magic")(score_sex_magic.score_sex_magic)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"overhand {version('overhand')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _overhand(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Keep score for role-playing games played with real cards and tokens."""
+
+
+def _fail(cause: str, status: int) -> int:
+    print(f"overhand: {one_line(cause)}", file=sys.stderr)
+    return status
+
+
+def main(arguments: Sequence[str]) -> int:
+    """Run one command. The status is 0 when the job was done, 2 for bad input and 1 for any other failure."""
+    try:
+        return app(list(arguments) or ["--help"], prog_name="overhand", standalone_mode=False) or 0
+    except BadInputError as error:
+        return _fail(str(error), 2)
+    except typer.TyperException as error:
+        return _fail(error.format_message(), error.exit_code)
+    except typer.Abort:
+        return _fail("Stopped.", 1)
+    except Exception as error:  # noqa: BLE001 - the contract is one line, never a traceback
+        return _fail(str(error) or type(error).__name__, 1)
+
+
+def run() -> None:
+    # A redirected Windows console has no suit symbols.
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,77 @@
+"""`overhand score sex-magic`."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from overhand.app.cli.options import AsJson, console, print_json
+from overhand.engine.cards import Card, parse_cards, parse_suit
+from overhand.engine.sex_magic.contest import Outcome, TieRule, Verdict, resolve
+from overhand.engine.sex_magic.ranking import Gender, Reading, likeliest
+
+_STYLES = {Outcome.WIN: "green", Outcome.TIE: "yellow", Outcome.LOSS: "red", Outcome.UNSURE: "magenta"}
+
+
+def score_sex_magic(
+    difficulty: Annotated[str, typer.Option(metavar="CARDS", help='The Challenger\'s cards: "7S 9D 10C".')],
+    played: Annotated[str, typer.Option(metavar="CARDS", help='The Spotlight\'s cards: "8H 10S JD".')],
+    trump: Annotated[str | None, typer.Option(metavar="SUIT", help="The trump suit: S, H, D or C.")] = None,
+    gender: Annotated[
+        Gender | None, typer.Option(case_sensitive=False, help="The Shaper whose cards are played.")
+    ] = None,
+    challenger_gender: Annotated[
+        Gender | None, typer.Option(case_sensitive=False, help="Promote the difficulty cards too.")
+    ] = None,
+    tie_rule: Annotated[
+        TieRule, typer.Option(case_sensitive=False, help="What counts as a tie (our ruling).")
+    ] = TieRule.NO_PAIR_LOST,
+    as_json: AsJson = False,
+) -> None:
+    """Score played cards against a difficulty, pair by pair."""
+    rows = parse_cards(difficulty), parse_cards(played)
+    verdict = resolve(
+        *rows,
+        trump=None if trump is None else parse_suit(trump),
+        gender=gender,
+        challenger_gender=challenger_gender,
+        tie_rule=tie_rule,
+    )
+    if as_json:
+        print_json(_as_json(verdict, *rows))
+    else:
+        _explain(verdict)
+
+
+def _name(card: Card | None) -> str | None:
+    return str(card) if card else None
+
+
+def _as_json(verdict: Verdict, difficulty: Sequence[Reading], played: Sequence[Reading]) -> dict[str, object]:
+    return {
+        "outcome": verdict.outcome,
+        "difficulty": [_name(likeliest(card)) for card in difficulty],
+        "played": [_name(likeliest(card)) for card in played],
+        "pairs": [
+            {
+                "difficulty": _name(pair.difficulty),
+                "played": _name(pair.played),
+                "result": pair.result,
+                "reason": pair.reason,
+            }
+            for pair in verdict.pairs
+        ],
+        "trump": verdict.trump,
+        "reason": verdict.reason,
+    }
+
+
+def _explain(verdict: Verdict) -> None:
+    out = console()
+    trump = f"{verdict.trump.word} are trump" if verdict.trump else "no trump"
+    out.print(
+        f"{verdict.outcome.label} ({trump}). {verdict.reason}", style=f"bold {_STYLES[verdict.outcome]}"
+    )
+    for pair in verdict.pairs:
+        out.print(f"  {pair.result:<6} ", style=_STYLES[pair.result], end="")
+        out.print(pair.reason)

@@ -1,0 +1,1 @@
+"""Sex/Magic, by Adam Dray: card mechanics and bookkeeping only."""
