@@ -19,3 +19,23 @@ class MalformedCommandError(BadInputError):
 
 class RefusedError(BadInputError):
     """A well-formed command that the game does not allow now. Nothing has changed."""
+
+
+class BrokenRuleError(RefusedError):
+    """A refusal that names its rule, so that a program can tell one from another."""
+
+    def __init__(self, code: str, reason: str) -> None:
+        super().__init__(reason)
+        self.code = code
+
+
+class StaleOfferError(RefusedError):
+    """The command answers an offer that the game has moved on from."""
+
+
+class OverrulableError(RefusedError):
+    """The command goes against a rule. Send it again with `overrule` if the table wants it anyway."""
+
+    def __init__(self, warnings: tuple[str, ...]) -> None:
+        super().__init__(" ".join(warnings))
+        self.warnings = warnings

@@ -1,0 +1,1 @@
+"""Saved games: one append-only SQLite file each."""

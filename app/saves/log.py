@@ -1,0 +1,132 @@
+"""The file of one saved game. A record is on the disk before `append` returns."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from overhand.engine.errors import BadInputError
+from overhand.engine.referee import Record
+
+APPLICATION_ID = int.from_bytes(b"OvHd", "big")
+FORMAT = 1
+
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+CREATE TABLE log (
+    number INTEGER PRIMARY KEY,
+    at TEXT NOT NULL,
+    command_id TEXT UNIQUE,
+    actor INTEGER,
+    events TEXT NOT NULL,
+    overruled TEXT NOT NULL
+);
+CREATE TRIGGER never_updated BEFORE UPDATE ON log BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+CREATE TRIGGER never_deleted BEFORE DELETE ON log BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+"""
+
+
+class UnreadableSaveError(BadInputError):
+    """The file is not a saved game that this version can read. It has not been touched."""
+
+
+class SaveFailedError(OSError):
+    """A command could not be written, so it did not happen."""
+
+
+class Log:
+    def __init__(self, path: Path, *, first: Record | None = None) -> None:
+        """Open an existing file; with `first`, an empty one that becomes a new game."""
+        self.path = path
+        with self.reading():
+            self._db = sqlite3.connect(
+                f"{path.resolve().as_uri()}?mode=rw", uri=True, isolation_level=None, check_same_thread=False
+            )
+        try:
+            if first is None:
+                self._check_format()
+            # EXTRA also syncs the folder, which is what makes a commit last through a power cut.
+            self._db.execute("PRAGMA synchronous = EXTRA")
+            if first is not None:
+                self._begin(first)
+        except BaseException:
+            self.close()
+            raise
+
+    def _begin(self, first: Record) -> None:
+        self._length = 0
+        self._db.executescript(_SCHEMA)
+        self.append(first)
+        self._db.execute("COMMIT")
+
+    def _check_format(self) -> None:
+        with self.reading():
+            (application,) = self._db.execute("PRAGMA application_id").fetchone()
+            (version,) = self._db.execute("PRAGMA user_version").fetchone()
+            if application != APPLICATION_ID:
+                raise UnreadableSaveError(f"{self.path.name} is not an Overhand saved game.")
+            if version > FORMAT:
+                raise UnreadableSaveError(
+                    f"{self.path.name} was saved by a newer Overhand (format {version}): upgrade to open it."
+                )
+            (self._length,) = self._db.execute("SELECT max(number) + 1 FROM log").fetchone()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Report whatever is wrong with the file's contents as one kind of error."""
+        try:
+            yield
+        except UnreadableSaveError:
+            raise
+        except (sqlite3.Error, ValueError, LookupError, TypeError, StopIteration) as error:
+            raise UnreadableSaveError(f"{self.path.name} cannot be read: {error}") from error
+
+    def __len__(self) -> int:
+        return self._length
+
+    def records(self) -> Iterator[Record]:
+        query = "SELECT command_id, actor, events, overruled FROM log WHERE number < ? ORDER BY number"
+        for command_id, actor, events, overruled in self._db.execute(query, (self._length,)).fetchall():
+            yield Record(
+                id=command_id, actor=actor, events=json.loads(events), overruled=json.loads(overruled)
+            )
+
+    def times(self) -> list[datetime]:
+        """When each record was written, by the clock on the wall."""
+        return [
+            datetime.fromisoformat(at) for (at,) in self._db.execute("SELECT at FROM log ORDER BY number")
+        ]
+
+    def append(self, record: Record) -> None:
+        at = datetime.now().astimezone().isoformat(timespec="seconds")
+        row = (
+            self._length,
+            at,
+            record.id,
+            record.actor,
+            json.dumps(record.events),
+            json.dumps(record.overruled),
+        )
+        try:
+            self._db.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?)", row)
+        except sqlite3.IntegrityError as error:
+            raise SaveFailedError(
+                f"Another Overhand has added to {self.path.name}: open it again."
+            ) from error
+        except sqlite3.Error as error:
+            raise SaveFailedError(f"Could not save to {self.path}: {error}.") from error
+        self._length += 1
+
+    def close(self) -> None:
+        self._db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

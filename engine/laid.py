@@ -1,0 +1,81 @@
+"""What is laid where: the one description of the table that every game reads."""
+
+from enum import StrEnum
+
+from overhand.engine.cards import DECK, Card
+from overhand.engine.model import Model
+
+_CARDS = {str(card): card for card in DECK}
+
+
+class Status(StrEnum):
+    STEADY = "steady"
+    COVERED = "covered"
+    LOST = "lost"
+
+
+class Origin(StrEnum):
+    SEEN = "seen"
+    CORRECTED = "corrected"
+    TYPED = "typed"
+
+
+class Kind(StrEnum):
+    CARD = "card"
+    BACK = "back"
+    TOKEN = "token"
+
+
+class Piece(Model):
+    """One thing on the table. Its id lasts while it lies there."""
+
+    id: str
+    kind: Kind = Kind.CARD
+    # The best reading: "10H", "JOKER", a game's own face or a kind of token. None could not be read.
+    face: str | None = None
+    sure: bool = True
+    alternatives: tuple[str, ...] = ()
+    origin: Origin = Origin.SEEN
+    # Already recorded: greyed and ignored.
+    used: bool = False
+    # Taken away, but still part of the held reading.
+    gone: bool = False
+
+    @property
+    def candidates(self) -> tuple[str, ...]:
+        """The faces it could be, likeliest first. With none, it could be anything."""
+        if self.face is None or not (self.sure or self.alternatives):
+            return ()
+        return (self.face,) if self.sure else (self.face, *self.alternatives)
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        """The candidates that are cards of a standard pack."""
+        return tuple(_CARDS[face] for face in self.candidates if face in _CARDS)
+
+
+class Area(Model):
+    """Pieces are in the order in which they arrived."""
+
+    status: Status = Status.STEADY
+    pieces: tuple[Piece, ...] = ()
+    held: bool = False
+
+    def live(self, kind: Kind) -> tuple[Piece, ...]:
+        return tuple(piece for piece in self.pieces if piece.kind == kind and not piece.used)
+
+    @property
+    def cards(self) -> tuple[Piece, ...]:
+        return self.live(Kind.CARD)
+
+    @property
+    def settled(self) -> bool:
+        """A lost area keeps its last steady reading, so that a game goes on without the camera."""
+        return self.held or self.status != Status.COVERED
+
+
+class Laid(Model):
+    areas: dict[str, Area] = {}  # noqa: RUF012 - pydantic copies defaults
+
+    def __getitem__(self, area: str) -> Area:
+        return self.areas.get(area) or Area()

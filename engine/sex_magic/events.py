@@ -1,0 +1,148 @@
+"""What can happen in Sex/Magic."""
+
+from overhand.engine.cards import Suit
+from overhand.engine.game import Event
+from overhand.engine.model import replaced
+from overhand.engine.sex_magic.contest import Verdict
+from overhand.engine.sex_magic.order import Scene
+from overhand.engine.sex_magic.sheet import Sheet, Target
+from overhand.engine.sex_magic.stages import Progress, Stage
+from overhand.engine.sex_magic.state import Play, Recorded, Result, State, Step
+
+
+class OrderSet(Event[State]):
+    type = "order_set"
+    round: int
+    scenes: tuple[Scene, ...]
+    challengers: tuple[int, ...]
+
+    def apply(self, state: State) -> State:
+        return state.but(round=self.round, scenes=self.scenes, challengers=self.challengers, last=None)
+
+
+class RoundEnded(Event[State]):
+    type = "round_ended"
+
+    def apply(self, state: State) -> State:
+        return state.but(step=Step.ORDER, scenes=(), challengers=(), scene_index=0, play=Play())
+
+
+class SceneBegan(Event[State]):
+    type = "scene_began"
+    heading = True
+    index: int
+    step: Step
+
+    def apply(self, state: State) -> State:
+        return state.but(step=self.step, scene_index=self.index, play=Play())
+
+
+class SceneEnded(Event[State]):
+    type = "scene_ended"
+    seat: int
+    progress: Progress
+
+    def apply(self, state: State) -> State:
+        return state.but(
+            progress=replaced(state.progress, self.seat, self.progress), previous_spotlight=self.seat
+        )
+
+
+class TrumpDeclared(Event[State]):
+    type = "trump_declared"
+    suit: Suit | None
+
+    def apply(self, state: State) -> State:
+        return state.playing(trump=self.suit)
+
+
+class PowerUpDeclared(Event[State]):
+    type = "power_up_declared"
+    psyche: int
+
+    def apply(self, state: State) -> State:
+        return state.playing(power_up=self.psyche)
+
+
+class CardsCalled(Event[State]):
+    type = "cards_called"
+
+    def apply(self, state: State) -> State:
+        return state.playing(cards_called=True)
+
+
+class Resolved(Event[State]):
+    type = "resolved"
+    seat: int
+    result: Result
+    verdict: Verdict | None = None
+    step: Step
+
+    def apply(self, state: State) -> State:
+        last = Recorded(seat=self.seat, result=self.result, text=self.text, verdict=self.verdict)
+        ties = state.play.ties + 1 if self.result == Result.TIE else 0
+        results = state.play.results | {self.result}
+        return state.playing(results=results, ties=ties, cards_called=False).but(step=self.step, last=last)
+
+
+class TargetNamed(Event[State]):
+    type = "target_named"
+    target: Target
+
+    def apply(self, state: State) -> State:
+        return state.playing(target=self.target).but(step=Step.DEVELOPMENT)
+
+
+class Developed(Event[State]):
+    type = "developed"
+    seat: int
+    result: Result
+    verdict: Verdict | None
+    sheet: Sheet
+
+    def apply(self, state: State) -> State:
+        last = Recorded(seat=self.seat, result=self.result, text=self.text, verdict=self.verdict)
+        return state.but(sheets=replaced(state.sheets, self.seat, self.sheet), last=last)
+
+
+class CleanedUp(Event[State]):
+    type = "cleaned_up"
+    cleanup: tuple[str, ...]
+
+    def apply(self, state: State) -> State:
+        last = state.last and state.last.but(cleanup=self.cleanup)
+        return state.playing(power_up=None, target=None).but(step=Step.RESOLUTION, last=last)
+
+
+class SheetChanged(Event[State]):
+    type = "sheet_changed"
+    seat: int
+    sheet: Sheet
+
+    def apply(self, state: State) -> State:
+        return state.but(sheets=replaced(state.sheets, self.seat, self.sheet))
+
+
+class ProgressCorrected(Event[State]):
+    type = "progress_corrected"
+    seat: int
+    progress: Progress
+
+    def apply(self, state: State) -> State:
+        return state.but(progress=replaced(state.progress, self.seat, self.progress))
+
+
+class StageBegan(Event[State]):
+    type = "stage_began"
+    heading = True
+    stage: Stage
+
+    def apply(self, state: State) -> State:
+        return state.but(stage=self.stage, progress=(Progress(),) * len(state.sheets))
+
+
+class GameEnded(Event[State]):
+    type = "game_ended"
+
+    def apply(self, state: State) -> State:
+        return state.but(step=Step.OVER, scenes=(), challengers=(), scene_index=0, play=Play())

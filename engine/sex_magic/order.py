@@ -1,0 +1,91 @@
+"""Who has the spotlight, and who challenges them (SM-11 to SM-16)."""
+
+from collections.abc import Sequence
+from itertools import chain, combinations, islice, product
+from math import prod
+from typing import NamedTuple
+
+from overhand.engine.model import Model
+from overhand.engine.sex_magic.ranking import Gender, Reading, Strength, check_copies, strengths
+
+# More ways than this to settle the doubts is simply unsure.
+_MOST_WAYS = 400
+
+
+class Deal(NamedTuple):
+    """One player's order cards: the dealt card on each side, then any tie-break draws."""
+
+    left: Sequence[Reading]
+    right: Sequence[Reading]
+    gender: Gender | None = None
+
+
+class Scene(Model):
+    spotlight: int
+    challenger: int
+
+
+class Ranking(Model):
+    """Seats from strongest to weakest, unless some of them must draw first."""
+
+    seats: tuple[int, ...] = ()
+    must_draw: tuple[int, ...] = ()
+
+
+class Order(Model):
+    left: Ranking
+    right: Ranking
+
+    @property
+    def scenes(self) -> tuple[Scene, ...]:
+        """The whole round, or nothing while someone must draw."""
+        return pair_up(self.left.seats, self.right.seats) if self.left.seats and self.right.seats else ()
+
+
+def _rank(piles: Sequence[Sequence[Strength]]) -> Ranking:
+    must_draw = {seat for seat, pile in enumerate(piles) if not pile}
+    for pair in combinations(range(len(piles)), 2):
+        depth = min(len(piles[seat]) for seat in pair)
+        if piles[pair[0]][:depth] == piles[pair[1]][:depth]:
+            must_draw |= {seat for seat in pair if len(piles[seat]) == depth}
+    if must_draw:
+        return Ranking(must_draw=tuple(sorted(must_draw)))
+    return Ranking(seats=tuple(sorted(range(len(piles)), key=lambda seat: tuple(piles[seat]), reverse=True)))
+
+
+def _rank_despite_doubts(piles: Sequence[Sequence[set[Strength]]]) -> Ranking | None:
+    cards = list(chain.from_iterable(piles))
+    if prod(map(len, cards)) > _MOST_WAYS:
+        return None
+    agreed = None
+    for way in map(iter, product(*cards)):
+        ranking = _rank([list(islice(way, len(pile))) for pile in piles])
+        if agreed not in (None, ranking):
+            return None
+        agreed = ranking
+    return agreed
+
+
+def scene_order(deals: Sequence[Deal], *, challenger_uses_gender: bool = False) -> Order | None:
+    """Rank both sides. None when a card in doubt could change either."""
+    check_copies(card for deal in deals for card in (*deal.left, *deal.right))
+    left = _rank_despite_doubts([[strengths(card, deal.gender) for card in deal.left] for deal in deals])
+    right = _rank_despite_doubts(
+        [
+            [strengths(card, deal.gender if challenger_uses_gender else None) for card in deal.right]
+            for deal in deals
+        ]
+    )
+    return Order(left=left, right=right) if left and right else None
+
+
+def pair_up(spotlights: Sequence[int], challengers: Sequence[int]) -> tuple[Scene, ...]:
+    """Each Spotlight takes the strongest Challenger left but themself (SM-14)."""
+    waiting, chosen = list(challengers), []
+    for spotlight in spotlights:
+        challenger = next((seat for seat in waiting if seat != spotlight), spotlight)
+        waiting.remove(challenger)
+        chosen.append(challenger)
+    if chosen[-1] == spotlights[-1]:  # SM-15
+        chosen[-2:] = chosen[-1], chosen[-2]
+    return tuple(Scene(spotlight=a, challenger=b) for a, b in zip(spotlights, chosen, strict=True))

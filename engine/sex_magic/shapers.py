@@ -1,0 +1,84 @@
+"""The commands that change a Shaper's sheet or progress (SM-3, SM-33)."""
+
+from pydantic import Field
+
+from overhand.engine.game import Command, Turn, check_names, require
+from overhand.engine.model import Name, Text, replaced
+from overhand.engine.sex_magic import events
+from overhand.engine.sex_magic.ranking import Gender
+from overhand.engine.sex_magic.resolution import as_spotlight, at
+from overhand.engine.sex_magic.scenes import IN_SCENE
+from overhand.engine.sex_magic.sheet import HIGHEST_TRAIT, Ability, Bond, Sheet, Trait
+from overhand.engine.sex_magic.stages import Progress, Stage
+from overhand.engine.sex_magic.state import State
+
+
+def _sheet(state: State, seat: int) -> Sheet:
+    require(seat in range(len(state.sheets)), f"There is no seat {seat}.")
+    return state.sheets[seat]
+
+
+class EditSheet(Command[State]):
+    """Fill in or correct a sheet. What is left out stays as it is."""
+
+    type = "edit_sheet"
+    simultaneous = True
+    seat: int
+    name: Name | None = None
+    gender: Gender | None = Field(None, title="Card category")
+    gender_text: Text | None = Field(None, title="Gender")
+    history: Text | None = Field(None, description="A short phrase, such as an adjective and an occupation.")
+    mind: int | None = Field(None, ge=1, le=HIGHEST_TRAIT)
+    body: int | None = Field(None, ge=1, le=HIGHEST_TRAIT)
+    psyche: int | None = Field(None, ge=0, le=HIGHEST_TRAIT)
+    abilities: tuple[Ability, ...] | None = Field(None, max_length=len(Ability))
+    bonds: tuple[Bond, ...] | None = Field(None, max_length=10)
+    private_list_done: bool | None = Field(None, description="The list itself stays on paper.")
+    avatar: Text | None = None
+
+    def decide(self, turn: Turn[State]) -> None:
+        state = turn.state
+        before = _sheet(state, self.seat)
+        turn.only(self.seat, before.name)
+        after = before.but(**{name: value for name, value in self if name != "seat" and value is not None})
+        require(len(set(after.abilities)) == len(after.abilities), "An Ability is listed twice.")
+        check_names(sheet.name for sheet in replaced(state.sheets, self.seat, after))
+        known = set(before.faults(state.stage))
+        turn.warn(*(fault for fault in after.faults(state.stage) if fault not in known))
+        turn.add(events.SheetChanged(seat=self.seat, sheet=after, text=f"{after.name}'s sheet is updated."))
+
+
+class Awaken(Command[State]):
+    type = "awaken"
+    ability: Ability
+    avatar: Text = Field("", description="The spirit guide, in a few words.")
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *IN_SCENE)
+        as_spotlight(turn)
+        sheet = turn.state.spotlight
+        require(not sheet.awakened, f"{sheet.name} has already awakened.")
+        require(self.ability.trait == Trait.PSYCHE, f"{self.ability.label} is not a Psyche Ability.")
+        if turn.state.stage == Stage.NORMAL_LIFE:
+            turn.warn("Shapers awaken in Stage 2.")
+        abilities = tuple(dict.fromkeys([*sheet.abilities, self.ability]))
+        after = sheet.but(psyche=1, abilities=abilities, avatar=self.avatar)
+        text = f"{sheet.name} awakens, with Psyche 1 and {self.ability.label}."
+        turn.add(events.SheetChanged(seat=turn.state.scene.spotlight, sheet=after, text=text))
+
+
+class CorrectProgress(Command[State]):
+    """The stage still changes only when a scene ends (SM-34)."""
+
+    type = "correct_progress"
+    seat: int
+    had_scene: bool = Field(title="Has had a scene in this stage")
+    story_goal: bool = Field(title="Personal theme, threats or epilogue done")
+    used_psyche: bool = Field(title="Has used a Psyche Ability for the goal")
+
+    def decide(self, turn: Turn[State]) -> None:
+        text = f"{_sheet(turn.state, self.seat).name}'s progress is corrected."
+        progress = Progress(
+            had_scene=self.had_scene, story_goal=self.story_goal, used_psyche=self.used_psyche
+        )
+        turn.add(events.ProgressCorrected(seat=self.seat, progress=progress, text=text))

@@ -1,0 +1,288 @@
+"""The view of a game of Sex/Magic. Hands are never known, so every viewer sees the same table."""
+
+from overhand.engine.cards import Suit
+from overhand.engine.game import offer
+from overhand.engine.laid import Laid
+from overhand.engine.model import Model, counted, listed
+from overhand.engine.sex_magic import offers
+from overhand.engine.sex_magic.contest import Outcome, Pair
+from overhand.engine.sex_magic.order import Scene
+from overhand.engine.sex_magic.resolution import CONTESTED, TOPICS, Record
+from overhand.engine.sex_magic.scenes import StartRound, who_must_draw
+from overhand.engine.sex_magic.sheet import Sheet, Trait
+from overhand.engine.sex_magic.stages import Progress, Stage
+from overhand.engine.sex_magic.state import Recorded, Result, State, Step
+from overhand.engine.sex_magic.tray import DIFFICULTY, PLAYED, ROWS, Rows, order_areas, read_order, read_rows
+from overhand.engine.view import AreaView, Cue, Light, Tally, View, shown
+
+_CONFIRM = "Tap the unsure card and say what it is."
+_COVERED = "Waiting for a clear view of the cards."
+
+
+class Shaper(Model):
+    sheet: Sheet
+    progress: Progress
+    meets_goal: bool
+    missing: tuple[str, ...]
+
+
+class Draw(Model):
+    """What the Spotlight draws for a Trait, before the one bonus card. None: not on the sheet yet."""
+
+    trait: Trait
+    cards: int | None
+
+
+class SexMagicBoard(Model):
+    stage: Stage
+    stage_label: str
+    goal: str
+    round: int
+    shapers: tuple[Shaper, ...]
+    # The round in play or, while the order cards lie complete, the round they give.
+    scenes: tuple[Scene, ...]
+    scene_index: int | None
+    trump: Suit | None
+    topic: str | None
+    powering_up: bool
+    escalations: int
+    developing: str | None
+    draws: tuple[Draw, ...] = ()
+    # Indices count the unused cards of the two areas.
+    pairs: tuple[Pair, ...] = ()
+    last: Recorded | None
+
+
+def _board(state: State) -> SexMagicBoard:
+    trump = None if state.step in (Step.TARGET, Step.DEVELOPMENT) else state.play.trump
+    return SexMagicBoard(
+        stage=state.stage,
+        stage_label=state.stage.label,
+        goal=state.stage.goal,
+        round=state.round + (state.step == Step.ORDER),
+        shapers=tuple(
+            Shaper(
+                sheet=sheet,
+                progress=state.progress[seat],
+                meets_goal=state.meets_goal(seat),
+                missing=tuple(sheet.missing()),
+            )
+            for seat, sheet in enumerate(state.sheets)
+        ),
+        scenes=state.scenes,
+        scene_index=state.scene_index if state.in_scene else None,
+        trump=trump,
+        topic=TOPICS[trump] if trump else None,
+        powering_up=state.play.power_up is not None,
+        escalations=state.play.ties,
+        developing=state.spotlight.describe(state.play.target) if state.play.target else None,
+        last=state.last,
+    )
+
+
+def _order_areas(state: State, laid: Laid, must_draw: set[str]) -> tuple[AreaView, ...]:
+    width = 1 / len(state.sheets)
+    areas = []
+    for index, area in enumerate(order_areas(state)):
+        seat, side = divmod(index, 2)
+        areas.append(
+            shown(
+                laid[area],
+                id=area,
+                label=f"{state.sheets[seat].name}: {('Spotlight', 'Challenger')[side]} card",
+                box=(seat * width, side / 2, width, 0.5),
+                seat=seat,
+                expects=max(len(laid[area].cards) + (area in must_draw), 1),
+            )
+        )
+    return tuple(areas)
+
+
+def _show_order(state: State, laid: Laid) -> View[SexMagicBoard]:
+    cards, order = read_order(state, laid)
+    names = [sheet.name for sheet in state.sheets]
+    dealt, scenes = sum(map(bool, cards.piles)), order.scenes if order and cards.settled else ()
+    tally = Tally(headline=f"{dealt} of {len(cards.piles)}", reasons=cards.notes)
+    must_draw = {area for area, pile in zip(order_areas(state), cards.piles, strict=True) if not pile}
+    if must_draw:
+        prompt = "Everyone draws two cards and lays them in their column: Spotlight first, then Challenger."
+        if state.round == 0 and not dealt:
+            prompt = f"Shuffle two packs together. {prompt}"
+    elif not cards.settled:
+        prompt = _COVERED
+    elif order is None:
+        prompt = _CONFIRM
+        tally = tally.but(headline="Unsure", outcome="unsure", to_confirm=cards.doubtful)
+    elif not scenes:
+        prompt, tally = who_must_draw(names, order), tally.but(headline="Tie-break")
+        must_draw = {f"left-{seat}" for seat in order.left.must_draw}
+        must_draw |= {f"right-{seat}" for seat in order.right.must_draw}
+    else:
+        prompt = "Clear the cards away, or tap, to start the round."
+        reasons = tuple(f"{names[s.spotlight]}, challenged by {names[s.challenger]}" for s in scenes)
+        tally = Tally(headline=f"{names[scenes[0].spotlight]} goes first", outcome="ordered", reasons=reasons)
+    areas = _order_areas(state, laid, must_draw)
+    lights = [Light.IDLE] * len(names)
+    for index, area in enumerate(areas):
+        if area.id in must_draw:
+            lights[index // 2] = Light.WAITING
+        elif any(piece.id in tally.to_confirm for piece in area.pieces):
+            lights[index // 2] = Light.UNSURE
+    if scenes:
+        lights[scenes[0].spotlight], lights[scenes[0].challenger] = Light.SPOTLIGHT, Light.CHALLENGER
+    start = [offer(StartRound, "Start the round", prominence="primary", records=True)] if scenes else []
+    return View[SexMagicBoard](
+        title=f"{state.stage.label} · Round {state.round + 1}",
+        step=state.step,
+        prompt=prompt,
+        cue=Cue(seats=tuple(lights), shuffle=state.round == 0 and not dealt),
+        board=_board(state).but(scenes=scenes),
+        areas=areas,
+        tally=tally,
+        offers=(*start, *offers.corrections(state)),
+        holds=order_areas(state) if tally.outcome else (),
+        when_cleared={"type": StartRound.type} if scenes else None,
+    )
+
+
+def _before_difficulty(state: State) -> str:
+    spotlight, challenger, size = state.spotlight.name, state.challenger.name, state.size
+    lay = f"lays {counted(size.lay, 'card')}"
+    if size.draw > size.lay:
+        lay = f"draws {size.draw} cards and lays {size.lay}"
+    if state.step == Step.DEVELOPMENT:
+        return f"Development: {challenger} {lay}."
+    if state.step == Step.TIED:
+        return f"A tie. To raise the stakes, discard both rows; {challenger} then {lay}."
+    if state.play.results:
+        return f"Clean up. {spotlight} narrates and ends the scene, unless {challenger} {lay} again."
+    if state.runs_on:
+        return f"{spotlight} closed the last round and opens this one: swap, or play on."
+    return f"{spotlight} opens the scene. For a Resolution, {challenger} names a Trait and {lay}."
+
+
+def _draw_line(state: State) -> str:
+    sheet = state.spotlight
+    scores = [
+        trait.label + ("" if sheet.score(trait) is None else f" {sheet.score(trait)}") for trait in Trait
+    ]
+    return (
+        f"{sheet.name} draws {listed(scores, 'or')}, plus one bonus card at most, and plays {state.size.lay}."
+    )
+
+
+def _rows_prompt(state: State, rows: Rows) -> str:
+    spotlight, challenger = state.spotlight.name, state.challenger.name
+    if offers.is_closed(state):
+        return f"{challenger} has the last word. Clean up, and {spotlight} ends the scene."
+    if not rows.difficulty:
+        return _before_difficulty(state)
+    if rows.difficulty != rows.expected:
+        return f"{challenger} lays {counted(rows.expected, 'card')}; the difficulty has {rows.difficulty}."
+    if rows.played > rows.expected:
+        return f"{spotlight} plays exactly {counted(rows.expected, 'card')}: take some back."
+    if rows.played == rows.expected:
+        if rows.outcome is None:
+            return _COVERED
+        return _CONFIRM if rows.in_doubt else f"Clear the cards away, or tap, to record the {rows.outcome}."
+    if rows.played:
+        return f"{spotlight} plays {counted(rows.expected - rows.played, 'more card')}."
+    if state.step == Step.DEVELOPMENT:
+        return f"{spotlight} draws one card and plays {rows.expected}."
+    if state.play.cards_called:
+        return _draw_line(state)
+    return f"{challenger} puts a challenge, then says thank you or draw cards. Declining is always allowed."
+
+
+def _tally(state: State, rows: Rows) -> Tally | None:
+    if not (rows.difficulty or rows.played):
+        return None
+    if rows.verdict is None or rows.outcome is None:
+        landed = rows.played if rows.difficulty == rows.expected else rows.difficulty
+        return Tally(headline=f"{landed} of {rows.expected}", reasons=rows.cards.notes)
+    name, trump = state.spotlight.name, rows.verdict.trump
+    headlines = {Outcome.WIN: f"{name} wins", Outcome.LOSS: f"{name} loses", Outcome.TIE: "A tie"}
+    return Tally(
+        headline=headlines.get(rows.outcome, "Unsure"),
+        outcome=rows.outcome,
+        reasons=(
+            rows.verdict.reason,
+            f"{trump.word.capitalize()} are trump." if trump else "No trump.",
+            *rows.cards.notes,
+        ),
+        to_confirm=rows.cards.doubtful if rows.in_doubt else (),
+    )
+
+
+def _lights(state: State, rows: Rows | None) -> tuple[Light, ...]:
+    lights = [Light.IDLE] * len(state.sheets)
+    spotlight = Light.SPOTLIGHT
+    if rows and rows.outcome:
+        spotlight = Light(rows.outcome)
+    elif state.play.results and state.last and not (rows and rows.difficulty):
+        special = {Result.SATISFIED: Light.WIN, Result.UNRESOLVED: Light.TIE}
+        spotlight = special.get(state.last.result) or Light(state.last.result)
+    lights[state.scene.spotlight], lights[state.scene.challenger] = spotlight, Light.CHALLENGER
+    return tuple(lights)
+
+
+def _show_scene(state: State, laid: Laid) -> View[SexMagicBoard]:
+    rows = read_rows(state, laid) if state.step in CONTESTED else None
+    name, board = state.spotlight.name, _board(state)
+    if rows:
+        prompt = _rows_prompt(state, rows)
+        board = board.but(pairs=rows.verdict.pairs if rows.verdict and rows.played else ())
+    elif state.step == Step.TARGET:
+        prompt = f"{name} succeeds, and may name one thing to develop."
+    else:
+        prompt = f"{name} plays an epilogue. There is no Resolution."
+    if state.step in (Step.RESOLUTION, Step.TIED):
+        board = board.but(draws=tuple(Draw(trait=t, cards=state.spotlight.score(t)) for t in Trait))
+    expects = rows.expected if rows and not offers.is_closed(state) else None
+    areas = (
+        shown(
+            laid[DIFFICULTY],
+            id=DIFFICULTY,
+            label="Difficulty",
+            box=(0, 0, 1, 0.5),
+            seat=state.scene.challenger,
+            expects=expects,
+        ),
+        shown(
+            laid[PLAYED],
+            id=PLAYED,
+            label="Played",
+            box=(0, 0.5, 1, 0.5),
+            seat=state.scene.spotlight,
+            expects=expects,
+        ),
+    )
+    outcome = rows.outcome if rows and not offers.is_closed(state) else None
+    return View[SexMagicBoard](
+        title=f"{state.stage.label} · Round {state.round} · Scene {state.scene_index + 1}",
+        step=state.step,
+        prompt=prompt,
+        cue=Cue(seats=_lights(state, rows)),
+        board=board,
+        areas=() if state.step == Step.EPILOGUE else areas,
+        tally=_tally(state, rows) if rows else None,
+        offers=(*offers.in_scene(state, rows), *offers.corrections(state)),
+        holds=ROWS if outcome else (),
+        when_cleared={"type": Record.type} if outcome and outcome != Outcome.UNSURE else None,
+    )
+
+
+def show(state: State, laid: Laid) -> View[SexMagicBoard]:
+    if state.step == Step.ORDER:
+        return _show_order(state, laid)
+    if state.in_scene:
+        return _show_scene(state, laid)
+    return View[SexMagicBoard](
+        title="The end",
+        step=state.step,
+        prompt="Every Shaper has had an epilogue. The game is over.",
+        cue=Cue(seats=(Light.IDLE,) * len(state.sheets)),
+        board=_board(state),
+        offers=tuple(offers.corrections(state)),
+        over=True,
+    )

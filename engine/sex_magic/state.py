@@ -1,0 +1,109 @@
+"""Where a game of Sex/Magic stands."""
+
+from overhand.engine.cards import Suit
+from overhand.engine.model import Model, Word
+from overhand.engine.sex_magic.contest import Verdict
+from overhand.engine.sex_magic.order import Scene
+from overhand.engine.sex_magic.settings import Settings
+from overhand.engine.sex_magic.sheet import Sheet, Target
+from overhand.engine.sex_magic.stages import Progress, Size, Stage, difficulty_size
+
+
+class Step(Word):
+    """The cards on the table tell difficulty, challenge, draw and play apart, so those share a step."""
+
+    ORDER = "order"
+    RESOLUTION = "resolution"
+    TIED = "tied"
+    TARGET = "target"
+    DEVELOPMENT = "development"
+    EPILOGUE = "epilogue"
+    OVER = "over"
+
+
+class Result(Word):
+    WIN = "win"
+    TIE = "tie"
+    LOSS = "loss"
+    SATISFIED = "satisfied"
+    UNRESOLVED = "unresolved"
+
+
+class Recorded(Model):
+    """The last result, which stays on show with its cleanup until the next."""
+
+    seat: int
+    result: Result
+    text: str
+    verdict: Verdict | None = None
+    cleanup: tuple[str, ...] = ()
+
+
+class Play(Model):
+    """The scene being played."""
+
+    trump: Suit | None = None
+    # Psyche as it was when powering up was declared.
+    power_up: int | None = None
+    ties: int = 0
+    cards_called: bool = False
+    target: Target | None = None
+    results: frozenset[Result] = frozenset()
+
+    @property
+    def succeeded(self) -> bool:
+        return bool(self.results & {Result.WIN, Result.SATISFIED})
+
+    @property
+    def lost(self) -> bool:
+        return Result.LOSS in self.results
+
+
+class State(Model):
+    settings: Settings
+    sheets: tuple[Sheet, ...]
+    progress: tuple[Progress, ...]
+    step: Step = Step.ORDER
+    stage: Stage = Stage.NORMAL_LIFE
+    round: int = 0
+    scenes: tuple[Scene, ...] = ()
+    challengers: tuple[int, ...] = ()
+    scene_index: int = 0
+    previous_spotlight: int | None = None
+    play: Play = Play()
+    last: Recorded | None = None
+
+    @property
+    def in_scene(self) -> bool:
+        return self.step not in (Step.ORDER, Step.OVER)
+
+    @property
+    def scene(self) -> Scene:
+        return self.scenes[self.scene_index]
+
+    @property
+    def spotlight(self) -> Sheet:
+        return self.sheets[self.scene.spotlight]
+
+    @property
+    def challenger(self) -> Sheet:
+        return self.sheets[self.scene.challenger]
+
+    @property
+    def runs_on(self) -> bool:
+        """The new round opens with the player who closed the last (SM-16)."""
+        fresh = self.in_scene and self.scene_index == 0 and not self.play.results
+        return fresh and self.scene.spotlight == self.previous_spotlight
+
+    @property
+    def size(self) -> Size:
+        if self.play.target:
+            cards = self.spotlight.cards_for(self.play.target)
+            return Size(cards, cards)
+        return difficulty_size(self.stage, self.play.power_up, self.play.ties)
+
+    def meets_goal(self, seat: int) -> bool:
+        return self.progress[seat].meets_goal(self.stage, self.sheets[seat])
+
+    def playing(self, **changes: object) -> "State":
+        return self.but(play=self.play.but(**changes))

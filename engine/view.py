@@ -1,0 +1,100 @@
+"""What one viewer is shown: all that a display, a phone or the lights need, and nothing secret from them."""
+
+from enum import StrEnum
+from typing import Generic, Literal, TypeVar
+
+from pydantic import JsonValue
+
+from overhand.engine.forms import Field
+from overhand.engine.laid import Area, Kind
+from overhand.engine.model import Model
+
+Board = TypeVar("Board", bound=Model)
+Prominence = Literal["primary", "secondary", "menu"]
+
+
+class AreaView(Area):
+    """An area in use at this step, with what lies in it."""
+
+    id: str
+    label: str
+    # Left, top, width and height, as fractions of the tray.
+    box: tuple[float, float, float, float]
+    seat: int | None = None
+    counts: Kind = Kind.CARD
+    expects: int | None = None
+
+
+class Tally(Model):
+    """The live score. It has an outcome once the areas are complete and steady."""
+
+    headline: str
+    outcome: str | None = None
+    reasons: tuple[str, ...] = ()
+    # Pieces that someone must confirm before anything is recorded.
+    to_confirm: tuple[str, ...] = ()
+
+
+class Offer(Model):
+    """A button. Submit its `command`, with the values of its `fields` added, and its `token`."""
+
+    id: str
+    label: str
+    command: dict[str, JsonValue]
+    fields: tuple[Field, ...] = ()
+    hint: str = ""
+    prominence: Prominence = "secondary"
+    # Offers of one group belong side by side; a selected one is the choice in force.
+    group: str = ""
+    selected: bool = False
+    # Whose choice it is. The shared screen may make it for them.
+    seat: int | None = None
+    # It records what lies on the table, so its token goes stale when that changes.
+    records: bool = False
+    token: str = ""
+
+
+class Light(StrEnum):
+    IDLE = "idle"
+    SPOTLIGHT = "spotlight"
+    CHALLENGER = "challenger"
+    ACTIVE = "active"
+    WAITING = "waiting"
+    WIN = "win"
+    TIE = "tie"
+    LOSS = "loss"
+    UNSURE = "unsure"
+
+
+class Cue(Model):
+    """A light for each seat, the same for every viewer, and whether the rules call for a shuffle now."""
+
+    seats: tuple[Light, ...]
+    shuffle: bool = False
+
+
+class View(Model, Generic[Board]):
+    title: str
+    step: str
+    # One line on what to do next.
+    prompt: str
+    cue: Cue
+    # What only this game's own page understands.
+    board: Board
+    areas: tuple[AreaView, ...] = ()
+    tally: Tally | None = None
+    offers: tuple[Offer, ...] = ()
+    # Areas whose reading is complete: taking cards from them must not change it.
+    holds: tuple[str, ...] = ()
+    # The command that is submitted when the held areas are seen empty.
+    when_cleared: dict[str, JsonValue] | None = None
+    # The camera's picture would give a secret away.
+    secret: bool = False
+    over: bool = False
+
+    def offer(self, offer_id: str) -> Offer:
+        return {offer.id: offer for offer in self.offers}[offer_id]
+
+
+def shown(area: Area, **description: object) -> AreaView:
+    return AreaView.model_validate(dict(area) | description)

@@ -1,0 +1,78 @@
+"""A pretend camera, and short ways to get a game going."""
+
+from itertools import count
+
+from overhand.engine.laid import Area, Kind, Laid, Piece, Status
+from overhand.engine.referee import Referee
+
+SHAPERS = [
+    {"name": "Ana", "gender": "female"},
+    {"name": "Bo", "gender": "neither"},
+    {"name": "Cy", "gender": "male"},
+]
+
+
+def tap(referee, offer_id, actor=None, *, overrule=False, **values):
+    """Press a button that this viewer is shown, as a page would."""
+    offer = referee.view(actor).offer(offer_id)
+    assert set(values) <= {field.name for field in offer.fields}
+    return referee.submit(offer.command | values, actor, token=offer.token, overrule=overrule)
+
+
+def offered(referee, viewer=None):
+    return {offer.id for offer in referee.view(viewer).offers}
+
+
+def deal(referee, *hands):
+    """Type in order cards, `"KS/9H"` for each seat."""
+    for seat, hand in enumerate(hands):
+        for side, cards in zip(("left", "right"), hand.split("/"), strict=True):
+            referee.lay(f"{side}-{seat}", cards)
+
+
+def first_scene(**settings):
+    """Ana has the spotlight and Bo challenges; then Bo against Cy, and Cy against Ana."""
+    referee = Referee.start("sex-magic", SHAPERS, settings)
+    deal(referee, "KS/9H", "8S/10H", "2S/3H")
+    tap(referee, "start_round")
+    return referee
+
+
+class Camera:
+    """Keeps a card's id while it stays in its area. `8H?9H` is unsure, `?` unread and `#red` a token."""
+
+    def __init__(self, referee):
+        self.referee = referee
+        self.lying = {}
+        self._numbers = count()
+
+    def _piece(self, text):
+        name = f"seen-{next(self._numbers)}"
+        if text.startswith("#"):
+            return Piece(id=name, kind=Kind.TOKEN, face=text[1:])
+        if text == "back":
+            return Piece(id=name, kind=Kind.BACK)
+        face, *others = text.split("?")
+        return Piece(id=name, face=face or None, sure=not others, alternatives=tuple(filter(None, others)))
+
+    def see(self, *, covered=(), lost=False, bumped=False, **areas):
+        """Change the named areas; the others stay as they were."""
+        for area, faces in areas.items():
+            area = area.replace("_", "-")
+            before = [] if bumped else list(self.lying.get(area, ()))
+            self.lying[area] = []
+            for text in faces.split():
+                same = next((pair for pair in before if pair[0] == text), None)
+                if same:
+                    before.remove(same)
+                self.lying[area].append(same or (text, self._piece(text)))
+        seen = {}
+        for area in self.referee.view().areas:
+            status = Status.LOST if lost else Status.COVERED if area.id in covered else Status.STEADY
+            pieces = [piece for _, piece in self.lying.get(area.id, ()) if status == Status.STEADY]
+            seen[area.id] = Area(status=status, pieces=tuple(pieces))
+        return self.referee.see(Laid(areas=seen))
+
+    def sweep(self):
+        self.lying = {}
+        return self.see()

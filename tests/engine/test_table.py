@@ -1,0 +1,274 @@
+"""Holding, recording, corrections and typed cards, seen through Sex/Magic."""
+
+import pytest
+
+from overhand.engine.errors import RefusedError, StaleOfferError, UnknownCardError
+from overhand.engine.referee import Referee, opening
+from tests.engine.tables import SHAPERS, Camera, deal, first_scene, offered, tap
+
+WIN = {"difficulty": "7S 9D 10C", "played": "8H 10S JD"}
+
+
+@pytest.fixture
+def referee():
+    return first_scene()
+
+
+@pytest.fixture
+def camera(referee):
+    return Camera(referee)
+
+
+def outcome(referee):
+    tally = referee.view().tally
+    return tally and tally.outcome
+
+
+def pieces(referee, area):
+    return next(shown for shown in referee.view().areas if shown.id == area).pieces
+
+
+def results(referee):
+    return [event.result for move in referee.moves for event in move.events if event.type == "resolved"]
+
+
+def test_the_tally_follows_the_cards_as_they_land(referee, camera):
+    camera.see(difficulty="7S 9D")
+    assert referee.view().tally.headline == "2 of 3"
+    camera.see(difficulty="7S 9D 10C", played="8H 10S")
+    assert (referee.view().tally.headline, outcome(referee)) == ("2 of 3", None)
+    assert "record:short" in offered(referee)
+    camera.see(**WIN)
+    assert outcome(referee) == "win"
+    assert referee.view().tally.reasons[1] == "No trump."
+    assert referee.view().cue.seats == ("win", "challenger", "idle")
+    assert results(referee) == []
+
+
+@pytest.mark.parametrize("swept", [True, False])
+def test_an_ordinary_scene_costs_one_tap(referee, camera, swept):
+    camera.see(**WIN)
+    if swept:
+        camera.sweep()
+    tap(referee, "end_scene:story_goal")
+    camera.sweep()
+    assert results(referee) == ["win"]
+    assert referee.view().board.shapers[0].meets_goal
+    assert referee.view().board.scene_index == 1
+
+
+def test_taking_cards_away_never_rescores(referee, camera):
+    camera.see(**WIN)
+    assert camera.see(played="8H") == ()
+    assert outcome(referee) == "win"
+    assert [piece.gone for piece in pieces(referee, "played")] == [False, True, True]
+    assert camera.sweep()[0].startswith("Ana wins. J♦ beats 10♣.")
+    assert pieces(referee, "played") == ()
+
+
+def test_swapping_a_card_or_changing_trump_rescores(referee, camera):
+    camera.see(**WIN)
+    camera.see(played="10S JD")
+    camera.see(played="10S JD 2H")
+    assert outcome(referee) == "loss"
+    camera.see(played="10S JD")
+    tap(referee, "declare_trump:h")
+    assert outcome(referee) == "win"
+
+
+def test_a_card_dragged_across_the_other_row_while_clearing_changes_nothing(referee, camera):
+    camera.see(**WIN)
+    camera.see(difficulty="", played="10C 8H")
+    assert outcome(referee) == "win"
+    camera.sweep()
+    assert results(referee) == ["win"]
+
+
+def test_cards_exchanged_between_the_rows_are_rescored(referee, camera):
+    camera.see(**WIN)
+    camera.see(difficulty=WIN["played"], played=WIN["difficulty"])
+    assert (outcome(referee), results(referee)) == ("loss", [])
+
+
+def test_a_covered_or_lost_picture_is_not_an_empty_table(referee, camera):
+    camera.see(**WIN)
+    camera.see(difficulty="", played="", covered=["played"])
+    camera.see(lost=True)
+    assert (outcome(referee), results(referee)) == ("win", [])
+    tap(referee, "end_scene")
+    assert results(referee) == ["win"]
+
+
+def test_no_verdict_shows_before_both_rows_are_steady(referee, camera):
+    camera.see(played=WIN["played"])
+    camera.see(difficulty=WIN["difficulty"], covered=["played"])
+    assert outcome(referee) is None
+    camera.see()
+    assert outcome(referee) == "win"
+
+
+def test_a_bumped_camera_records_nothing_and_keeps_corrections(referee, camera):
+    camera.see(difficulty="7S 9D 10C", played="2H 10S JD")
+    referee.correct(pieces(referee, "played")[0].id, "8h")
+    camera.see(difficulty="7S 9D 10C", played="2H 10S JD", bumped=True)
+    assert (outcome(referee), results(referee)) == ("win", [])
+
+
+def test_a_longer_row_after_a_tie_is_an_escalation_even_if_the_table_was_never_seen_empty(referee, camera):
+    camera.see(difficulty="7S 9D 10C", played="8H 9S 10D")
+    camera.see(difficulty="2S 3S 4S 7S", played="", bumped=True)
+    assert results(referee) == ["tie"]
+    assert referee.view().tally.headline == "0 of 4"
+    camera.see(played="8C 8D 9C 9H")
+    camera.sweep()
+    assert results(referee) == ["tie", "win"]
+
+
+def test_a_doubt_that_matters_is_never_recorded_until_it_is_settled(referee, camera):
+    camera.see(difficulty="7S 9D 10C", played="8H?3H 10S JD")
+    (doubtful,) = referee.view().tally.to_confirm
+    assert not offered(referee) & {"record", "end_scene"}
+    with pytest.raises(RefusedError, match="unsure card"):
+        referee.submit({"type": "end_scene"}, overrule=True)
+    assert camera.sweep() == ()
+    assert referee.correct(doubtful, "3H")[0].startswith("Ana loses.")
+
+
+def test_a_doubt_that_cannot_matter_asks_nothing(referee, camera):
+    camera.see(difficulty="7S 9D 10C", played="8H?8D 10S JD")
+    assert referee.view().tally.to_confirm == ()
+    camera.sweep()
+    assert results(referee) == ["win"]
+
+
+@pytest.mark.parametrize("played", ["7S 7S JD", "JOKER 10S JD", "? 10S JD", "8H? 10S JD"])
+def test_a_third_copy_a_joker_and_an_unread_card_are_questions(referee, camera, played):
+    camera.see(difficulty="7S 2D 3C", played=played)
+    assert outcome(referee) == "unsure"
+
+
+def test_backs_and_tokens_are_not_cards(referee, camera):
+    camera.see(difficulty="7S 9D 10C back", played="8H 10S JD #red")
+    camera.see(difficulty="back back", played="#red")
+    assert results(referee) == ["win"]
+
+
+def test_used_cards_are_greyed_and_never_score_twice(referee, camera):
+    camera.see(**WIN)
+    tap(referee, "end_scene")
+    camera.see(difficulty="7S 9D 10C 2C", played="8H 10S JD", bumped=True)
+    assert [piece.used for piece in pieces(referee, "difficulty")] == [True, True, True, False]
+    assert referee.view().tally.headline == "1 of 3"
+    camera.sweep()
+    assert results(referee) == ["win"]
+
+
+def test_order_cards_left_in_the_relabelled_tray_are_not_a_difficulty():
+    referee = Referee.start("sex-magic", SHAPERS)
+    camera = Camera(referee)
+    camera.see(left_0="KS", left_1="8S", left_2="2S", right_0="9H", right_1="10H", right_2="3H")
+    tap(referee, "start_round")
+    camera.see(covered=["difficulty", "played"])
+    camera.see(difficulty="KS 8S 2S", played="9H 10H 3H")
+    assert referee.view().tally is None
+    assert [piece.used for piece in pieces(referee, "played")] == [True] * 3
+
+
+def test_a_tie_break_counts_after_the_dealt_card_wherever_it_lies():
+    referee = Referee.start("sex-magic", SHAPERS)
+    camera = Camera(referee)
+    camera.see(left_0="8D", left_1="8S", left_2="9S", right_0="9H", right_1="10H", right_2="3H")
+    assert referee.view().prompt.startswith("Ana and Bo must draw again")
+    assert referee.view().cue.seats == ("waiting", "waiting", "idle")
+    camera.see(left_0="KC 8D", left_1="8S JC")
+    assert camera.sweep()[0] == "The spotlight order is Cy, Bo and Ana."
+
+
+def test_a_correction_sticks_until_the_card_leaves(referee, camera):
+    camera.see(difficulty="7S 6D")
+    referee.correct(pieces(referee, "difficulty")[1].id, "9♦")
+    referee.correct(pieces(referee, "difficulty")[0].id, None)
+    camera.see(difficulty="7S 6D 2C")
+    assert [(p.face, p.origin) for p in pieces(referee, "difficulty")] == [
+        ("9D", "corrected"),
+        ("2C", "seen"),
+    ]
+    camera.sweep()
+    camera.see(difficulty="7S 6D")
+    assert [piece.face for piece in pieces(referee, "difficulty")] == ["7S", "6D"]
+
+
+def test_a_typed_card_completes_a_row_and_is_not_doubled_when_the_camera_catches_up(referee, camera):
+    camera.see(difficulty="7S 9D 10C", played="8H 10S")
+    referee.lay("played", "jd")
+    assert outcome(referee) == "win"
+    camera.see(**WIN)
+    assert len(pieces(referee, "played")) == 3
+    camera.sweep()
+    assert results(referee) == ["win"]
+
+
+def test_typed_cards_wait_for_a_tap(referee, camera):
+    referee.lay("difficulty", WIN["difficulty"])
+    referee.lay("played", WIN["played"])
+    camera.sweep()
+    assert (outcome(referee), results(referee)) == ("win", [])
+
+
+def test_a_bad_card_among_typed_ones_lays_none(referee):
+    with pytest.raises(UnknownCardError, match="'1D'"):
+        referee.lay("played", "8H 1D")
+    with pytest.raises(RefusedError, match="at most 60"):
+        referee.lay("played", "8H " * 61)
+    assert pieces(referee, "played") == ()
+
+
+@pytest.mark.parametrize("swept_first", [True, False])
+def test_after_an_undo_the_reading_comes_back_and_waits_for_a_tap(referee, camera, swept_first):
+    camera.see(**WIN)
+    camera.sweep() if swept_first else tap(referee, "record")
+    tap(referee, "undo")
+    camera.sweep()
+    assert (outcome(referee), results(referee)) == ("win", [])
+    assert "tap to record" in referee.view().prompt
+    tap(referee, "record")
+    assert results(referee) == ["win"]
+
+
+def test_new_cards_replace_an_undone_reading(referee, camera):
+    camera.see(**WIN)
+    camera.sweep()
+    referee.undo()
+    camera.see(difficulty="KS KD KC", played="2S 3S 4S")
+    camera.sweep()
+    assert results(referee) == ["loss"]
+
+
+def test_cards_lying_there_after_a_restart_wait_for_a_tap():
+    log = [opening("sex-magic", SHAPERS)]
+    before = Referee(list(log), log.append)
+    deal(before, "KS/9H", "8S/10H", "2S/3H")
+    tap(before, "start_round")
+    referee = Referee(log)
+    camera = Camera(referee)
+    camera.see(**WIN)
+    camera.sweep()
+    assert results(referee) == []
+    camera.see(difficulty="2C 3C 4C", played="5S 6S 6D")
+    camera.sweep()
+    assert results(referee) == ["win"]
+
+
+def test_a_tap_on_a_verdict_that_has_since_changed_is_refused(referee, camera):
+    camera.see(**WIN)
+    offer = referee.view().offer("end_scene")
+    camera.see(played="2H 10S JD")
+    with pytest.raises(StaleOfferError):
+        referee.submit(offer.command, token=offer.token)
+
+
+def test_clearing_sets_cards_aside_unrecorded(referee, camera):
+    camera.see(**WIN)
+    referee.clear("difficulty", "played")
+    camera.sweep()
+    assert (referee.view().tally, results(referee)) == (None, [])
