@@ -1,0 +1,1 @@
+"""Synthetic tables with exact labels: what the networks learn from."""

@@ -1,0 +1,83 @@
+"""Other people's card art, surfaces and photographed decks, read from the folders a trainer names."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from overhand.models.labelled import read_folder
+from overhand.models.scenes.drawn import HEIGHT, WIDTH
+from overhand.models.scenes.sprites import Box, Print, Sprite
+from overhand.vision.geometry import Picture, axes, length, outline_of, perspective
+from overhand.vision.labels import RANKS, SUITS, Shown
+from overhand.vision.photos import open_photo
+
+# Folders of one upright card per photo: where the deck's index is (model-labelled), and how many it has.
+PHOTOGRAPHED_DECKS: dict[str, tuple[Box, int]] = {
+    "bidly-deck": ((0.03, 0.04, 0.14, 0.245), 2),
+    "guillex7-deck": ((0.045, 0.04, 0.155, 0.242), 2),
+    "solitaireml-bee": ((0.022, 0.03, 0.132, 0.235), 2),
+    "solitaireml-four-index": ((0.05, 0.043, 0.175, 0.278), 4),
+}
+
+
+def _card_sized(picture: Picture) -> Picture:
+    return cv2.resize(picture, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
+
+
+def art_faces(art: Path) -> Iterator[Print]:
+    for description in sorted(art.glob("decks/*/deck.json")):
+        deck = json.loads(description.read_bytes())
+        for rank in RANKS:
+            strange = rank in deck.get("printed_ranks", {})
+            for suit in SUITS:
+                picture = _card_sized(open_photo(description.with_name(f"{rank}{suit}.webp")))
+                box = tuple(deck["index_box"])
+                yield Print(picture, Shown.FACE, rank, suit, box, deck["indices"], strange, deck["aspect"])
+
+
+def art_jokers(art: Path) -> list[Print]:
+    return [
+        Print(_card_sized(open_photo(path)), Shown.JOKER) for path in sorted(art.glob("decks/*/joker.webp"))
+    ]
+
+
+def art_backs(art: Path) -> list[Print]:
+    return [Print(_card_sized(open_photo(path)), Shown.BACK) for path in sorted(art.glob("backs/*.webp"))]
+
+
+def art_surfaces(art: Path) -> list[Picture]:
+    return [open_photo(path) for path in sorted(art.glob("surfaces/*.jpg"))]
+
+
+def photographed_faces(photos: Path) -> Iterator[Print]:
+    for name, (index_box, indices) in PHOTOGRAPHED_DECKS.items():
+        folder = photos / "cards" / "train" / name
+        for photo in read_folder(folder) if folder.is_dir() else ():
+            left, top, right, bottom = map(round, photo.boxes[0].xyxy)
+            picture = _squared(open_photo(photo.image)[top:bottom, left:right])
+            card = photo.cards[0]
+            yield Print(picture, Shown.FACE, card[:-1], card[-1], index_box, indices, aspect=0.69)
+
+
+def _squared(boxed: Picture) -> Picture:
+    """A card that lies a little askew in its box, straightened and with white paper."""
+    small = cv2.resize(boxed, (WIDTH * 3 // 2, HEIGHT * 3 // 2), interpolation=cv2.INTER_AREA)
+    paper = np.percentile(small.reshape(-1, 3), 80, axis=0)
+    bright = (small[..., 0] > paper[0] * 0.55).astype(np.uint8)
+    corners = cv2.boxPoints(cv2.minAreaRect(cv2.findNonZero(bright)))
+    across, down = sorted(axes(corners), key=length)
+    outline = outline_of(corners.mean(axis=0), across * 0.99, down * np.sign(down[1]) * 0.993)
+    upright = np.array([[0, 0], [WIDTH, 0], [WIDTH, HEIGHT], [0, HEIGHT]])
+    card = cv2.warpPerspective(
+        small, perspective(outline, upright), (WIDTH, HEIGHT), borderMode=cv2.BORDER_REPLICATE
+    )
+    return np.asarray(np.clip(card * (240 / paper), 0, 255), np.uint8)
+
+
+def photographed_chips(photos: Path) -> list[Sprite]:
+    paths = sorted(photos.glob("tokens/train/pokevisor_cutouts/*.webp"))
+    cutouts = [cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED) for path in paths]
+    return [Sprite(cutout[..., :3], cutout[..., 3]) for cutout in cutouts if cutout is not None]

@@ -1,0 +1,149 @@
+"""Deal a random table: cards apart, in rows, piled and fanned, among everything else."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from overhand.models.scenes.camera import photograph
+from overhand.models.scenes.canvas import Canvas, Scene
+from overhand.models.scenes.paint import Rng, log_uniform, pick, rotation
+from overhand.models.scenes.sprites import CardSprite
+from overhand.models.scenes.stock import Stock
+from overhand.models.scenes.surfaces import table_top
+from overhand.vision.geometry import Points, length, project
+
+SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
+Place = tuple[Points, float]  # a centre in card heights from the middle of the picture, and an angle
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    matrix: Points
+    reach: float  # about how many card heights the picture's edge is from its middle
+
+    def outline(self, place: Place, width: float, height: float) -> Points:
+        centre, angle = place
+        return project(self.matrix, (SQUARE * [width, height]) @ rotation(angle).T + centre)
+
+    def somewhere(self, rng: Rng) -> Place:
+        square_on = rng.integers(4) * np.pi / 2 + rng.normal(0, 0.06)
+        return rng.uniform(-self.reach, self.reach, 2), square_on if rng.random() < 0.3 else rng.uniform(0, 7)
+
+
+def _viewpoint(rng: Rng, side: int, card_height: float) -> Viewpoint:
+    tilt = rng.uniform(0.4, 1.1) if rng.random() < 0.35 else rng.uniform(0, 0.35)
+    turn = np.eye(3)
+    turn[:2, :2] = rotation(rng.uniform(0, 7))
+    reach = side / card_height / 2
+    squash = np.cos(tilt)
+    lean = np.array([[1, 0, 0], [0, squash, 0], [0, np.sin(tilt) * rng.uniform(0.1, 0.7) / (reach + 3.5), 1]])
+    scale = card_height / squash**0.4
+    to_pixels = np.array([[scale, 0, side / 2], [0, scale, side / 2], [0, 0, 1]])
+    return Viewpoint(to_pixels @ turn @ lean @ turn.T, reach)
+
+
+def _apart(rng: Rng, view: Viewpoint) -> Iterator[Place]:
+    taken: list[Points] = []
+    room = pick(rng, (0.45, 0.75, 1, 1))
+    for _ in range(int(rng.integers(2, 4 + min(9 * view.reach**2, 40)))):
+        centre, angle = view.somewhere(rng)
+        if all(length(centre - other) > room for other in taken):
+            taken.append(centre)
+            yield centre, angle
+
+
+def _rows(rng: Rng, view: Viewpoint) -> Iterator[Place]:
+    origin, angle = view.somewhere(rng)
+    step = np.array([0.71, 1]) + rng.uniform(0, pick(rng, (0.04, 0.3)), 2)
+    columns, rows, crooked = int(rng.integers(2, 7)), int(rng.integers(1, 5)), rng.uniform(0, 0.08)
+    for row in range(rows):
+        for column in range(columns):
+            at = np.array([column - columns / 2, row - rows / 2]) * step + rng.normal(0, crooked / 2, 2)
+            yield origin * 0.5 + rotation(angle) @ at, angle + rng.normal(0, crooked)
+
+
+def _fan(rng: Rng, view: Viewpoint) -> Iterator[Place]:
+    origin, angle = view.somewhere(rng)
+    count, radius = int(rng.integers(2, 14)), log_uniform(rng, 0.3, 2)
+    step = log_uniform(rng, 0.12, 0.34) / (radius + 0.4)
+    pivot = origin * 0.7 + rotation(angle) @ [0, radius]
+    for turn in angle + np.cumsum(step * rng.uniform(0.8, 1.3, count)) - step * count / 2:
+        yield pivot - rotation(turn) @ [0, radius], turn
+
+
+def _cascade(rng: Rng, view: Viewpoint) -> Iterator[Place]:
+    origin, angle = view.somewhere(rng)
+    aside, lower = rng.uniform(0.13, 0.55), rng.uniform(0.22, 0.5)
+    step = rotation(angle) @ np.array(
+        pick(rng, ((aside, 0), (aside, 0), (0, lower), (aside, lower), (aside, -0.15)))
+    )
+    count, crooked = int(rng.integers(2, 8)), pick(rng, (0.02, 0.06, 0.25))
+    for number in range(count):
+        yield (
+            origin * 0.7 + step * (number - count / 2) + rng.normal(0, 0.015, 2),
+            angle + rng.normal(0, crooked),
+        )
+
+
+def _pile(rng: Rng, view: Viewpoint) -> Iterator[Place]:
+    origin, angle = view.somewhere(rng)
+    mess = pick(rng, (0.012, 0.2, 0.25))
+    for _ in range(int(rng.integers(2, 5))):
+        yield origin * 0.7 + rng.normal(0, mess, 2), angle + rng.normal(0, mess * 2)
+
+
+def _lay_cards(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None:
+    for _ in range(1 + int(rng.random() < min(0.3 * view.reach, 0.7))):
+        layout = pick(
+            rng, (_apart, _apart, _apart, _apart, _rows, _rows, _fan, _fan, _cascade, _cascade, _pile)
+        )
+        backs, aspect = pick(rng, (0, 0, 0, 0.05, 0.1, 0.2, 0.3, 0.8)), rng.uniform(0.63, 0.73)
+        for place in layout(rng, view):
+            choice = rng.random()
+            card: CardSprite = pick(rng, stock.backs if choice < backs else stock.faces)
+            if choice > 0.965:
+                card = pick(rng, stock.jokers)
+            outline = view.outline(place, (aspect * 2 + card.print.aspect) / 3, 1)
+            # Real cards curl.
+            outline += rng.normal(0, 0.006 * length(outline[3] - outline[0]), (4, 2))
+            canvas.lay_card(card, outline, rng.uniform(0.9, 1.02))
+
+
+def _lay_tokens(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None:
+    kinds = [pick(rng, stock.tokens) for _ in range(3)]
+    size, spread = rng.uniform(0.18, 0.5), rng.uniform(0.3, 1)
+    origin = view.somewhere(rng)[0] * (1 - spread)
+    taken: list[Points] = []
+    for _ in range(int(log_uniform(rng, 1, 25))):
+        centre, angle = view.somewhere(rng)
+        centre = origin + centre * spread
+        if all(length(centre - other) > size * 0.8 for other in taken):
+            taken.append(centre)
+            canvas.lay_token(pick(rng, kinds), view.outline((centre, angle), size, size))
+
+
+def _lay_clutter(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None:
+    thing, height = pick(rng, stock.clutter)
+    canvas.lay_clutter(thing, view.outline(view.somewhere(rng), height * thing.width / thing.height, height))
+
+
+def deal(rng: Rng, stock: Stock, side: int, card_height: float, softness: float = 1) -> Scene:
+    """A photographed square of table, `side` pixels wide, on which a card is about `card_height` tall."""
+    view = _viewpoint(rng, side, card_height)
+    shadow = rng.normal(0, card_height / 140, 2)
+    canvas = Canvas(table_top(rng, stock.surfaces, side), (shadow[0], shadow[1]), rng.uniform(0.1, 0.6))
+    for _ in range(pick(rng, (0, 0, 0, 1, 1, 3))):
+        _lay_clutter(rng, canvas, view, stock)
+    if rng.random() < 0.93:
+        _lay_cards(rng, canvas, view, stock)
+    if rng.random() < 0.35:
+        _lay_tokens(rng, canvas, view, stock)
+    if rng.random() < 0.06:
+        _lay_clutter(rng, canvas, view, stock)
+    if rng.random() < 0.1:
+        fingertips, angle = view.somewhere(rng)
+        middle = fingertips + rotation(angle) @ [0, 2.2]
+        canvas.lay_clutter(pick(rng, stock.hands), view.outline((middle, angle), 2, 4.7), lift=5)
+    scene = canvas.scene()
+    return replace(scene, picture=photograph(rng, scene.picture, softness))

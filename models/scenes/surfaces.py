@@ -1,0 +1,134 @@
+"""What the cards lie on: photographed surfaces, cloths, wood and printed mats."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from overhand.models.scenes.glyphs import drawn_pips, lettering
+from overhand.models.scenes.paint import (
+    Colour,
+    Rng,
+    any_colour,
+    clouds,
+    ellipse,
+    fill,
+    hsv,
+    log_uniform,
+    multiply,
+    pick,
+    rotation,
+    sheet,
+    stamp,
+)
+from overhand.vision.geometry import Picture
+
+SIDE = 512
+WORDS = (
+    "POKER",
+    "BLACKJACK PAYS 3 TO 2",
+    "Dealer",
+    "2 TO 1",
+    "A 10 K",
+    "Quick 7 of 9",
+    "458",
+    "BET",
+    "J Q 6",
+)
+
+
+def pattern(rng: Rng, width: int, height: int, ink: Colour, ground: Colour, period: float) -> Picture:
+    """A repeating print: checks, lattices, dots or scrollwork."""
+    side = max(4, round(period)) * 2
+    if rng.random() < 0.5:
+        quarter = clouds(rng, side, side, int(rng.integers(3, 7)))
+        wave = np.block([[quarter, quarter[:, ::-1]], [quarter[::-1], quarter[::-1, ::-1]]])
+        wave = np.cos(wave * rng.uniform(1, 4))
+    else:
+        y, x = np.mgrid[:side, :side] * (2 * np.pi / side)
+        plain = (np.cos(x) * np.cos(y), np.cos(x) + np.cos(y), np.cos(x), np.maximum(np.cos(x), np.cos(y)))
+        wave = pick(rng, (*plain, np.maximum(np.cos(x + y), np.cos(x - y)), np.cos(x + y) * np.cos(x - y)))
+    mix = np.clip((wave - rng.uniform(0, 0.8)) * 4 + 0.5, 0, 1)[..., None]
+    cell = (np.array(ink) + (np.array(ground) - np.array(ink)) * mix).astype(np.uint8)
+    return np.tile(cell, (height // len(cell) + 1, width // len(cell) + 1, 1))[:height, :width].copy()
+
+
+def felt(rng: Rng, width: int, height: int, colour: Colour) -> Picture:
+    nap = clouds(rng, width, height, 5) * 0.04 + clouds(rng, width, height, 300) * rng.uniform(0, 0.07)
+    return multiply(sheet(width, height, colour), 1 + nap)
+
+
+def _wood(rng: Rng) -> Picture:
+    streaks = cv2.resize(rng.standard_normal((int(rng.integers(60, 300)), 6), np.float32), (SIDE, SIDE))
+    colour = hsv(rng.uniform(0.04, 0.11), rng.uniform(0.15, 0.8), rng.uniform(0.25, 0.95))
+    return multiply(sheet(SIDE, SIDE, colour), 1 + streaks * rng.uniform(0.03, 0.28))
+
+
+def _mat(rng: Rng) -> Picture:
+    """A gaming mat. Its boxes are the size of cards, and its lettering and suits are near an index's."""
+    mat = felt(rng, SIDE, SIDE, hsv(rng.random(), rng.uniform(0.4, 1), rng.uniform(0.15, 0.7)))
+    ink = pick(rng, ((240, 240, 240), (60, 210, 240), any_colour(rng)))
+    for _ in range(10):
+        x, y, size = *rng.integers(0, SIDE, 2).tolist(), int(rng.integers(20, 130))
+        if rng.random() < 0.5:
+            cv2.rectangle(mat, (x, y), (x + size * 5 // 7, y + size), ink, 2, cv2.LINE_AA)
+        else:
+            cv2.circle(mat, (x, y), size * pick(rng, (1, 1, 5)) // 2, ink, 2, cv2.LINE_AA)
+    for mask in [*(lettering(None, pick(rng, WORDS)) for _ in range(6)), *drawn_pips(rng).values()]:
+        height = rng.uniform(9, 36)
+        stamp(mat, mask, (*rng.uniform(0, SIDE, 2), height * mask.shape[1] / mask.shape[0], height), ink)
+    return mat
+
+
+def _flowered(rng: Rng) -> Picture:
+    cloth = sheet(SIDE, SIDE, pick(rng, ((235, 240, 245), any_colour(rng))))
+    inks, size = [any_colour(rng) for _ in range(3)] + [(40, 30, 190)], rng.uniform(4, 22)
+    for _ in range(int(rng.integers(20, 130))):
+        centre, ink, petals = rng.uniform(0, SIDE, 2), pick(rng, inks), int(rng.integers(1, 7))
+        turn = rng.uniform(0, 7)
+        for petal in range(petals):
+            leaf = ellipse((size, 0), size * 0.8, size * 0.4) @ rotation(turn + petal * 2 * np.pi / petals)
+            fill(cloth, leaf + centre, ink)
+    return cloth
+
+
+def drawn_surface(rng: Rng) -> Picture:
+    choice = rng.random()
+    if choice < 0.2:
+        return felt(rng, SIDE, SIDE, hsv(pick(rng, (0.38, 0.6, 0, rng.random())), rng.random(), rng.random()))
+    if choice < 0.38:
+        return felt(
+            rng, SIDE, SIDE, hsv(rng.random(), rng.uniform(0, 0.1), pick(rng, (0.08, 0.8, 0.9, 0.97)))
+        )
+    if choice < 0.55:
+        return _wood(rng)
+    if choice < 0.75:
+        ground = pick(rng, ((240, 240, 240), any_colour(rng)))
+        return pattern(rng, SIDE, SIDE, any_colour(rng), ground, log_uniform(rng, 5, 70))
+    return _mat(rng) if choice < 0.9 else _flowered(rng)
+
+
+def patch(rng: Rng, surfaces: Sequence[Picture], side: int) -> Picture:
+    """A square of some surface, at any angle and zoom."""
+    surface = pick(rng, surfaces)
+    turn = rotation(pick(rng, (0, np.pi / 2, rng.uniform(0, 7), rng.uniform(0, 7)))) * log_uniform(
+        rng, 0.45, 1.8
+    )
+    origin = rng.uniform(0.25, 0.75, 2) * surface.shape[1::-1] - turn @ [side / 2, side / 2]
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    view = np.column_stack([turn, origin])
+    square = cv2.warpAffine(surface, view, (side, side), flags=flags, borderMode=cv2.BORDER_REFLECT)
+    if rng.random() < 0.2:
+        square = np.ascontiguousarray(square[..., rng.permutation(3)])
+    return cv2.convertScaleAbs(square, alpha=log_uniform(rng, 0.55, 1.25))
+
+
+def table_top(rng: Rng, surfaces: Sequence[Picture], side: int) -> Picture:
+    """A surface, sometimes with the edge of a mat or of the table across it."""
+    top = patch(rng, surfaces, side)
+    if rng.random() < 0.2:
+        beyond = np.zeros((side, side), np.uint8)
+        quadrant = np.array([[0, 0], [2, 0], [2, 2], [0, 2]]) * side @ rotation(rng.uniform(0, 7))
+        fill(beyond, quadrant + rng.uniform(0, side, 2), 255)
+        cv2.copyTo(patch(rng, surfaces, side), beyond, top)
+    return top

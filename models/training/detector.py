@@ -1,0 +1,83 @@
+"""The YOLO detector: built, scored and exported by ultralytics."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from ultralytics.cfg import get_cfg
+from ultralytics.engine.exporter import Exporter
+from ultralytics.nn.tasks import PoseModel
+from ultralytics.utils.loss import v8PoseLoss
+
+from overhand.models.scenes.paint import Rng
+from overhand.models.scenes.supply import Supply
+from overhand.models.scenes.tiles import SIDE, Tile, keypoints, tile, tile_card_height
+from overhand.vision.labels import KEYPOINTS, Found
+
+DEFINITION = Path(__file__).with_name("detector.yaml")
+GAINS = {"box": 2.5, "cls": 1.0, "dfl": 0.5, "pose": 5.0, "kobj": 0.0}
+
+
+class KeypointDistance(nn.Module):
+    """Distance relative to the box. The stock loss goes flat on keypoints as far away as a card's centre."""
+
+    def forward(self, predicted: Tensor, true: Tensor, applies: Tensor, area: Tensor) -> Tensor:
+        weights = predicted.new_tensor([2, 2, 0.8, 0.6, 0.4, 3, 2.5, 2.5])
+        squared = (predicted[..., :2] - true[..., :2]).square().sum(-1) / area.clamp(min=1)
+        return ((squared + 0.02**2).sqrt() * applies * weights).mean()
+
+
+class Detector:
+    name = "detector"
+    batch_size = 16
+    memory = 4000
+    learning_rate = 4e-3
+
+    def __init__(self, device: torch.device) -> None:
+        self._device = device
+        self.network: Any = PoseModel(str(DEFINITION), verbose=False).to(device)
+        self.network.args = get_cfg(overrides=GAINS)
+        self.network.names = {found.value: found.name.lower() for found in Found}
+        self._criterion: Any = v8PoseLoss(self.network, tal_topk=7)
+        self._criterion.keypoint_loss = KeypointDistance()
+
+    @staticmethod
+    def lessons(rng: Rng, supply: Supply) -> list[Tile]:
+        heights = [tile_card_height(rng) for _ in range(5)]
+        return [tile(supply.scene(rng, SIDE, height, 0.85)) for height in heights]
+
+    def losses(self, rng: Rng, lessons: Sequence[Tile]) -> dict[str, Tensor]:
+        tiles = [lesson.turned(int(rng.integers(4))) for lesson in lessons]
+        targets = [(number, target) for number, tile_ in enumerate(tiles) for target in tile_.targets]
+        # ultralytics counts from a pixel's corner, and our geometry from its middle.
+        boxes = np.clip(np.reshape([target.box for _, target in targets], (-1, 2, 2)) + 0.5, 0, SIDE) / SIDE
+        points = np.reshape([keypoints(target) for _, target in targets], (-1, KEYPOINTS, 3))
+        points[..., :2] = (points[..., :2] + 0.5) / SIDE
+        batch = {
+            "batch_idx": np.array([number for number, _ in targets]),
+            "cls": np.array([target.found for _, target in targets]),
+            "bboxes": np.hstack([boxes.mean(axis=1), boxes[:, 1] - boxes[:, 0]]),
+            "keypoints": points,
+        }
+        pictures = torch.from_numpy(np.stack([tile_.picture for tile_ in tiles])).to(self._device)
+        predicted = self.network(pictures.permute(0, 3, 1, 2) / 255)
+        with torch.autocast(self._device.type, enabled=False):
+            exact = {key: predicted[key].float() for key in ("boxes", "scores", "kpts")}
+            truth = {
+                key: torch.tensor(value, dtype=torch.float32, device=self._device)
+                for key, value in batch.items()
+            }
+            box, pose, _, found, edges = self._criterion({**predicted, **exact}, truth)[0] / len(tiles)
+        return {"box": box + edges, "keypoints": pose, "class": found}
+
+    def export(self, target: Path) -> None:
+        options = {"format": "onnx", "dynamic": True, "imgsz": SIDE, "opset": 17, "device": "cpu"}
+        with TemporaryDirectory() as folder:
+            # The exporter writes beside the checkpoint that the model claims to come from.
+            self.network.pt_path, self.network.task = str(Path(folder) / "detector.pt"), "pose"
+            shutil.move(Exporter(overrides=options)(model=self.network), target)

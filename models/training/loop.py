@@ -1,0 +1,99 @@
+"""Teach one network from an endless stream of fresh scenes, with checkpoints."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.utils.data import DataLoader, Dataset
+from ultralytics.utils.torch_utils import ModelEMA
+
+from overhand.models.scenes.paint import Rng
+from overhand.models.scenes.supply import Supply
+from overhand.models.training.optimiser import Optimiser
+
+CHECKPOINT_STEPS = 250
+WARM_UP_STEPS = 200
+Report = Callable[[int, dict[str, float]], None]
+
+
+class Pupil(Protocol):
+    name: str
+    batch_size: int
+    memory: int  # how many recent lessons a batch is drawn from: a scene costs too much to use once
+    learning_rate: float
+    network: Any
+
+    @staticmethod
+    def lessons(rng: Rng, supply: Supply) -> list[Any]: ...
+
+    def losses(self, rng: Rng, lessons: Sequence[Any]) -> dict[str, Tensor]: ...
+
+    def export(self, target: Path) -> None: ...
+
+
+@dataclass(frozen=True)
+class _Lessons(Dataset[list[Any]]):
+    """Each step's lessons follow from the seed and the step alone, whichever process makes them."""
+
+    make: Callable[[Rng, Supply], list[Any]]
+    supply: Supply
+    seed: int
+
+    def __getitem__(self, step: int) -> list[Any]:
+        return self.make(np.random.default_rng([self.seed, step, 0]), self.supply)
+
+
+def pace(step: int, steps: int) -> float:
+    """The share of the learning rate: up quickly, level, then down over the last 45%."""
+    return min((step + 1) / WARM_UP_STEPS, 1, 0.01 + (1 - step / steps) / 0.45)
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    return (
+        torch.cuda.is_bf16_supported()
+        if device.type == "cuda"
+        else bool(torch.cpu._is_avx512_bf16_supported())
+    )
+
+
+def teach(pupil: Pupil, supply: Supply, steps: int, seed: int, checkpoint: Path, report: Report) -> None:
+    """Carry on from `checkpoint`, if there is one, up to `steps`."""
+    device = next(pupil.network.parameters()).device
+    optimiser = Optimiser(pupil.network.train())
+    average: Any = ModelEMA(pupil.network, decay=0.998, tau=500)
+    done = 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, map_location=device)
+        pupil.network.load_state_dict(saved["latest"])
+        average.ema.load_state_dict(saved["weights"])
+        optimiser.restore(saved["optimiser"])
+        done = average.updates = saved["step"]
+    remembered: deque[Any] = deque(maxlen=pupil.memory)
+    replayed = range(max(0, done - WARM_UP_STEPS), steps)
+    # A GPU waits for scenes unless other cores make them.
+    workers = (os.cpu_count() or 1) - 1 if device.type == "cuda" else 0
+    stream = DataLoader(
+        _Lessons(pupil.lessons, supply, seed), None, sampler=replayed, num_workers=workers, collate_fn=list
+    )
+    for step, fresh in zip(replayed, stream, strict=True):
+        remembered.extend(fresh)
+        if step < done:
+            continue
+        rng = np.random.default_rng([seed, step, 1])
+        batch = [remembered[place] for place in rng.integers(len(remembered), size=pupil.batch_size)]
+        with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
+            losses = pupil.losses(rng, batch)
+        optimiser.step(torch.stack(list(losses.values())).sum(), pupil.learning_rate * pace(step, steps))
+        average.update(pupil.network)
+        if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == steps:
+            state = {"latest": pupil.network.state_dict(), "weights": average.ema.state_dict()}
+            partial = checkpoint.with_suffix(".partial")
+            torch.save({**state, "optimiser": optimiser.state(), "step": step + 1}, partial)
+            partial.replace(checkpoint)
+        report(step + 1, {name: loss.item() for name, loss in losses.items()})

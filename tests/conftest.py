@@ -1,0 +1,35 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"CI may skip nothing: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def photos():
+    """The folder of real, labelled photos. They are other people's, so they are not in the repository."""
+    folder = Path(os.environ.get("OVERHAND_PHOTOS", SHARED / "photos"))
+    if not folder.is_dir():
+        pytest.skip("no real photos: set OVERHAND_PHOTOS to their folder")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def recogniser():
+    from overhand.models.shipped import MODEL
+    from overhand.vision.recogniser import Recogniser
+
+    return Recogniser(MODEL)

@@ -1,0 +1,77 @@
+"""Where cards and their corner indices lie in a picture.
+
+An *outline* is a card's four corners, clockwise, starting with the two ends of a short edge.
+A *stem* is an index's two ends: the top of the rank, then the bottom of the suit.
+"""
+
+from typing import Any, TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Picture: TypeAlias = NDArray[Any]  # height × width × BGR, 8 bits
+Points: TypeAlias = NDArray[Any]  # ... × (x, y), in pixels
+
+
+def length(vector: Points) -> float:
+    return float(np.hypot(vector[0], vector[1]))
+
+
+def cross(a: Points, b: Points) -> float:
+    return float(a[0] * b[1] - a[1] * b[0])
+
+
+def cosine(a: Points, b: Points) -> float:
+    return float(a @ b) / max(length(a) * length(b), 1e-9)
+
+
+def axes(outline: Points) -> tuple[Points, Points]:
+    """Half the card's width, pointing right, and half its height, pointing down."""
+    a, b, c, d = outline
+    return (b - a + c - d) / 4, (d - a + c - b) / 4
+
+
+def card_height(outline: Points) -> float:
+    return 2 * length(axes(outline)[1])
+
+
+def outline_of(centre: Points, across: Points, down: Points) -> Points:
+    """The parallelogram with these half axes, whichever way `across` points."""
+    if cross(across, down) < 0:
+        across = -across
+    return centre + np.array([-across - down, across - down, across + down, down - across])
+
+
+def on_card(outline: Points, points: Points) -> Points:
+    """Picture points in the card's own frame, where its corners are (±1, ±1)."""
+    frame = np.linalg.pinv(np.array(axes(outline)))
+    return np.asarray((points - outline.mean(axis=0)) @ frame)
+
+
+def project(matrix: Points, points: Points) -> Points:
+    """Send points through a 3×3 perspective matrix."""
+    moved = points @ matrix[:, :2].T + matrix[:, 2]
+    return np.asarray(moved[..., :2] / moved[..., 2:])
+
+
+def perspective(source: Points, target: Points) -> Points:
+    return cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32))
+
+
+def shared_area(a: Points, b: Points) -> tuple[float, float]:
+    """How much of outline `a`, and how much of outline `b`, the other covers."""
+    hulls = [cv2.convexHull(outline.astype(np.float32)) for outline in (a, b)]
+    both, _ = cv2.intersectConvexConvex(hulls[0], hulls[1])
+    return both / max(cv2.contourArea(hulls[0]), 1e-9), both / max(cv2.contourArea(hulls[1]), 1e-9)
+
+
+def double_angle(vector: Points) -> Points:
+    """Fold a vector and its opposite into one: a card looks the same after half a turn."""
+    x, y = vector
+    return np.array([x * x - y * y, 2 * x * y]) / max(length(vector), 1e-9)
+
+
+def halve_angle(vector: Points) -> Points:
+    angle = np.arctan2(vector[1], vector[0]) / 2
+    return length(vector) * np.array([np.cos(angle), np.sin(angle)])

@@ -1,0 +1,54 @@
+"""A model folder: two ONNX files and the manifest that says how to use them."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from overhand.engine.errors import BadInputError
+from overhand.vision import crops, labels
+
+MANIFEST, DETECTOR, READER = "manifest.json", "detector.onnx", "reader.onnx"
+
+
+class Thresholds(BaseModel, frozen=True, extra="forbid"):
+    propose: float = 0.08  # the detector's score from which the reader takes a look
+    accept: float = 0.6  # the reader's belief from which something is an index, or a card
+    sure: float = 0.98  # the confidence from which a reading needs no confirming
+
+
+class Interface(BaseModel, frozen=True, extra="forbid"):
+    """What the weights were trained to take and give."""
+
+    found: tuple[str, ...] = tuple(found.name.lower() for found in labels.Found)
+    shown: tuple[str, ...] = tuple(shown.name.lower() for shown in labels.Shown)
+    ranks: tuple[str, ...] = labels.RANKS
+    suits: tuple[str, ...] = labels.SUITS
+    crop: tuple[int, int] = (crops.WIDTH, crops.HEIGHT)
+
+
+class Manifest(BaseModel, frozen=True, extra="forbid"):
+    format: Literal[1] = 1
+    interface: Interface = Interface()
+    card_height: float = 120  # in the detector's input, where it works best
+    thresholds: Thresholds = Thresholds()
+
+
+def read_manifest(folder: Path) -> Manifest:
+    for name in (MANIFEST, DETECTOR, READER):
+        if not (folder / name).is_file():
+            raise BadInputError(f"{folder} is not a model folder: it has no {name}")
+    try:
+        manifest = Manifest.model_validate_json((folder / MANIFEST).read_text("utf-8-sig", "replace"))
+    except ValidationError as error:
+        raise BadInputError(f"{folder / MANIFEST}: {first_complaint(error)}") from None
+    if manifest.interface != Interface():
+        raise BadInputError(
+            f"{folder}: this model has other labels or sizes than this version of Overhand reads"
+        )
+    return manifest
+
+
+def first_complaint(error: ValidationError) -> str:
+    first = error.errors()[0]
+    return ": ".join([*map(str, first["loc"]), first["msg"]])

@@ -1,0 +1,60 @@
+"""Let a card's witnesses vote on its name, and say whether that can be trusted."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from overhand.engine.cards import JOKER, Face, parse_card
+from overhand.vision.geometry import Points
+from overhand.vision.joining import Group
+from overhand.vision.labels import RANKS, SUITS, Shown
+from overhand.vision.manifest import Thresholds
+from overhand.vision.sighting import Point, SeenCard
+
+NAMES = tuple(parse_card(rank + suit) for rank in RANKS for suit in SUITS)
+RULED_OUT = 2e-4
+UNREADABLE = 0.3
+
+
+def corners(outline: Points) -> tuple[Point, ...]:
+    return tuple((x, y) for x, y in outline.tolist())
+
+
+def _vote(group: Group) -> NDArray[Any]:
+    """The probability of each name. No witness can rule a name out alone."""
+    # Corners of one card share a typeface and a light, so they are not independent.
+    weight = max(len(group.indices), 1) ** -0.4
+    evidence = sum((weight * np.log(index.names + 1e-5) for index in group.indices), np.zeros((13, 4)))
+    if group.whole is not None:
+        evidence += 0.6 * np.log(group.whole.names + 1e-3)
+    odds = np.exp(evidence - evidence.max()).ravel()
+    return np.asarray(odds / odds.sum())
+
+
+def name(group: Group, thresholds: Thresholds) -> SeenCard:
+    outline, whole = corners(group.outline), group.whole
+    joker = 0.0 if whole is None else float(whole.shown[Shown.JOKER])
+    plain = max((float(index.shown[Shown.INDEX]) for index in group.indices), default=0.0)
+    chances = _vote(group)
+    ranked = np.argsort(-chances)
+    readings: tuple[Face, ...] = tuple(NAMES[n] for n in ranked if chances[n] > RULED_OUT)
+    if joker > max(0.5, plain):
+        sure = joker > thresholds.sure and not group.indices
+        return SeenCard(outline, JOKER, sure, joker, () if sure else readings)
+    best = int(ranked[0])
+    if chances[best] < UNREADABLE:
+        return SeenCard(outline, None, False, 0.0, readings)
+    confidence = float(chances[best]) * (plain if group.indices else 0.5)
+    disputed = any(index.names.flat[best] < 0.02 for index in group.indices if index.belief > 0.9)
+    sure = confidence >= thresholds.sure and not disputed
+    if plain < thresholds.sure or disputed:
+        # The doubt is about the witnesses themselves, so the vote rules nothing out.
+        readings = tuple(NAMES[n] for n in ranked)
+    return SeenCard(
+        outline,
+        readings[0],
+        sure,
+        confidence,
+        readings[1:] if sure else tuple(NAMES[n] for n in ranked[1 : max(len(readings), 2)]),
+    )

@@ -1,0 +1,25 @@
+"""Run an ONNX network on the CPU."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+
+class Network:
+    def __init__(self, path: Path, threads: int) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = 3
+        # Idle threads would otherwise spin, and fight the other network for the cores.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # Inputs change size from call to call, so a plan for each size would only pile up.
+        options.enable_mem_pattern = False
+        self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+        self._input = self._session.get_inputs()[0].name
+
+    def __call__(self, batch: NDArray[Any]) -> NDArray[Any]:
+        return np.asarray(self._session.run(None, {self._input: batch.astype(np.float32, copy=False)})[0])

@@ -1,0 +1,73 @@
+"""What the recogniser saw in one picture. Positions are pixels from the top left."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from overhand.engine.cards import Face
+
+Point: TypeAlias = tuple[float, float]
+ALTERNATIVES = 3
+
+
+@dataclass(frozen=True)
+class Outlined:
+    """A card's place: its corners clockwise from a short edge, those that are covered included."""
+
+    outline: tuple[Point, ...]
+
+    @property
+    def centre(self) -> Point:
+        xs, ys = zip(*self.outline, strict=True)
+        return sum(xs) / len(xs), sum(ys) / len(ys)
+
+
+@dataclass(frozen=True)
+class SeenCard(Outlined):
+    """One physical card, face up."""
+
+    card: Face | None  # the best reading; None when it cannot be read at all
+    sure: bool
+    confidence: float
+    others: tuple[Face, ...] = ()  # every other reading that is not ruled out, likeliest first
+
+    @property
+    def alternatives(self) -> tuple[Face, ...]:
+        return self.others[:ALTERNATIVES]
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "card": None if self.card is None else str(self.card),
+            "sure": self.sure,
+            "confidence": round(self.confidence, 4),
+            "alternatives": [str(card) for card in self.alternatives],
+            "centre": [round(part) for part in self.centre],
+        }
+
+
+@dataclass(frozen=True)
+class SeenToken:
+    centre: Point
+    radius: float
+    colour: str  # its untaught colour
+    tint: tuple[float, float, float]  # the colour of its body in CIELAB, to tell a table's own kinds apart
+
+    def as_json(self) -> dict[str, object]:
+        return {"colour": self.colour, "centre": [round(part) for part in self.centre]}
+
+
+@dataclass(frozen=True)
+class Sighting:
+    cards: tuple[SeenCard, ...] = ()
+    backs: tuple[Outlined, ...] = ()
+    tokens: tuple[SeenToken, ...] = ()
+
+    @property
+    def face_down(self) -> int:
+        return len(self.backs)
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "cards": [card.as_json() for card in self.cards],
+            "face_down": self.face_down,
+            "tokens": [token.as_json() for token in self.tokens],
+        }
