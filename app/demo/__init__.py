@@ -1,0 +1,1 @@
+"""A game that plays itself on a simulated table."""

@@ -1,0 +1,73 @@
+"""Draw the simulated table: a cloth, our own cards and a hand."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from overhand.engine.cards import JOKER
+from overhand.models.scenes import drawn, props, surfaces
+from overhand.models.scenes.canvas import Canvas
+from overhand.models.scenes.glyphs import drawn_pips
+from overhand.models.scenes.paint import rotation
+from overhand.models.scenes.sprites import CardSprite
+from overhand.vision.geometry import Picture, Points, outline_of
+from overhand.vision.sighting import Point
+
+BACK = "BACK"
+SIZE = (1600, 900)
+CARD = (120, 168)
+CLOTH = (62, 88, 30)
+HAND = (300, 710)  # with its forearm
+FINGERTIPS = 0.12  # how far down the hand a card is held
+
+
+@dataclass(frozen=True)
+class Lying:
+    id: str
+    face: str
+    at: Point  # its centre, as fractions of the picture
+    angle: float  # degrees, clockwise
+
+
+def _outline(centre: Points, size: tuple[float, float], degrees: float) -> Points:
+    across, down = np.diag(size) / 2 @ rotation(np.radians(degrees)).T
+    return outline_of(centre, across, down)
+
+
+class Painter:
+    def __init__(self, seed: int = 0, size: tuple[int, int] = SIZE) -> None:
+        rng = np.random.default_rng(seed)
+        self._size, self._zoom = np.array(size), size[0] / SIZE[0]
+        self._cloth = surfaces.felt(rng, *size, CLOTH)
+        self._style = drawn.Style(drawn_pips(rng))
+        self._hand = props.hand(rng)
+        self._sprites: dict[str, CardSprite] = {}
+
+    def _sprite(self, face: str) -> CardSprite:
+        if face not in self._sprites:
+            rng = np.random.default_rng(list(face.encode()))
+            if face == BACK:
+                printed = drawn.back(rng)
+            elif face == str(JOKER):
+                printed = drawn.joker(rng, self._style)
+            else:
+                printed = drawn.face(rng, self._style, face[:-1], face[-1])
+            self._sprites[face] = CardSprite(printed)
+        return self._sprites[face]
+
+    def table(self, cards: Iterable[Lying]) -> Picture:
+        canvas = Canvas(self._cloth.copy())
+        size = CARD[0] * self._zoom, CARD[1] * self._zoom
+        for card in cards:
+            canvas.lay_card(self._sprite(card.face), _outline(self._size * card.at, size, card.angle), 0.96)
+        return canvas.picture
+
+    def with_hand(self, table: Picture, at: Point) -> Picture:
+        """The arm comes from the bottom of the picture, however far it has to reach."""
+        fingertips = self._size * at
+        long = max(HAND[1] * self._zoom, (self._size[1] - fingertips[1]) / (1 - FINGERTIPS) + 40)
+        centre = fingertips + np.array([0, long * (0.5 - FINGERTIPS)])
+        canvas = Canvas(table.copy())
+        canvas.lay_clutter(self._hand, _outline(centre, (HAND[0] * self._zoom, long), 0), lift=5)
+        return canvas.picture

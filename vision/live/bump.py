@@ -1,0 +1,44 @@
+"""Work out how a knocked camera has moved."""
+
+import cv2
+import numpy as np
+
+from overhand.vision.geometry import Picture, Points, project
+from overhand.vision.live.masks import Mask
+
+LEAST_LANDMARKS = 15
+
+
+def shift(before: Picture, after: Picture, where: Mask) -> Points | None:
+    """The matrix that takes the landmarks in `where` to their new places. None if too few agree."""
+    finder = cv2.ORB.create(600, nlevels=2, edgeThreshold=16, patchSize=21, fastThreshold=8)
+    old, old_looks = finder.detectAndCompute(cv2.cvtColor(before, cv2.COLOR_BGR2GRAY), where)
+    if len(old) < LEAST_LANDMARKS:
+        return None
+    finder.setMaxFeatures(1500)
+    new, new_looks = finder.detectAndCompute(cv2.cvtColor(after, cv2.COLOR_BGR2GRAY), None)
+    if len(new) < LEAST_LANDMARKS:
+        return None
+    matches = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(old_looks, new_looks)
+    if len(matches) < LEAST_LANDMARKS:
+        return None
+    starts = np.array([old[match.queryIdx].pt for match in matches])
+    ends = np.array([new[match.trainIdx].pt for match in matches])
+    affine, agreed = cv2.estimateAffinePartial2D(starts, ends, ransacReprojThreshold=2)
+    if affine is None or agreed.sum() < max(LEAST_LANDMARKS, 0.3 * len(matches)):
+        return None
+    # One thing that was pushed across the table is not the table.
+    spread = np.ptp(starts[agreed.ravel() > 0], axis=0) / before.shape[1::-1]
+    return np.vstack([affine, [0, 0, 1]]) if spread.min() > 0.3 else None
+
+
+def distance(matrix: Points, picture: Picture) -> float:
+    """How far the matrix moves the corner of the picture that it moves most."""
+    corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * picture.shape[1::-1]
+    return float(np.linalg.norm(project(matrix, corners) - corners, axis=1).max())
+
+
+def warped(before: Picture, matrix: Points, after: Picture) -> Picture:
+    """`before` as the moved camera would have seen it, with what has come into view taken from `after`."""
+    size = after.shape[1::-1]
+    return cv2.warpAffine(before, matrix[:2], size, after.copy(), borderMode=cv2.BORDER_TRANSPARENT)

@@ -1,0 +1,93 @@
+"""The set-up check: look at a few of the table's own cards, and say what to change."""
+
+from dataclasses import dataclass
+from statistics import median
+
+import cv2
+import numpy as np
+
+from overhand.vision.geometry import Picture, perspective
+from overhand.vision.live.focus import BLURRED, sharpness
+from overhand.vision.live.things import height, outline
+from overhand.vision.sighting import SeenCard, Sighting
+
+SMALLEST_CARD = 90  # pixels along a card's long side
+DARKEST_PAPER = 85
+WASHED_OUT = 0.62  # ink that is this bright, against its paper, has a reflection on it
+
+ADVICE = {
+    "no_picture": "There is no picture yet. Choose a camera, and check that it is plugged in and uncovered.",
+    "no_cards": "No cards in sight. Lay three or four face up. If they are there, lower the camera.",
+    "too_high": "The camera is too high for these cards. Lower it by about {lower}%.",
+    "too_dark": "It is too dark. Turn a lamp on, or bring one closer.",
+    "glare": "There is glare on the cards. Move the lamp to one side, or take the cards out of their sleeves.",
+    "blurred": "The picture is blurred. Wipe the lens and focus it, or raise the camera a little.",
+    "unsure": "Some cards are hard to read. Spread them out so that their corners show, in even light.",
+}
+
+
+@dataclass(frozen=True)
+class Advice:
+    code: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Check:
+    ok: bool
+    cards: int = 0
+    sure: int = 0
+    card_height: int | None = None
+    advice: tuple[Advice, ...] = ()
+
+
+def check_picture(picture: Picture | None, sighting: Sighting) -> Check:
+    if picture is None:
+        return Check(False, advice=(Advice("no_picture", ADVICE["no_picture"]),))
+    cards = sighting.cards
+    tall = round(median(map(height, cards))) if cards else None
+    sure = sum(card.sure for card in cards)
+    if tall is None:
+        faults = {**_light_and_focus([picture]), "no_cards": True}
+    else:
+        faces = [_face(picture, card) for card in cards]
+        faults = {
+            "too_high": tall < SMALLEST_CARD,
+            **_light_and_focus(faces),
+            "glare": any(map(_glares, faces)),
+        }
+        faults["unsure"] = sure < len(cards) and not any(faults.values())
+    lower = 5 * int(np.ceil(20 * (1 - (tall or 0) / (1.1 * SMALLEST_CARD))))
+    advice = tuple(Advice(code, ADVICE[code].format(lower=lower)) for code, found in faults.items() if found)
+    return Check(not advice, len(cards), sure, tall, advice)
+
+
+def _face(picture: Picture, card: SeenCard) -> Picture:
+    """The card upright at its own size, without its edge."""
+    down = max(round(0.92 * height(card)), 8)
+    across = round(down * 0.7)
+    upright = np.array([[0, 0], [across, 0], [across, down], [0, down]])
+    view = perspective(outline(card, 0.92), upright)
+    return cv2.warpPerspective(picture, view, (across, down), borderMode=cv2.BORDER_REPLICATE)
+
+
+def _light_and_focus(parts: list[Picture]) -> dict[str, bool]:
+    paper = median(float(np.quantile(part[::3, ::3, 1], 0.98)) for part in parts)
+    # Large cards can take more blur than small ones.
+    scaled = [
+        cv2.resize(p, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) if _is_large(p) else p
+        for p in parts
+    ]
+    measured = [value for part in scaled if (value := sharpness(part)) is not None]
+    return {"too_dark": paper < DARKEST_PAPER, "blurred": bool(measured) and median(measured) < BLURRED}
+
+
+def _is_large(face: Picture) -> bool:
+    return bool(face.shape[0] > 3 * SMALLEST_CARD and face.shape[0] > face.shape[1])
+
+
+def _glares(face: Picture) -> bool:
+    """Each half of a card has ink on it, which is dark in green light whether it is red or black."""
+    halves = np.array_split(cv2.extractChannel(face, 1), 2)
+    levels = [np.quantile(half, (0.003, 0.9)) for half in halves]
+    return any(paper > 215 and ink > WASHED_OUT * paper for ink, paper in levels)

@@ -1,0 +1,65 @@
+"""Parts of a picture, as 8-bit masks in which 255 is inside."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from overhand.vision.geometry import Points
+
+Mask: TypeAlias = NDArray[Any]
+
+
+def square(reach: float) -> Mask:
+    """The kernel that reaches this far from its middle."""
+    return np.ones((2 * max(round(reach), 1) + 1,) * 2, np.uint8)
+
+
+def grow(mask: Mask, reach: float) -> Mask:
+    return cv2.dilate(mask, square(reach))
+
+
+def stencil(like: Mask, polygons: Iterable[Points]) -> Mask:
+    mask = np.zeros(like.shape[:2], np.uint8)
+    for polygon in polygons:
+        cv2.fillPoly(mask, [np.round(polygon).astype(np.int32)], (255,))
+    return mask
+
+
+def share(mask: Mask, polygon: Points) -> float:
+    """How much of the polygon's part of the picture is in the mask."""
+    left, top = np.maximum(polygon.min(axis=0), 0).astype(int).tolist()
+    right, bottom = np.maximum(polygon.max(axis=0) + 2, 0).astype(int).tolist()
+    part = mask[top:bottom, left:right]
+    if not part.any():
+        return 0.0
+    inside = stencil(part, [polygon - (left, top)])
+    return cv2.countNonZero(part & inside) / max(cv2.countNonZero(inside), 1)
+
+
+def blobs(mask: Mask) -> Iterator[Mask]:
+    """Each connected part, with its holes filled."""
+    for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        yield stencil(mask, [contour[:, 0]])
+
+
+def joined_to(mask: Mask, seeds: Mask) -> Mask:
+    """The connected parts of the mask that touch a seed."""
+    touching = mask & seeds
+    if not touching.any():
+        return touching
+    count, labels = cv2.connectedComponents(mask)
+    chosen = np.zeros(count, np.uint8)
+    chosen[labels[touching > 0]] = 255
+    return np.asarray(chosen[labels])
+
+
+def reaches_edge(mask: Mask) -> bool:
+    return bool(mask[:2].any() or mask[-2:].any() or mask[:, :2].any() or mask[:, -2:].any())
+
+
+def extent(mask: Mask) -> float:
+    """How much of the picture is in the mask."""
+    return cv2.countNonZero(mask) / int(mask.size)

@@ -1,0 +1,29 @@
+"""What the camera has to say at one moment."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from overhand.engine.laid import Laid
+from overhand.vision.sighting import Sighting
+
+
+class PictureStatus(StrEnum):
+    STEADY = "steady"
+    MOVING = "moving"
+    HIDDEN = "hidden"
+    CAMERA_LOST = "camera_lost"
+    NO_CAMERA = "no_camera"
+
+
+@dataclass(frozen=True)
+class Report:
+    status: PictureStatus = PictureStatus.NO_CAMERA
+    laid: Laid = field(default_factory=Laid)
+    sighting: Sighting = field(default_factory=Sighting)  # each part of the picture as it last settled
+    size: tuple[int, int] | None = None  # width and height of the turned picture
+    message: str = ""
+    paused: bool = False
+    moved: bool = False  # the camera was knocked, and the areas could not follow
+
+    def table_json(self) -> dict[str, object]:
+        return {"status": self.status.value, **self.sighting.as_json()}

@@ -1,0 +1,266 @@
+"""Where frames come from: a webcam, a video file or a stream."""
+
+import os
+import re
+import sys
+import threading
+import time
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+import cv2
+from cv2_enumerate_cameras import enumerate_cameras
+
+from overhand.engine.errors import BadInputError
+from overhand.engine.model import one_line
+from overhand.vision.geometry import Picture
+
+FRAME_SECONDS = 0.08  # frames closer together than this are not decoded
+STREAM_TIMEOUT_MS = 5000
+WANTED_SIZES = ((1920, 1080), (1280, 720))
+SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
+VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".mjpg", ".mjpeg", ".wmv")
+LONGEST_ADDRESS = 2000
+STOPPED = "The camera was unplugged or has stopped."
+# Windows' other backend, Media Foundation, can take many seconds to open a camera.
+BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
+
+# Both libraries print a stream's address, password and all, when it fails.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+
+
+class CameraError(Exception):
+    """A source gives no picture just now. The message is a sentence for players."""
+
+
+class Feed(Protocol):
+    def read(self) -> Picture:
+        """Wait for the next frame, or raise CameraError. A frame is never written to afterwards."""
+
+    def close(self) -> None: ...
+
+
+class Source(Protocol):
+    @property
+    def label(self) -> str:
+        """Safe to show and to log."""
+
+    @property
+    def address(self) -> str:
+        """What `source_for` needs to find it again. It may hold a password."""
+
+    @property
+    def can_freeze(self) -> bool:
+        """Whether the same frame over and over can be a fault."""
+
+    def open(self) -> Feed:
+        """Raises CameraError."""
+
+
+@dataclass(frozen=True)
+class CameraInfo:
+    index: int
+    name: str
+    address: str  # its name, unless another camera has the same
+
+
+def list_cameras() -> list[CameraInfo]:
+    found = sorted((camera.index, one_line(camera.name or "")) for camera in enumerate_cameras(BACKEND))
+    copies = Counter(name for _, name in found)
+    return [
+        CameraInfo(index, name, name if copies[name] == 1 and name and not name.isdecimal() else str(index))
+        for index, name in found
+    ]
+
+
+class _LiveFeed:
+    def __init__(self, capture: cv2.VideoCapture) -> None:
+        self._capture, self._due = capture, 0.0
+
+    def read(self) -> Picture:
+        # Every frame is taken, or they would queue up and the newest would be seconds old.
+        while self._capture.grab():
+            if time.monotonic() >= self._due:
+                self._due = time.monotonic() + FRAME_SECONDS
+                decoded, picture = self._capture.retrieve()
+                if not decoded:
+                    break
+                return picture
+            # An unplugged camera can report success at once, for ever.
+            time.sleep(0.002)
+        raise CameraError(STOPPED)
+
+    def close(self) -> None:
+        self._capture.release()
+
+
+class Webcam:
+    can_freeze = True
+
+    def __init__(self, wanted: int | str) -> None:
+        self._wanted = wanted
+        # An index changes when a camera is plugged in again, so it is remembered by name if it has one.
+        if camera := self._find():
+            self._wanted = int(camera.address) if camera.address.isdecimal() else camera.address
+
+    @property
+    def address(self) -> str:
+        return str(self._wanted)
+
+    @property
+    def label(self) -> str:
+        return f"Camera {self._wanted}" if isinstance(self._wanted, int) else self._wanted
+
+    def _find(self) -> CameraInfo | None:
+        cameras = list_cameras()
+        if isinstance(self._wanted, int):
+            return next((camera for camera in cameras if camera.index == self._wanted), None)
+        wanted = self._wanted.casefold()
+        matching = [camera for camera in cameras if wanted == camera.name.casefold()]
+        matching = matching or [camera for camera in cameras if wanted in camera.name.casefold()]
+        if len(matching) > 1:
+            choices = ", ".join(f"{camera.index} ({camera.name})" for camera in matching)
+            raise BadInputError(f"“{self._wanted}” fits more than one camera. Give a number: {choices}.")
+        return matching[0] if matching else None
+
+    def open(self) -> Feed:
+        try:
+            camera = self._find()
+        except BadInputError as error:
+            raise CameraError(str(error)) from None
+        index = camera.index if camera else self._wanted
+        capture = cv2.VideoCapture(index, BACKEND) if isinstance(index, int) else None
+        if capture is None or not capture.isOpened():
+            if camera is None:
+                raise CameraError(f"{self.label} is not plugged in.")
+            raise CameraError(
+                f"{self.label} will not open. Close other programs that use it, and allow access."
+            )
+        for width, height in WANTED_SIZES:
+            # Uncompressed frames this large come at a few a second. Backends differ on which to ask first.
+            capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+            capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
+            capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
+            capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+            # A request that cannot be met is ignored, or answered with a much smaller picture.
+            if capture.get(cv2.CAP_PROP_FRAME_HEIGHT) >= WANTED_SIZES[-1][1]:
+                break
+        return _LiveFeed(capture)
+
+    def ask_permission(self) -> None:
+        """macOS can only ask for the camera on the main thread."""
+        if sys.platform == "darwin" and threading.current_thread() is threading.main_thread():
+            camera = self._find()
+            cv2.VideoCapture(camera.index if camera else 0, BACKEND).release()
+
+
+class Stream:
+    can_freeze = True
+
+    def __init__(self, url: str) -> None:
+        scheme, rest = url.split("://", 1)
+        if scheme.lower() not in SCHEMES:
+            raise BadInputError(f"A camera's address must begin with {'://, '.join(SCHEMES)}://.")
+        self.address = f"{scheme.lower()}://{rest}"
+        # Passwords come before the host, in the path and in the query, and can hold any character.
+        authority, *after = re.split(r"[/?#]", rest, maxsplit=1)
+        host = authority.rpartition("@")[2]
+        plain = "@" not in "".join(after) and re.fullmatch(r"([\w.-]+|\[[\w:.%]+\])(:\d+)?", host)
+        self.label = f"The stream at {host}" if plain else "The stream"
+
+    def open(self) -> Feed:
+        limits = [
+            cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
+            STREAM_TIMEOUT_MS,
+            cv2.CAP_PROP_READ_TIMEOUT_MSEC,
+            STREAM_TIMEOUT_MS,
+        ]
+        capture = cv2.VideoCapture(self.address, cv2.CAP_FFMPEG, limits)
+        if not capture.isOpened():
+            raise CameraError(f"{self.label} gives no video. Check its address and password.")
+        return _LiveFeed(capture)
+
+
+class VideoFile:
+    """Plays in real time, goes on from where it was paused, and then holds its last frame."""
+
+    can_freeze = False
+
+    def __init__(self, path: Path) -> None:
+        self.address, self.label = str(path.resolve()), one_line(path.name)
+        self.played = 0.0  # seconds
+        try:
+            feed = self.open()
+        except CameraError as error:
+            raise BadInputError(str(error)) from None
+        feed.close()
+
+    def open(self) -> Feed:
+        capture = cv2.VideoCapture(self.address, cv2.CAP_FFMPEG)
+        decoded, first = capture.read()
+        if not decoded:
+            capture.release()
+            raise CameraError(f"{self.label} is not a video that can be played.")
+        return _FileFeed(self, capture, first)
+
+
+class _FileFeed:
+    def __init__(self, video: VideoFile, capture: cv2.VideoCapture, first: Picture) -> None:
+        self._video, self._capture, self._picture = video, capture, first
+        rate = capture.get(cv2.CAP_PROP_FPS)
+        self._step = 1 / rate if 0 < rate < 1000 else 1 / 30
+        self._at = 0.0  # the time of the frame in hand
+        self._began: float | None = None
+
+    def read(self) -> Picture:
+        if self._began is None:
+            self._began = time.monotonic() - self._video.played
+        else:
+            time.sleep(FRAME_SECONDS)
+        self._video.played = time.monotonic() - self._began
+        while self._capture.isOpened() and self._at + self._step <= self._video.played:
+            # Which frame is the last is only known once the next fails, so each is decoded.
+            decoded, picture = self._capture.read()
+            if not decoded:
+                self._capture.release()
+                break
+            # Phones record at a varying rate, and some formats have no times at all.
+            stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            self._picture, self._at = picture, stamp if stamp > self._at else self._at + self._step
+            if time.monotonic() - self._began > self._video.played + 1:
+                # Too slow a machine must still show something.
+                break
+        return self._picture
+
+    def close(self) -> None:
+        self._capture.release()
+
+
+def source_for(text: str) -> Source:
+    """Digits are a webcam's index. Otherwise it is a stream's address, a video file or a webcam's name."""
+    text = text.strip()
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
+        text = text[1:-1].strip()
+    if not text or len(text) > LONGEST_ADDRESS or "\0" in text:
+        raise BadInputError("Give a camera's number or name, a video file or a stream's address.")
+    if number := re.fullmatch(r"(?:/dev/video)?(\d+)", text):
+        if int(number[1]) > 99:
+            raise BadInputError("A camera's number is from 0 to 99. `overhand cameras` lists them.")
+        return Webcam(int(number[1]))
+    if "://" in text:
+        return Stream(text)
+    if any(text == camera.name for camera in list_cameras()):
+        return Webcam(text)
+    path = os.path.expanduser(text)  # noqa: PTH111 - pathlib raises on an unknown user
+    if os.path.isfile(path):  # noqa: PTH113 - pathlib raises on a long name
+        return VideoFile(Path(path))
+    if re.search(r"@|^[\w.-]+:\d+(/|$)|^\d+(\.\d+){3}|^\w+:/[^/].*[:?]", text):
+        raise BadInputError("That is no file. If it is a stream, begin its address with http:// or rtsp://.")
+    if os.path.exists(path):  # noqa: PTH110 - as above
+        raise BadInputError(f"{one_line(text)} is not a video file.")
+    if text.lower().endswith(VIDEO_SUFFIXES) or re.match(r"[/~.\\]|[A-Za-z]:[/\\]", text):
+        raise BadInputError(f"{one_line(text)}: no such file.")
+    return Webcam(one_line(text))
