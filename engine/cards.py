@@ -93,8 +93,9 @@ Face: TypeAlias = Card | Joker
 DECK: Final = tuple(Card(rank, suit) for suit in Suit for rank in Rank)
 
 _BY_NAME: Final = {str(card): card for card in DECK} | {f"T{suit}": Card(Rank.TEN, suit) for suit in Suit}
-# Phones add a variation selector after a suit symbol.
-_PLAIN: Final = str.maketrans("♠♥♦♣♤♡♢♧❤", "SHDCSHDCH", "\ufe0e\ufe0f")
+# Phones add a variation selector after a suit symbol, and pasting brings zero-width marks.
+_INVISIBLE: Final = str.maketrans("", "", "\ufe0e\ufe0f\ufeff\u200b")
+_PLAIN: Final = str.maketrans("♠♥♦♣♤♡♢♧❤", "SHDCSHDCH") | _INVISIBLE
 
 
 def _plain(text: str) -> str:
@@ -125,7 +126,10 @@ def parse_face(text: str) -> Face:
 
 
 def split_names(text: str) -> list[str]:
-    return [name for name in re.split(r"[\s,]+", unicodedata.normalize("NFKC", text)) if name]
+    """The names in a list of cards. A suit standing alone belongs to the rank before it: `10 H`."""
+    plain = unicodedata.normalize("NFKC", text).translate(_INVISIBLE)
+    joined = re.sub(r"\b(10|[2-9AKQJT]) ([SHDC♠♥♦♣])(?![^\s,])", r"\1\2", plain, flags=re.IGNORECASE)
+    return [name for name in re.split(r"[\s,]+", joined) if name]
 
 
 def parse_cards(text: str) -> tuple[Card, ...]:

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, Literal
 
 from pydantic import JsonValue
+from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import to_jsonable_python
 
 from overhand.engine.model import Model
@@ -55,11 +56,10 @@ def _fields(schema: dict[str, Any], definitions: dict[str, Any]) -> tuple[Field,
     fields = []
     for name, described in schema["properties"].items():
         inner = _resolved(described, definitions)
-        title = described.get("title", "")
         field = Field(
             name=name,
-            label=title if title and title != name.replace("_", " ").title() else _label(name),
-            kind=_KINDS[inner["type"]],
+            label=described.get("title") or _label(name),
+            kind=_KINDS[inner.get("type", "string")],
             hint=described.get("description", ""),
             required=name in schema.get("required", ()),
             default=described.get("default"),
@@ -82,10 +82,15 @@ _KINDS: dict[str, Literal["flag", "number", "text", "choices"]] = {
 }
 
 
+class _OnlyGivenTitles(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+
 @cache
 def form(model: type[Model]) -> dict[str, Field]:
     """A field for each of the model's own, by name."""
-    schema = model.model_json_schema()
+    schema = model.model_json_schema(schema_generator=_OnlyGivenTitles)
     return {field.name: field for field in _fields(schema, schema.get("$defs", {}))}
 
 

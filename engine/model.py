@@ -1,11 +1,20 @@
 """The frozen, validated base of everything that crosses a boundary, and the words people type into it."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, TypeAdapter, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    StringConstraints,
+    TypeAdapter,
+    ValidationError,
+)
 
 from overhand.engine.errors import MalformedCommandError
 
@@ -50,6 +59,15 @@ def _filled(text: str) -> str:
 Text = Annotated[str, StringConstraints(max_length=500), AfterValidator(one_line)]
 Phrase = Annotated[Text, AfterValidator(_filled)]
 Name = Annotated[str, StringConstraints(max_length=60), AfterValidator(one_line), AfterValidator(_filled)]
+
+
+def _numeral(value: object) -> object:
+    plain = value.strip().lower() if isinstance(value, str) else value
+    return int(plain) if isinstance(plain, str) and re.fullmatch(r"[-+]?[0-9]{1,9}", plain) else plain
+
+
+# For a choice among numbers, which a form may send as text.
+numeral = BeforeValidator(_numeral)
 
 
 def validated(adapter: TypeAdapter[T], value: object) -> T:

@@ -2,14 +2,18 @@
 
 from typing import Any
 
+from overhand.engine.arc.game import Arc
 from overhand.engine.cards import quoted
 from overhand.engine.errors import BadInputError
 from overhand.engine.game import Game
 from overhand.engine.model import listed
+from overhand.engine.mortal_coil.game import MortalCoil
 from overhand.engine.sex_magic.game import SexMagic
 
 GAMES: dict[str, Game[Any]] = {
     SexMagic.id: SexMagic(),
+    Arc.id: Arc(),
+    MortalCoil.id: MortalCoil(),
 }
 
 

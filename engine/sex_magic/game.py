@@ -7,6 +7,7 @@ from pydantic import Field
 from overhand.engine.game import Game, Seat, Viewer, defined_in
 from overhand.engine.laid import Laid
 from overhand.engine.sex_magic import events, resolution, scenes, shapers
+from overhand.engine.sex_magic.order import PLAYERS
 from overhand.engine.sex_magic.ranking import Gender
 from overhand.engine.sex_magic.settings import Settings
 from overhand.engine.sex_magic.sheet import Sheet
@@ -28,7 +29,7 @@ class SexMagic(Game[State]):
     title = "Sex/Magic"
     credit = "by Adam Dray"
     note = "A game for adults. Overhand only scores the cards and keeps the sheets."
-    seats = range(3, 6)
+    seats = PLAYERS
     seat_type = Player
     settings_type = Settings
     board_type = SexMagicBoard

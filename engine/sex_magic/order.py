@@ -5,9 +5,10 @@ from itertools import chain, combinations, islice, product
 from math import prod
 from typing import NamedTuple
 
-from overhand.engine.model import Model
+from overhand.engine.model import Model, listed
 from overhand.engine.sex_magic.ranking import Gender, Reading, Strength, check_copies, strengths
 
+PLAYERS = range(3, 6)
 # More ways than this to settle the doubts is simply unsure.
 _MOST_WAYS = 400
 
@@ -89,3 +90,12 @@ def pair_up(spotlights: Sequence[int], challengers: Sequence[int]) -> tuple[Scen
     if chosen[-1] == spotlights[-1]:  # SM-15
         chosen[-2:] = chosen[-1], chosen[-2]
     return tuple(Scene(spotlight=a, challenger=b) for a, b in zip(spotlights, chosen, strict=True))
+
+
+def who_must_draw(names: Sequence[str], order: Order) -> str:
+    sides = [(order.left.must_draw, "Spotlight (left)"), (order.right.must_draw, "Challenger (right)")]
+    return " ".join(
+        f"{listed(names[seat] for seat in seats)} must draw again to break a tie on the {side} card."
+        for seats, side in sides
+        if seats
+    )

@@ -8,7 +8,7 @@ from overhand.engine.errors import RefusedError
 from overhand.engine.game import Command, Turn, require
 from overhand.engine.model import listed
 from overhand.engine.sex_magic import events
-from overhand.engine.sex_magic.order import Order, pair_up
+from overhand.engine.sex_magic.order import pair_up, who_must_draw
 from overhand.engine.sex_magic.resolution import (
     CONTESTED,
     Record,
@@ -23,15 +23,6 @@ from overhand.engine.sex_magic.state import State, Step
 from overhand.engine.sex_magic.tray import ROWS, order_areas, read_order, read_rows
 
 IN_SCENE = (*CONTESTED, Step.TARGET, Step.EPILOGUE)
-
-
-def who_must_draw(names: Sequence[str], order: Order) -> str:
-    sides = [(order.left.must_draw, "Spotlight (left)"), (order.right.must_draw, "Challenger (right)")]
-    return " ".join(
-        f"{listed(names[seat] for seat in seats)} must draw again to break a tie on the {side} card."
-        for seats, side in sides
-        if seats
-    )
 
 
 def _begin_scene(turn: Turn[State], index: int) -> None:

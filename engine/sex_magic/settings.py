@@ -4,6 +4,7 @@ from pydantic import Field
 
 from overhand.engine.model import Model, Word
 from overhand.engine.sex_magic.contest import TieRule
+from overhand.engine.sex_magic.ranking import Gender
 
 
 class HandLimit(Word):
@@ -28,3 +29,7 @@ class Settings(Model):
         title="Promote the Challenger's cards too",
         description="Our ruling is that only the Spotlight's Queens and Jacks are promoted.",
     )
+
+    def promoting(self, challenger: Gender | None) -> Gender | None:
+        """The gender that the Challenger's cards rank by (SM-8)."""
+        return challenger if self.challenger_uses_gender else None

@@ -6,9 +6,9 @@ from overhand.engine.laid import Laid
 from overhand.engine.model import Model, counted, listed
 from overhand.engine.sex_magic import offers
 from overhand.engine.sex_magic.contest import Outcome, Pair
-from overhand.engine.sex_magic.order import Scene
+from overhand.engine.sex_magic.order import Scene, who_must_draw
 from overhand.engine.sex_magic.resolution import CONTESTED, TOPICS, Record
-from overhand.engine.sex_magic.scenes import StartRound, who_must_draw
+from overhand.engine.sex_magic.scenes import StartRound
 from overhand.engine.sex_magic.sheet import Sheet, Trait
 from overhand.engine.sex_magic.stages import Progress, Stage
 from overhand.engine.sex_magic.state import Recorded, Result, State, Step

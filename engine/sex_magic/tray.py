@@ -112,7 +112,7 @@ def read_rows(state: State, laid: Laid) -> Rows:
             played,
             trump=None if developing else state.play.trump,
             gender=state.spotlight.gender,
-            challenger_gender=state.challenger.gender if state.settings.challenger_uses_gender else None,
+            challenger_gender=state.settings.promoting(state.challenger.gender),
             tie_rule=None if developing else state.settings.tie_rule,
         )
     return Rows(cards, state.size.lay, verdict)

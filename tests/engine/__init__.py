@@ -1,0 +1,3 @@
+import pytest
+
+pytest.register_assert_rewrite("tests.engine.stories", "tests.engine.tables", "tests.engine.players")

@@ -1,0 +1,103 @@
+"""`overhand score arc`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from overhand.app.cli.options import AsJson, print_json, print_verdict
+from overhand.engine.arc.aura import Aura
+from overhand.engine.arc.deck import ActionType, VoidCard, parse_void_cards
+from overhand.engine.arc.scoring import Effort, Result, Verdict, judge, penalty_size, resolve, weaker_by
+from overhand.engine.arc.settings import Settings
+from overhand.engine.errors import BadInputError
+from overhand.engine.game import parse
+from overhand.engine.terms import Term
+
+
+def _amount(help_text: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(min=0, metavar="N", help=help_text)
+    return option
+
+
+def _one_card(text: str) -> VoidCard:
+    if len(cards := parse_void_cards(text)) != 1:
+        raise BadInputError(f"The Storyteller turns one card, not {len(cards)}.")
+    return cards[0]
+
+
+def score_arc(
+    difficulty: Annotated[int | None, typer.Option(metavar="N", help="The written difficulty.")] = None,
+    storyteller: Annotated[str | None, typer.Option(metavar="CARD", help="The Storyteller's card.")] = None,
+    played: Annotated[
+        str, typer.Option(metavar="CARDS", help='Stand-in cards, "8H 6C", or real ones, "hero-3 mind-1".')
+    ] = "",
+    support: Annotated[str, typer.Option(metavar="CARDS", help="The supporters' cards.")] = "",
+    vajra: Annotated[int, _amount("Vajra committed, by everyone.")] = 0,
+    virtue: Annotated[
+        Literal["hero", "scoundrel", "villain"] | None,
+        typer.Option(case_sensitive=False, help="The virtue that doubles."),
+    ] = None,
+    method: Annotated[
+        Literal["mind", "body", "hands"] | None,
+        typer.Option(case_sensitive=False, help="The method that doubles."),
+    ] = None,
+    consequence: Annotated[int, typer.Option(metavar="1-4", help="The announced level.")] = 1,
+    risky: Annotated[int, typer.Option(metavar="1-3", help="A Risky Action.", show_default=False)] = 0,
+    bonus: Annotated[int, _amount("From magick, artifacts and Story Elements.")] = 0,
+    penalty: Annotated[int, _amount("From Story Elements and earlier failures.")] = 0,
+    increase: Annotated[int, _amount("Difficulty added by earlier failures.")] = 0,
+    aura: Annotated[
+        Literal["stable", "weakened", "cracked"],
+        typer.Option(case_sensitive=False, help="The worst Aura among the active players."),
+    ] = "stable",
+    foolish_optimism: Annotated[
+        bool, typer.Option("--foolish-optimism", help="Difficulty -1, consequence +1.")
+    ] = False,
+    bad_decision: Annotated[bool, typer.Option("--bad-decision", help="Turn a failure round.")] = False,
+    sacrifice: Annotated[bool, typer.Option("--sacrifice", help="A Sacrifice Play.")] = False,
+    opposed: Annotated[
+        int | None, typer.Option(metavar="TOTAL", help="The other side's total, in place of a difficulty.")
+    ] = None,
+    gap: Annotated[int, _amount("How much weaker in skill the active players are.")] = 0,
+    apocalyptic_penalty: Annotated[int, typer.Option(metavar="4|1", help="Our ruling is 4.")] = 4,
+    as_json: AsJson = False,
+) -> None:
+    """Score one action of the ARC Cycle, with its arithmetic."""
+    settings = parse(Settings, {"apocalyptic_penalty": apocalyptic_penalty})
+    effort = Effort(
+        cards=parse_void_cards(f"{played} {support}"),
+        accepted=tuple(ActionType(kind) for kind in (virtue, method) if kind),
+        vajra=vajra,
+        risky=risky,
+        bonus=bonus,
+        penalty=penalty,
+        aura=Aura(aura),
+        foolish_optimism=foolish_optimism,
+    )
+    effort = weaker_by(effort, gap)
+    if opposed is not None and (difficulty, storyteller, increase) == (None, None, 0):
+        verdict = judge(effort, [Term(label="the other side", value=opposed)], consequence)
+    elif opposed is None and difficulty is not None and storyteller is not None:
+        verdict = resolve(effort, difficulty, _one_card(storyteller), consequence, increase=increase)
+    else:
+        raise BadInputError(
+            "Give both --difficulty and --storyteller or, for an opposed action, --opposed alone."
+        )
+    verdict = verdict.after_bad_decision() if bad_decision else verdict
+    _report(verdict.after_sacrifice() if sacrifice else verdict, settings, as_json)
+
+
+def _report(verdict: Verdict, settings: Settings, as_json: bool) -> None:
+    penalty = penalty_size(verdict.consequence, settings)
+    if as_json:
+        shown = {"margin", "consequence", "player_total", "total_difficulty", "story_penalties", "reasons"}
+        print_json({"outcome": verdict.result, **verdict.model_dump(include=shown), "penalty": penalty})
+        return
+    lines = list(verdict.reasons)
+    if verdict.consequence:
+        lines.append(
+            f"That is {verdict.consequence} Aura damage, or a penalty or higher difficulty of {penalty}."
+        )
+    lines += [f"The Storyteller gains a Story Element of -{value}." for value in verdict.story_penalties]
+    lean = -1 if verdict.result == Result.FAILURE else verdict.result != Result.PROBLEMATIC
+    print_verdict(f"{verdict.result.headline} (margin {verdict.margin:+})", lean, lines)

@@ -1,0 +1,68 @@
+"""`overhand spotlight`."""
+
+import unicodedata
+from typing import Annotated
+
+import typer
+
+from overhand.app.cli.options import AsJson, console, print_json
+from overhand.engine.cards import parse_cards, quoted
+from overhand.engine.errors import BadInputError
+from overhand.engine.game import check_names
+from overhand.engine.model import listed, one_line
+from overhand.engine.sex_magic.order import PLAYERS, Deal, scene_order, who_must_draw
+from overhand.engine.sex_magic.ranking import Gender
+
+Names = Annotated[list[str] | None, typer.Option(metavar="NAME", help="A Shaper of this gender. Repeatable.")]
+
+
+def _player(text: str) -> tuple[str, Deal]:
+    name, _, cards = text.rpartition("=")
+    sides = [parse_cards(side) for side in unicodedata.normalize("NFKC", cards).split("/")] if name else []
+    if not (one_line(name) and len(sides) == 2 and all(sides)):
+        raise BadInputError(f"{quoted(text)} is not a player: write NAME=LEFT/RIGHT, as in Ana=2S/10H.")
+    return one_line(name), Deal(sides[0], sides[1])
+
+
+def _genders(names: list[str], flags: dict[Gender, list[str]]) -> dict[int, Gender]:
+    seats, genders = {name.casefold(): seat for seat, name in enumerate(names)}, dict[int, Gender]()
+    for gender, named in flags.items():
+        for name in named:
+            if (seat := seats.get(one_line(name).casefold())) is None:
+                raise BadInputError(f"--{gender} names {quoted(name)}, but the players are {listed(names)}.")
+            if genders.setdefault(seat, gender) != gender:
+                raise BadInputError(f"{names[seat]} is given as both female and neither.")
+    return genders
+
+
+def spotlight(
+    players: Annotated[
+        list[str],
+        typer.Argument(metavar="NAME=LEFT/RIGHT...", help="Order cards, with tie-break draws after commas."),
+    ],
+    female: Names = None,
+    neither: Names = None,
+    challenger_uses_gender: Annotated[
+        bool, typer.Option("--challenger-uses-gender", help="Promote the right-hand cards too.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Work out a Sex/Magic round: who has the spotlight, and who challenges them."""
+    dealt = [_player(text) for text in players]
+    if len(dealt) not in PLAYERS:
+        raise BadInputError(f"Sex/Magic is for 3 to 5 players, not {len(players)}.")
+    names = [name for name, _ in dealt]
+    check_names(names)
+    genders = _genders(names, {Gender.FEMALE: female or [], Gender.NEITHER: neither or []})
+    deals = [deal._replace(gender=genders.get(seat)) for seat, (_, deal) in enumerate(dealt)]
+    order = scene_order(deals, challenger_uses_gender=challenger_uses_gender)
+    assert order, "typed cards are never in doubt"
+    scenes = [{"spotlight": names[it.spotlight], "challenger": names[it.challenger]} for it in order.scenes]
+    if as_json:
+        must_draw = {side: [names[seat] for seat in ranking.must_draw] for side, ranking in order}
+        print_json({"scenes": scenes} if scenes else {"must_draw": must_draw})
+    elif scenes:
+        for number, scene in enumerate(scenes, start=1):
+            console().print(f"{number}. {scene['spotlight']}, challenged by {scene['challenger']}")
+    else:
+        console().print(who_must_draw(names, order))

@@ -1,0 +1,1 @@
+"""The ARC Cycle, from Blood Red Dreaming."""

@@ -1,0 +1,170 @@
+"""Where an Incursion stands."""
+
+from overhand.engine.arc.aura import Aura
+from overhand.engine.arc.deck import ActionType
+from overhand.engine.arc.scoring import FULL_HAND, Band, Consequence, Verdict
+from overhand.engine.arc.settings import Settings
+from overhand.engine.model import Model, Word
+
+STORYTELLER = 0
+LAST_PHASE = 12
+_SCENES = ("The Bazaar",) + ("The Pursuit",) * 3 + ("The Showdown",) * 2
+
+
+class Step(Word):
+    """The Storyteller's card is drawn as BOLSTER opens, and RESCUE is the part of step 6 that waits."""
+
+    SET = "set"
+    COMMIT = "commit"
+    BOLSTER = "bolster"
+    REVEAL = "reveal"
+    RESCUE = "rescue"
+    SEQUEL = "sequel"
+    OVER = "over"
+
+
+class Place(Model):
+    """A phase's place on the track of acts (ARC-1)."""
+
+    act: str
+    scene: int
+    phase: int
+
+    @classmethod
+    def of(cls, phase: int) -> "Place":
+        index, second = divmod(phase - 1, 2)
+        return cls(act=_SCENES[index], scene=index - _SCENES.index(_SCENES[index]) + 1, phase=second + 1)
+
+    def __str__(self) -> str:
+        return f"{self.act}, scene {self.scene}, phase {self.phase}"
+
+
+class Psychonaut(Model):
+    seat: int
+    name: str
+    vajra: int
+    aura: Aura = Aura.STABLE
+    # None once cards were played from a shared area and nobody said whose they were.
+    hand: int | None = FULL_HAND
+    notes: str = ""
+    # The phase whose action a cracked Aura has cost.
+    sits_out: int | None = None
+
+
+class Origin(Word):
+    AMAZING_SUCCESS = "amazing_success"
+    PROBLEMATIC_SUCCESS = "problematic_success"
+    RISKY_ACTION = "risky_action"
+    BAD_DECISION = "bad_decision"
+    CONSEQUENCE = "consequence"
+    STORYTELLER = "storyteller"
+
+
+class StoryElement(Model):
+    id: int
+    name: str
+    # From the players' side: below 0 it hurts them.
+    value: int
+    origin: Origin
+    # With no seats it affects everyone.
+    affects: tuple[int, ...] = ()
+    ongoing: bool = False
+    raises_difficulty: bool = False
+    # It starts out applied whenever someone it affects is active. The Storyteller can still take it off.
+    presumed: bool = False
+
+
+class Pledge(Model):
+    """What one psychonaut has declared for this action."""
+
+    seat: int
+    vajra: int = 0
+    bonus: int = 0
+    cards: int | None = None
+    blind: bool = False
+    absorbs: int = 0
+
+
+class Side(Model):
+    """The active players or, in an opposed action, the psychonauts against them."""
+
+    seats: tuple[int, ...]
+    gap: int = 0
+    accepted: tuple[ActionType, ...] = ()
+    refused: tuple[str, ...] = ()
+    risky: int = 0
+    foolish_optimism: bool = False
+    penalty: int = 0
+    elements: tuple[int, ...] = ()
+    # The faces lying there when committing closed; None for one that was face down or unsure.
+    committed: tuple[str | None, ...] = ()
+    verdict: Verdict | None = None
+    bad_decision: bool = False
+    rewarded: bool = False
+
+
+class Action(Model):
+    """All that is public about the action in play."""
+
+    # None in an opposed action, which has no written difficulty.
+    band: Band | None
+    consequence: Consequence
+    sides: tuple[Side, ...]
+    supporters: tuple[int, ...]
+    pledges: tuple[Pledge, ...] = ()
+    # A non-player opponent's disadvantage in skill.
+    opponent_gap: int = 0
+
+    @property
+    def has_storyteller_card(self) -> bool:
+        return len(self.sides) == 1
+
+    def pledge(self, seat: int) -> Pledge:
+        return next((pledge for pledge in self.pledges if pledge.seat == seat), Pledge(seat=seat))
+
+    def pledging(self, pledge: Pledge) -> "Action":
+        return self.but(pledges=(*(other for other in self.pledges if other.seat != pledge.seat), pledge))
+
+    def side_of(self, seat: int) -> int:
+        """Supporters are on the first side."""
+        return next((index for index, side in enumerate(self.sides) if seat in side.seats), 0)
+
+    @property
+    def active(self) -> tuple[int, ...]:
+        return tuple(seat for side in self.sides for seat in side.seats)
+
+
+class State(Model):
+    settings: Settings
+    storyteller: str
+    psychonauts: tuple[Psychonaut, ...]
+    step: Step = Step.SET
+    phase: int = 1
+    passed: tuple[int, ...] = ()
+    skip: bool = False
+    action: Action | None = None
+    # Secret: the written difficulty, or a non-player's number. None while it is kept on paper.
+    written: int | None = None
+    elements: tuple[StoryElement, ...] = ()
+    elements_made: int = 0
+    # What the last cycle left to do: discards and draws.
+    upkeep: tuple[str, ...] = ()
+
+    def at(self, seat: int) -> Psychonaut:
+        return self.psychonauts[seat - 1]
+
+    @property
+    def in_play(self) -> tuple[Psychonaut, ...]:
+        return tuple(who for who in self.psychonauts if who.aura.in_play)
+
+    @property
+    def may_act(self) -> tuple[Psychonaut, ...]:
+        """A cracked Aura costs the next action, unless nobody else could take it."""
+        fresh = tuple(who for who in self.in_play if who.sits_out != self.phase)
+        return fresh if fresh and self.settings.aura_penalties else self.in_play
+
+    @property
+    def shattered(self) -> tuple[Psychonaut, ...]:
+        """Those whom this action has left in need of rescue."""
+        active = self.action.active if self.action else ()
+        return tuple(who for who in map(self.at, active) if who.aura == Aura.SHATTERED)

@@ -1,0 +1,168 @@
+"""The commands between actions: the track of acts, Sequels and corrections (ARC-1, ARC-2, ARC-7, ARC-26)."""
+
+from pydantic import Field
+
+from overhand.engine.arc import events, tray
+from overhand.engine.arc.aura import Aura
+from overhand.engine.arc.scoring import FULL_HAND
+from overhand.engine.arc.state import LAST_PHASE, STORYTELLER, Origin, Place, State, Step
+from overhand.engine.arc.turns import (
+    Amount,
+    Signed,
+    as_psychonaut,
+    as_storyteller,
+    at,
+    change,
+    psychonaut,
+    write_element,
+)
+from overhand.engine.game import Command, Turn, check_names, require
+from overhand.engine.model import Name, Text
+
+CARD_PRICE = 2
+MOST_ELEMENTS = 50
+
+
+def _end(turn: Turn[State], text: str) -> None:
+    turn.add(events.TrackMoved(phase=turn.state.phase, step=Step.OVER, text=text))
+
+
+def _enter(turn: Turn[State], phase: int) -> None:
+    if phase > LAST_PHASE:
+        _end(turn, "The Incursion is over.")
+    elif turn.state.skip:
+        turn.add(events.PhasePassed(phase=phase, text=f"{Place.of(phase)}, is skipped."))
+        finish_phase(turn)
+    else:
+        turn.add(events.TrackMoved(phase=phase, step=Step.SET, text=f"{Place.of(phase)}."))
+
+
+def finish_phase(turn: Turn[State]) -> None:
+    phase, place = turn.state.phase, Place.of(turn.state.phase)
+    if not turn.state.in_play:
+        _end(turn, "Every psychonaut is out. The Incursion is over.")
+    elif place.phase == 2:
+        turn.add(
+            events.TrackMoved(
+                phase=phase, step=Step.SEQUEL, text=f"{place.act}, scene {place.scene}, Sequel."
+            )
+        )
+    else:
+        _enter(turn, phase + 1)
+
+
+class EndSequel(Command[State]):
+    type = "end_sequel"
+
+    def decide(self, turn: Turn[State]) -> None:
+        require(turn.state.step == Step.SEQUEL, "This is not a Sequel.")
+        as_storyteller(turn)
+        _enter(turn, turn.state.phase + 1)
+
+
+class BuyCard(Command[State]):
+    type = "buy_card"
+    seat: int
+
+    def decide(self, turn: Turn[State]) -> None:
+        require(turn.state.step == Step.SEQUEL, "Cards are bought only in a Sequel.")
+        who = as_psychonaut(turn, self.seat)
+        require(who.vajra >= CARD_PRICE, f"A card costs {CARD_PRICE} Vajra, and {who.name} has {who.vajra}.")
+        if (who.hand or 0) >= FULL_HAND:
+            turn.warn(f"{who.name} already has a full hand.")
+        hand = None if who.hand is None else who.hand + 1
+        change(turn, who.but(vajra=who.vajra - CARD_PRICE, hand=hand), f"{who.name} buys a card for 2 Vajra.")
+
+
+class PassPhase(Command[State]):
+    """The phase goes by without a check."""
+
+    type = "pass_phase"
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, Step.SET)
+        as_storyteller(turn)
+        turn.add(events.PhasePassed(phase=turn.state.phase, text="The phase passes without a check."))
+        finish_phase(turn)
+
+
+class GoToPhase(Command[State]):
+    """A correction to the track."""
+
+    type = "go_to_phase"
+    phase: int = Field(ge=1, le=LAST_PHASE)
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, Step.SET, Step.SEQUEL, Step.OVER)
+        as_storyteller(turn)
+        turn.use(*tray.AREAS)
+        turn.add(events.TrackMoved(phase=self.phase, step=Step.SET, text=f"{Place.of(self.phase)}."))
+
+
+class CorrectPsychonaut(Command[State]):
+    """What is left out stays as it is."""
+
+    type = "correct_psychonaut"
+    seat: int
+    name: Name | None = None
+    vajra: Amount | None = None
+    aura: Aura | None = None
+    hand: Amount | None = Field(default=None, title="Cards in hand")
+    notes: Text | None = Field(default=None, title="Magick and artifacts")
+
+    def decide(self, turn: Turn[State]) -> None:
+        before = psychonaut(turn.state, self.seat)
+        if turn.actor != STORYTELLER:
+            turn.only(self.seat, before.name)
+        after = before.but(**{name: value for name, value in self if value is not None})
+        if after.aura != before.aura:
+            after = after.but(sits_out=None)
+        change(turn, after, f"{after.name}'s record is corrected: {after.vajra} Vajra, Aura {after.aura}.")
+        check_names([turn.state.storyteller, *(who.name for who in turn.state.psychonauts)])
+
+
+class AddElement(Command[State]):
+    type = "add_element"
+    name: Name
+    value: Signed = Field(description="Above 0 it helps the players; below 0 it hurts them.")
+    affects: tuple[int, ...] = Field(default=(), max_length=10, description="Leave empty for everyone.")
+    ongoing: bool = False
+
+    def decide(self, turn: Turn[State]) -> None:
+        as_storyteller(turn)
+        require(
+            len(turn.state.elements) < MOST_ELEMENTS, f"There are {MOST_ELEMENTS} Story Elements: clear one."
+        )
+        for seat in self.affects:
+            psychonaut(turn.state, seat)
+        write_element(turn, origin=Origin.STORYTELLER, **dict(self))
+
+
+class CorrectElement(Command[State]):
+    type = "correct_element"
+    element: int
+    name: Name
+    value: Signed
+    ongoing: bool
+
+    def decide(self, turn: Turn[State]) -> None:
+        as_storyteller(turn)
+        known = {element.id: element for element in turn.state.elements}
+        require(self.element in known, "There is no such Story Element.")
+        after = known[self.element].but(name=self.name, value=self.value, ongoing=self.ongoing)
+        turn.add(
+            events.ElementWritten(
+                element=after, text=f"Story Element corrected: {after.name} ({after.value:+})."
+            )
+        )
+
+
+class ClearElement(Command[State]):
+    type = "clear_element"
+    element: int
+
+    def decide(self, turn: Turn[State]) -> None:
+        as_storyteller(turn)
+        known = {element.id: element for element in turn.state.elements}
+        require(self.element in known, "There is no such Story Element.")
+        turn.add(events.ElementCleared(id=self.element, text=f"{known[self.element].name} is cleared."))

@@ -1,0 +1,166 @@
+"""Reads the tray into efforts. Nothing here touches the secret difficulty."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from overhand.engine.arc.deck import FACES, MISDEAL, ActionType, VoidCard
+from overhand.engine.arc.scoring import Effort, weaker_by
+from overhand.engine.arc.state import Action, State, Step
+from overhand.engine.laid import Area, Kind, Laid, Origin, Piece
+from overhand.engine.model import counted, listed
+from overhand.engine.terms import Term
+
+SIDES = ("active", "opposing")
+SUPPORT = "support"
+STORYTELLER_CARD = "storyteller"
+AREAS = (*SIDES, SUPPORT, STORYTELLER_CARD)
+
+
+@dataclass(slots=True)
+class Group:
+    """What one area adds, and for whom."""
+
+    area: str
+    seats: tuple[int, ...]
+    cards: list[VoidCard] = field(default_factory=list)
+    vajra: dict[int, int] = field(default_factory=dict)
+    # Vajra counters that could be from more than one of them.
+    unclaimed: int = 0
+
+
+@dataclass(slots=True)
+class Reading:
+    groups: list[Group] = field(default_factory=list)
+    storyteller_card: VoidCard | None = None
+    # Nothing can be revealed until these are put right.
+    blockers: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    to_confirm: list[str] = field(default_factory=list)
+    late: list[str] = field(default_factory=list)
+
+    def groups_of(self, side: int) -> list[Group]:
+        return [group for group in self.groups if (group.area == SIDES[1]) == (side == 1)]
+
+    def card(self, piece: Piece, accepted: Sequence[ActionType]) -> VoidCard | None:
+        """The card, so long as every doubt about it comes to the same number."""
+        cards = [FACES.get(face) for face in piece.candidates]
+        worths = {card and card.value * (1 + (card.type in accepted)) for card in cards}
+        if len(worths) == 1 and cards[0]:
+            return cards[0]
+        self.to_confirm.append(piece.id)
+        if piece.sure and piece.face:
+            self.blockers.append(
+                MISDEAL if piece.face[0] == "K" else "A card is not from this deck: replace it."
+            )
+        else:
+            self.blockers.append("Tap the unsure card and say what it is.")
+        return None
+
+
+def commitment(area: Area) -> tuple[str | None, ...]:
+    return (
+        *(piece.face if piece.sure else None for piece in area.cards),
+        *(None for _ in area.live(Kind.BACK)),
+    )
+
+
+def _late(pieces: Sequence[Piece], committed: Sequence[str | None]) -> list[Piece]:
+    """Cards that were not there when committing closed. A corrected or turned card takes an open place."""
+    places, strangers = list(committed), []
+    for piece in pieces:
+        if piece.face and piece.face in places:
+            places.remove(piece.face)
+        else:
+            strangers.append(piece)
+    late = []
+    for piece in sorted(strangers, key=lambda piece: piece.origin != Origin.CORRECTED):
+        open_places = [place for place in places if place is None or piece.origin == Origin.CORRECTED]
+        if open_places:
+            places.remove(max(open_places, key=bool))
+        else:
+            late.append(piece)
+    return late
+
+
+def _count_vajra(
+    reading: Reading, group: Group, state: State, action: Action, area: Area, *, closed: bool
+) -> None:
+    group.vajra = {seat: action.pledge(seat).vajra for seat in group.seats}
+    counters = area.live(Kind.TOKEN)
+    extra = len(counters) - sum(group.vajra.values())
+    holders = [seat for seat in group.seats if state.at(seat).vajra > group.vajra[seat]]
+    if extra > 0 and closed:
+        reading.late += [piece.id for piece in counters[-extra:]]
+    elif extra > 0 and (unsure := [piece.id for piece in counters if not piece.sure]):
+        reading.to_confirm += unsure
+        reading.blockers.append("Tap the unsure counter and say whether it is Vajra.")
+    elif extra > 0 and len(holders) == 1:
+        group.vajra[holders[0]] += extra
+    elif extra > 0 and holders:
+        group.unclaimed = extra
+        names = listed((state.at(seat).name for seat in holders), "or")
+        reading.blockers.append(f"Say whose the {extra} Vajra counted on the table is: {names}.")
+    elif extra > 0:
+        reading.blockers.append(f"Nobody has the {extra} Vajra counted on the table: correct a count.")
+    for seat, vajra in group.vajra.items():
+        if vajra > (who := state.at(seat)).vajra:
+            reading.blockers.append(f"{who.name} has only {who.vajra} Vajra, not {vajra}: correct a count.")
+
+
+def read(state: State, action: Action, laid: Laid) -> Reading:
+    reading = Reading()
+    places = [(SIDES[index], side.seats, side) for index, side in enumerate(action.sides)]
+    for name, seats, side in (*places, (SUPPORT, action.supporters, action.sides[0])):
+        if not seats:
+            continue
+        area, group = laid[name], Group(name, seats)
+        closed = state.step == Step.BOLSTER and name != SUPPORT
+        late = _late(area.cards, side.committed) if closed else []
+        reading.late += [piece.id for piece in late]
+        cards = (reading.card(piece, side.accepted) for piece in area.cards if piece not in late)
+        group.cards = [card for card in cards if card]
+        _count_vajra(reading, group, state, action, area, closed=closed)
+        reading.groups.append(group)
+        if area.live(Kind.BACK):
+            reading.warnings.append("A card is still face down: turn it over.")
+        elif closed and (short := len(side.committed) - len(area.cards) + len(late)) > 0:
+            reading.warnings.append(f"{counted(short, 'committed card')} cannot be seen.")
+    drawn = laid[STORYTELLER_CARD].cards if action.has_storyteller_card else ()
+    if len(drawn) == 1:
+        reading.storyteller_card = reading.card(drawn[0], ())
+    elif drawn:
+        reading.blockers.append("The Storyteller turns only one card.")
+    if reading.late:
+        reading.warnings.append("An active player added something late. It is not counted.")
+    if not all(laid[area].settled for area in AREAS):
+        reading.warnings.append("Something is over the cards, so they may have changed.")
+    return reading
+
+
+def effort(state: State, action: Action, reading: Reading, index: int) -> Effort:
+    side, groups = action.sides[index], reading.groups_of(index)
+    applied = [element for element in state.elements if element.id in side.elements]
+    whole = Effort(
+        cards=tuple(card for group in groups for card in group.cards),
+        accepted=side.accepted,
+        refused=side.refused,
+        vajra=sum(sum(group.vajra.values()) + group.unclaimed for group in groups),
+        risky=side.risky,
+        bonus=sum(action.pledge(seat).bonus for group in groups for seat in group.seats),
+        penalty=side.penalty,
+        aura=max((state.at(seat).aura for seat in side.seats), key=lambda aura: aura.damage),
+        # An opposed action has no difficulty to raise, so there the same element is a penalty.
+        others=tuple(
+            Term(label=element.name, value=element.value)
+            for element in applied
+            if not (element.raises_difficulty and action.band)
+        ),
+        foolish_optimism=side.foolish_optimism,
+    )
+    return weaker_by(whole, side.gap)
+
+
+def increase(state: State, action: Action) -> int:
+    """How much earlier failures add to the difficulty."""
+    applied = action.sides[0].elements
+    return -sum(it.value for it in state.elements if it.raises_difficulty and it.id in applied)

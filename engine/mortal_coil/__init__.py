@@ -1,0 +1,1 @@
+"""Mortal Coil, by Brennan Taylor. Result bands, passion bonuses, harm and recovery are our stand-ins."""

@@ -1,0 +1,211 @@
+"""The commands of set-up and sessions (MC-3 to MC-10, MC-14), and corrections to any count."""
+
+from pydantic import Field
+
+from overhand.engine.game import Command, Turn, check_names, require
+from overhand.engine.model import counted, listed
+from overhand.engine.mortal_coil import events
+from overhand.engine.mortal_coil.pools import Pool
+from overhand.engine.mortal_coil.settings import StandIns, table_pools
+from overhand.engine.mortal_coil.sheet import Character, Level, Sheet
+from overhand.engine.mortal_coil.state import GM, Count, State, Step, Theme
+from overhand.engine.mortal_coil.turns import (
+    IN_THE_OPEN,
+    as_gm,
+    as_owner,
+    as_seat,
+    at,
+    change,
+    change_sheet,
+    character_at,
+)
+
+MOST_CHARACTERS = 40
+
+
+class WriteTheme(Theme, Command[State]):
+    type = "write_theme"
+
+    def decide(self, turn: Turn[State]) -> None:
+        turn.add(events.ThemeWritten(theme=Theme(**dict(self)), text="The theme document is written."))
+
+
+def _read_sheet(command: Sheet) -> Sheet:
+    check_names(aptitude.name for aptitude in command.aptitudes)
+    return Sheet(**{name: getattr(command, name) for name in Sheet.model_fields})
+
+
+class AddCharacter(Sheet, Command[State]):
+    """A player's character or, for the GM's seat, a supporting one."""
+
+    type = "add_character"
+    simultaneous = True
+    seat: int
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *IN_THE_OPEN)
+        state, sheet = turn.state, _read_sheet(self)
+        # Anyone may write up a supporting character.
+        if self.seat != GM:
+            player = as_seat(turn, self.seat, or_gm=True)
+            require(self.seat in state.without_character, f"{player} already has a character.")
+        else:
+            supporting = sum(character.seat == GM for character in state.characters)
+            require(
+                supporting < MOST_CHARACTERS,
+                f"A campaign has at most {MOST_CHARACTERS} supporting characters.",
+            )
+        check_names([*(character.name for character in state.characters), sheet.name])
+        turn.warn(*sheet.faults().values())
+        whose = "a supporting character" if self.seat == GM else f"played by {state.names[self.seat]}"
+        change(
+            turn,
+            len(state.characters),
+            Character.new(sheet, self.seat),
+            f"{sheet.name} is written up, {whose}.",
+        )
+
+
+class CorrectSheet(Sheet, Command[State]):
+    type = "correct_sheet"
+    simultaneous = True
+    character: int
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *IN_THE_OPEN)
+        before, sheet = as_owner(turn, self.character, or_gm=True), _read_sheet(self)
+        known = before.sheet.faults(new=not before.advanced).values()
+        turn.warn(*(fault for fault in sheet.faults(new=not before.advanced).values() if fault not in known))
+        power = max(before.power + sheet.level.budget.power - before.sheet.level.budget.power, 0)
+        after = before.revised(sheet=sheet, power=power)
+        change_sheet(turn, self.character, after, f"{sheet.name}'s sheet is corrected.")
+        check_names(character.name for character in turn.state.characters)
+
+
+class BeginSession(Command[State]):
+    type = "begin_session"
+
+    def decide(self, turn: Turn[State]) -> None:
+        require(turn.state.step in (Step.SET_UP, Step.BETWEEN_SESSIONS), "A session cannot begin now.")
+        as_gm(turn)
+        state = turn.state
+        if state.without_character:
+            turn.warn(
+                f"There is no character yet for {listed(state.names[s] for s in state.without_character)}."
+            )
+        if state.unwritten:
+            turn.warn(f"Everyone named in a passion needs a sheet: {listed(state.unwritten)}.")
+        elders = sum(
+            it.seat != GM and it.sheet.level in (Level.ANCIENT, Level.AGELESS) for it in state.characters
+        )
+        pools, number = table_pools(state.settings, len(state.names) - 1, elders), state.session + 1
+        turn.add(events.SessionChanged(session=number, step=Step.PLAY, text=f"Session {number}."))
+        text = f"The GM has {pools.gm_power} power tokens, and the main pool has {pools.main_power}."
+        turn.add(events.PowerChanged(gm_power=pools.gm_power, main_power=pools.main_power, text=text))
+
+
+class EndSession(Command[State]):
+    type = "end_session"
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, Step.PLAY)
+        as_gm(turn)
+        state = turn.state
+        text = f"Session {state.session} ends, and every spent token returns."
+        turn.add(events.SessionChanged(session=state.session, step=Step.BETWEEN_SESSIONS, text=text))
+        for index, it in enumerate(state.characters):
+            rested = it.but(action=Pool(available=it.action.size), passion=it.passion.recover(), busy=0)
+            if rested != it:
+                change(turn, index, rested)
+        for seat, magic in enumerate(state.magic):
+            if magic.refresh() != magic:
+                turn.add(events.MagicChanged(seat=seat, magic=magic.refresh()))
+        for index, fact in enumerate(state.facts):
+            if fact.active:
+                turn.add(events.FactChanged(index=index, fact=fact.but(active=False)))
+
+
+class EndCampaign(Command[State]):
+    type = "end_campaign"
+
+    def decide(self, turn: Turn[State]) -> None:
+        require(turn.state.step == Step.BETWEEN_SESSIONS, "A campaign ends between sessions.")
+        as_gm(turn)
+        text = f"The campaign ends after {counted(turn.state.session, 'session')}."
+        turn.add(events.SessionChanged(session=turn.state.session, step=Step.OVER, text=text))
+
+
+class AwardPower(Command[State]):
+    type = "award_power"
+    character: int
+    count: int = Field(default=1, ge=1, le=99)
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *IN_THE_OPEN)
+        state, character = turn.state, character_at(turn.state, self.character)
+        require(
+            self.count <= state.main_power, f"The main pool has {counted(state.main_power, 'power token')}."
+        )
+        text = f"{character.name} gets {counted(self.count, 'power token')} from the main pool."
+        change(turn, self.character, character.but(power=character.power + self.count), text)
+        turn.add(events.PowerChanged(gm_power=state.gm_power, main_power=state.main_power - self.count))
+
+
+class ChangeStandIns(StandIns, Command[State]):
+    type = "change_stand_ins"
+
+    def decide(self, turn: Turn[State]) -> None:
+        as_gm(turn)
+        bonus = "its rating" if self.passion_bonus == "rating" else self.passion_bonus
+        text = (
+            f"From now on a Complete result takes a margin of {self.complete_margin}, a Spectacular one "
+            f"{self.spectacular_margin}, and a passion adds {bonus}."
+        )
+        turn.add(events.StandInsChanged(stand_ins=StandIns(**dict(self)), text=text))
+
+
+class CorrectPools(Command[State]):
+    """Committed tokens stay where they are."""
+
+    type = "correct_pools"
+    character: int
+    action_available: Count
+    action_spent: Count
+    passion_available: Count
+    passion_spent: Count
+    power: Count
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *IN_THE_OPEN)
+        before = as_owner(turn, self.character, or_gm=True)
+        after = before.but(
+            action=before.action.but(available=self.action_available, spent=self.action_spent),
+            passion=Pool(available=self.passion_available, spent=self.passion_spent),
+            power=self.power,
+        )
+        change(turn, self.character, after, f"{after.name}'s pools are corrected.")
+
+
+class CorrectMagic(Command[State]):
+    type = "correct_magic"
+    seat: int
+    available: Count
+    spent: Count
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *IN_THE_OPEN)
+        text = f"{as_seat(turn, self.seat, or_gm=True)}'s magic pool is corrected."
+        magic = turn.state.magic[self.seat].but(pool=Pool(available=self.available, spent=self.spent))
+        turn.add(events.MagicChanged(seat=self.seat, magic=magic, text=text))
+
+
+class CorrectPower(Command[State]):
+    type = "correct_power"
+    gm_power: Count = Field(title="The GM's power pool")
+    main_power: Count = Field(title="The main power pool")
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *IN_THE_OPEN)
+        as_gm(turn)
+        text = f"The GM has {self.gm_power} power tokens, and the main pool has {self.main_power}."
+        turn.add(events.PowerChanged(gm_power=self.gm_power, main_power=self.main_power, text=text))

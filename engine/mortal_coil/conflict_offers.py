@@ -1,0 +1,183 @@
+"""The buttons on offer during a conflict."""
+
+from collections.abc import Iterator
+
+from overhand.engine.forms import Field, filled, form
+from overhand.engine.game import TABLE, Viewer, offer
+from overhand.engine.laid import Laid
+from overhand.engine.model import counted
+from overhand.engine.mortal_coil import adjust, tray
+from overhand.engine.mortal_coil import conflict as commands
+from overhand.engine.mortal_coil.sheet import Character
+from overhand.engine.mortal_coil.state import GM, Conflict, Party, State, Step
+from overhand.engine.view import Offer
+
+
+def _aptitudes(who: Character) -> dict[str, str]:
+    return {aptitude.name: f"{aptitude.name} {aptitude.rating}" for aptitude in who.sheet.aptitudes}
+
+
+def _passions(who: Character) -> dict[int, str]:
+    return {index: f"{passion.label} ({passion.rating})" for index, passion in enumerate(who.sheet.passions)}
+
+
+def _allocation_form(state: State, party: Party, start: object) -> tuple[Field]:
+    who, rows = state.characters[party.character], form(commands.Allocate)["actions"]
+    what, faculty, aptitude, tokens, power, passion = rows.fields
+    fields = [
+        what,
+        faculty,
+        aptitude.among(_aptitudes(who)),
+        tokens.but(maximum=who.action.available + party.stake.tokens),
+        power.but(maximum=state.power_of(who)),
+    ]
+    fields += [passion.among(_passions(who))] if who.passion.available else []
+    return (rows.but(fields=tuple(fields)).starting(start),)
+
+
+def _allocate(state: State, conflict: Conflict, viewer: Viewer) -> Iterator[Offer]:
+    ready = len(state.allocations) == len(conflict.parties)
+    for party in conflict.parties:
+        who, allocation = state.characters[party.character], state.allocation(party.character)
+        if viewer == who.seat:
+            yield offer(
+                commands.Allocate,
+                f"Change {who.name}'s actions" if allocation else f"Choose {who.name}'s actions",
+                {"character": party.character},
+                fields=_allocation_form(state, party, allocation.choices if allocation else ()),
+                seat=who.seat,
+                prominence="secondary" if allocation else "primary",
+            )
+    hint = "" if ready else "Whoever is not ready on a phone lifts a hand from their tokens."
+    primary = ready or not state.allocations
+    yield offer(
+        commands.Reveal, "Reveal", hint=hint, seat=GM, prominence="primary" if primary else "secondary"
+    )
+    outside = {
+        index: who.name
+        for index, who in enumerate(state.characters)
+        if not conflict.party(index) and viewer in (TABLE, GM, who.seat)
+    }
+    if outside:
+        character, goal = form(commands.JoinConflict).values()
+        yield offer(commands.JoinConflict, "Join the conflict", fields=(character.among(outside), goal))
+
+
+def _declarations(state: State, conflict: Conflict, laid: Laid) -> Iterator[Offer]:
+    for party in conflict.parties:
+        if not party.declared:
+            who, lying = state.characters[party.character], tray.counts(laid, party.character)
+            seen = [{"tokens": spot["action"], "power": spot["power"]} for spot in lying if spot.total()]
+            yield offer(
+                commands.Allocate,
+                f"Declare {who.name}'s actions",
+                {"character": party.character},
+                fields=_allocation_form(state, party, seen),
+                seat=who.seat,
+                prominence="primary",
+            )
+
+
+def _opposition(state: State, conflict: Conflict, index: int) -> Iterator[Offer]:
+    action, given, group = conflict.actions[index], {"action": index}, f"action-{index}"
+    others = {
+        i: it.label
+        for i, it in enumerate(conflict.actions)
+        if it.character != action.character and not it.dropped
+    }
+    against, number, helps = filled(
+        adjust.Oppose, against=action.against, number=action.number, helps=action.helps
+    )
+    measured = action.number is not None or action.against in others
+    yield offer(
+        adjust.Oppose,
+        f"What opposes {action.label}",
+        given,
+        fields=(against.among(others), number, helps.among(others)) if others else (number,),
+        seat=GM,
+        group=group,
+        prominence="secondary" if measured else "primary",
+    )
+    facts = {
+        i: f"{fact.text} ({fact.modifier:+})"
+        for i, fact in enumerate(state.facts)
+        if fact.modifier and (fact.active or i in action.facts)
+    }
+    narrower, item, chosen = filled(
+        adjust.Modify, narrower=action.narrower, item=action.item, facts=action.facts
+    )
+    fields = (narrower, item, chosen.among(facts)) if facts else (narrower, item)
+    yield offer(adjust.Modify, f"Modifiers for {action.label}", given, fields=fields, group=group)
+
+
+def _new_action(who: Character) -> tuple[Field, Field, Field]:
+    ask = form(adjust.Reallocate)
+    return ask["what"], ask["faculty"], ask["aptitude"].among(_aptitudes(who))
+
+
+def _boosts(state: State, conflict: Conflict, index: int) -> Iterator[Offer]:
+    action, group = conflict.actions[index], f"action-{index}"
+    who, ask = state.characters[action.character], form(adjust.Reallocate)
+    if action.tokens:
+        own = {
+            i: it.label
+            for i, it in enumerate(conflict.actions)
+            if it.character == action.character and i != index
+        }
+        target = [ask["target"].among(own)] if own else []
+        yield offer(
+            adjust.Reallocate,
+            f"Reallocate from {action.label}",
+            {"source": index},
+            fields=(ask["tokens"].but(maximum=action.tokens), *target, *_new_action(who)),
+            hint="One of the moved tokens is spent.",
+            seat=who.seat,
+            group=group,
+        )
+    if state.power_of(who):
+        yield offer(
+            adjust.AddPower, f"Power token for {action.label}", {"action": index}, seat=who.seat, group=group
+        )
+    if who.passion.available and not action.passion:
+        fields = (form(adjust.CallOnPassion)["passion"].among(_passions(who)),)
+        label = f"Passion for {action.label}"
+        yield offer(adjust.CallOnPassion, label, {"action": index}, fields=fields, seat=who.seat, group=group)
+
+
+def _seen_moves(state: State, conflict: Conflict, laid: Laid) -> Iterator[Offer]:
+    for party in conflict.parties:
+        if shift := tray.shift(laid, conflict, party.character):
+            who = state.characters[party.character]
+            what, faculty, aptitude = _new_action(who)
+            yield offer(
+                adjust.Reallocate,
+                f"{who.name} moved {counted(shift.tokens, 'token')}: reallocate",
+                shift._asdict(),
+                fields=(what, faculty.but(required=True), aptitude) if shift.target is None else (),
+                seat=who.seat,
+                prominence="primary",
+            )
+
+
+def in_conflict(state: State, conflict: Conflict, laid: Laid, viewer: Viewer) -> Iterator[Offer]:
+    if state.step == Step.ALLOCATE:
+        yield from _allocate(state, conflict, viewer)
+    elif state.step == Step.REVEAL:
+        yield from _declarations(state, conflict, laid)
+    elif state.step == Step.ADJUST:
+        yield from _seen_moves(state, conflict, laid)
+        yield offer(commands.ScoreRound, "Score the round", seat=GM, prominence="primary")
+        for index, action in enumerate(conflict.actions):
+            if not action.dropped:
+                yield from _opposition(state, conflict, index)
+                yield from _boosts(state, conflict, index)
+    if state.step == Step.SCORE:
+        yield offer(commands.EndConflict, "End the conflict", seat=GM, prominence="primary")
+        yield offer(commands.NextRound, "Another round", seat=GM)
+    else:
+        yield offer(commands.EndConflict, "Abandon the conflict", seat=GM, prominence="menu")
+    for party in conflict.parties if state.step in (Step.ADJUST, Step.SCORE) else ():
+        who = state.characters[party.character]
+        if party.stake.owed and state.power_of(who):
+            label = f"{who.name} pays fatigue with a power token"
+            yield offer(adjust.PayFatigue, label, {"character": party.character}, seat=who.seat)

@@ -1,0 +1,39 @@
+"""Mortal Coil behind the game interface."""
+
+from collections.abc import Sequence
+
+from overhand.engine.game import Game, Seat, Viewer, defined_in
+from overhand.engine.laid import Laid
+from overhand.engine.mortal_coil import adjust, campaign, conflict, events, life, magic
+from overhand.engine.mortal_coil.pools import Magic, Pool
+from overhand.engine.mortal_coil.settings import Settings, table_pools
+from overhand.engine.mortal_coil.show import MortalCoilBoard, show
+from overhand.engine.mortal_coil.state import State
+from overhand.engine.mortal_coil.tray import TOKEN_KINDS
+from overhand.engine.view import View
+
+
+class MortalCoil(Game[State]):
+    id = "mortal-coil"
+    title = "Mortal Coil"
+    credit = "by Brennan Taylor"
+    note = "Result bands, passion bonuses, harm and recovery are our stand-ins for the book's rules."
+    seats = range(2, 9)
+    lead = "GM"
+    settings_type = Settings
+    board_type = MortalCoilBoard
+    faces = ()
+    token_kinds = TOKEN_KINDS
+    commands = defined_in(campaign, magic, life, conflict, adjust)
+    events = defined_in(events)
+
+    def start(self, settings: Settings, seats: Sequence[Seat]) -> State:
+        pools = table_pools(settings, len(seats) - 1)
+        sizes = (pools.gm_magic, *[pools.player_magic] * (len(seats) - 1))
+        names = tuple(seat.name for seat in seats)
+        return State(
+            settings=settings, names=names, magic=tuple(Magic(pool=Pool(available=n)) for n in sizes)
+        )
+
+    def show(self, state: State, laid: Laid, viewer: Viewer) -> View[MortalCoilBoard]:
+        return show(state, laid, viewer)

@@ -1,0 +1,184 @@
+"""The commands for deeds, rest, harm and advancement (MC-16, MC-26 to MC-30)."""
+
+from pydantic import Field
+
+from overhand.engine.errors import BrokenRuleError
+from overhand.engine.game import Command, Turn, require
+from overhand.engine.model import Name, Phrase, counted, listed
+from overhand.engine.mortal_coil.sheet import (
+    FACULTY_COST,
+    HIGHEST,
+    Aptitude,
+    Faculty,
+    aptitude_cost,
+    faculty_cost,
+)
+from overhand.engine.mortal_coil.state import Count, State, Step
+from overhand.engine.mortal_coil.turns import (
+    IN_SESSION,
+    IN_THE_OPEN,
+    as_gm,
+    as_owner,
+    at,
+    change,
+    change_sheet,
+    character_at,
+    sacrifice_power,
+)
+
+_HARM_NOTES_KEPT = 20
+
+
+class BeginDeed(Command[State]):
+    type = "begin_deed"
+    character: int
+    with_power: bool = False
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, Step.PLAY)
+        who = as_owner(turn, self.character)
+        if self.with_power:
+            sacrifice_power(turn, self.character, 1, f"{who.name} sacrifices a power token for a deed.")
+        else:
+            busy = who.but(action=who.action.commit(1), busy=who.busy + 1)
+            change(turn, self.character, busy, f"{who.name} commits an action token to a deed.")
+
+
+class FinishDeed(Command[State]):
+    type = "finish_deed"
+    character: int
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *IN_SESSION)
+        who = as_owner(turn, self.character, or_gm=True)
+        require(who.busy, f"{who.name} has no token committed to a deed.")
+        free = who.but(action=who.action.release(1), busy=who.busy - 1)
+        change(turn, self.character, free, f"{who.name}'s deed is done, and the token returns.")
+
+
+class Rest(Command[State]):
+    type = "rest"
+    characters: tuple[int, ...] = Field(
+        default=(), max_length=50, title="Who rests", description="Empty is everyone."
+    )
+    tokens: Count | None = Field(
+        default=None, title="Action tokens that return", description="Our stand-in: all of them."
+    )
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, Step.PLAY)
+        as_gm(turn)
+        for index in dict.fromkeys(self.characters or range(len(turn.state.characters))):
+            who = character_at(turn.state, index)
+            rested = who.action.recover(self.tokens)
+            if back := who.action.spent - rested.spent:
+                text = f"{who.name} rests and recovers {counted(back, 'action token')}."
+                change(turn, index, who.but(action=rested), text)
+        require(turn.events, "Nobody has a spent action token to recover.")
+
+
+class Harm(Command[State]):
+    """The GM says what harm does. It is never worked out from a margin."""
+
+    type = "harm"
+    character: int
+    note: Phrase
+    spend: Count = Field(default=0, title="Action tokens spent")
+    sacrifice: Count = Field(default=0, title="Action tokens sacrificed")
+    faculty: Faculty | None = Field(default=None, title="Faculty lowered")
+    points: int = Field(default=1, ge=1, le=HIGHEST, title="Lowered by")
+    modifier: int | None = Field(
+        default=None, ge=-9, le=9, title="Standing modifier", description="0 takes it off."
+    )
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *IN_THE_OPEN)
+        as_gm(turn)
+        who = character_at(turn.state, self.character)
+        pool, unspent = who.action, who.action.size - who.action.spent
+        require(
+            self.spend <= unspent, f"{who.name} has only {counted(unspent, 'action token')} left to spend."
+        )
+        require(self.sacrifice <= pool.size, f"{who.name} has only {counted(pool.size, 'action token')}.")
+        pool = pool.release(max(self.spend - pool.available, 0)).spend(self.spend).grown(-self.sacrifice)
+        lowered = (self.faculty,) * min(self.points, who.faculty(self.faculty)) if self.faculty else ()
+        after = who.revised(
+            action=pool,
+            lowered=(*who.lowered, *lowered),
+            modifier=who.modifier if self.modifier is None else self.modifier,
+            harm=(*who.harm, self.note)[-_HARM_NOTES_KEPT:],
+        )
+        effects = [f"{counted(self.spend, 'action token')} spent"] if self.spend else []
+        effects += [f"{counted(self.sacrifice, 'action token')} sacrificed"] if self.sacrifice else []
+        effects += [f"{self.faculty.label} down to {after.faculty(self.faculty)}"] if self.faculty else []
+        effects += [] if self.modifier is None else [f"a standing modifier of {self.modifier:+}"]
+        text = f"Harm to {who.name}: {self.note}" + (f" ({listed(effects)})." if effects else "")
+        change_sheet(turn, self.character, after, text)
+
+
+class RaiseAptitude(Command[State]):
+    """By one step. A name that is not on the sheet is a new aptitude."""
+
+    type = "raise_aptitude"
+    character: int
+    aptitude: Name
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *IN_THE_OPEN)
+        sheet = as_owner(turn, self.character).sheet
+        old = sheet.aptitude(self.aptitude)
+        require(old or len(sheet.aptitudes) < 30, "A sheet has room for 30 aptitudes.")
+        rating = old.rating if old else 0
+        cost = aptitude_cost(rating, rating + 1)
+        who = sacrifice_power(turn, self.character, cost)
+        new = Aptitude(name=old.name if old else self.aptitude, rating=rating + 1)
+        aptitudes = (
+            tuple(new if it is old else it for it in sheet.aptitudes) if old else (*sheet.aptitudes, new)
+        )
+        text = f"{who.name} sacrifices {counted(cost, 'power token')} to raise {new.name} to {new.rating}."
+        change(turn, self.character, who.but(sheet=sheet.but(aptitudes=aptitudes), advanced=True), text)
+
+
+class RaiseFaculty(Command[State]):
+    type = "raise_faculty"
+    character: int
+    faculty: Faculty
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *IN_THE_OPEN)
+        who = as_owner(turn, self.character)
+        rating = who.sheet.rating(self.faculty)
+        try:
+            faculty_cost(who.sheet.level, self.faculty, rating, who.raised)
+        except BrokenRuleError as broken:
+            if broken.code == "at_maximum":
+                raise
+            turn.warn(str(broken))
+        who = sacrifice_power(turn, self.character, FACULTY_COST)
+        sheet = who.sheet.but(**{self.faculty.value: rating + 1})
+        after = who.revised(sheet=sheet, raised=(*who.raised, self.faculty), advanced=True)
+        risen = f"{self.faculty.label} to {after.faculty(self.faculty)}"
+        text = f"{who.name} sacrifices 5 power tokens to raise {risen}."
+        change(turn, self.character, after, text)
+
+
+class RestoreFaculty(Command[State]):
+    """One point lost to harm. With `free`, the GM is correcting the record."""
+
+    type = "restore_faculty"
+    character: int
+    faculty: Faculty
+    free: bool = False
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *IN_THE_OPEN)
+        if self.free:
+            as_gm(turn)
+        who = as_owner(turn, self.character, or_gm=self.free)
+        require(self.faculty in who.lowered, f"{who.name} has lost no {self.faculty.label} to harm.")
+        who = sacrifice_power(turn, self.character, 0 if self.free else FACULTY_COST)
+        lowered = list(who.lowered)
+        lowered.remove(self.faculty)
+        after = who.revised(lowered=tuple(lowered))
+        text = f"{who.name}'s {self.faculty.label} is restored to {after.faculty(self.faculty)}"
+        change(turn, self.character, after, text + ("." if self.free else ", for 5 power tokens."))

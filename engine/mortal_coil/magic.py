@@ -1,0 +1,164 @@
+"""The commands of magic (MC-11 to MC-15)."""
+
+from pydantic import Field
+
+from overhand.engine.errors import RefusedError
+from overhand.engine.game import Command, Turn, require
+from overhand.engine.model import Name, Phrase, Text, counted
+from overhand.engine.mortal_coil import events
+from overhand.engine.mortal_coil.settings import buy_magic
+from overhand.engine.mortal_coil.state import GM, Fact, FactModifier, State
+from overhand.engine.mortal_coil.turns import IN_SESSION, IN_THE_OPEN, as_seat, at, fact_at, sacrifice_power
+
+MOST_FACTS = 200
+
+
+def power_at(state: State, seat: int) -> int:
+    if seat == GM:
+        return state.gm_power
+    index = state.character_of(seat)
+    return 0 if index is None else state.characters[index].power
+
+
+def _pay_with_power(turn: Turn[State], seat: int, count: int) -> None:
+    state, index = turn.state, turn.state.character_of(seat)
+    if seat == GM:
+        require(state.gm_power >= count, "The GM has no power tokens left.")
+        turn.add(events.PowerChanged(gm_power=state.gm_power - count, main_power=state.main_power))
+    elif index is None:
+        raise RefusedError(f"{state.names[seat]} has no character, and so no power tokens.")
+    else:
+        sacrifice_power(turn, index, count)
+
+
+def _cost(with_power: bool) -> str:
+    return "sacrifices a power token" if with_power else "spends a magic token"
+
+
+class Activate(Command[State]):
+    """Use a magical aptitude or, with `fact`, cause something already established."""
+
+    type = "activate"
+    seat: int
+    fact: int | None = Field(default=None, title="Magical fact")
+    with_power: bool = Field(default=False, title="Pay with a power token")
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *IN_SESSION)
+        name, magic = as_seat(turn, self.seat), turn.state.magic[self.seat]
+        fact = None if self.fact is None else fact_at(turn.state, self.fact)
+        text = f"{name} {_cost(self.with_power)} to work magic"
+        text += f": {fact.text} (price: {fact.price})." if fact else "."
+        turn.add(
+            events.MagicChanged(
+                seat=self.seat, magic=magic if self.with_power else magic.activate(), text=text
+            )
+        )
+        if self.with_power:
+            _pay_with_power(turn, self.seat, 1)
+        if fact and self.fact is not None:
+            turn.add(events.FactChanged(index=self.fact, fact=fact.but(active=True)))
+            if fact.stakes:
+                turn.add(events.StakesSet(stakes=fact.stakes, text=f"That starts a conflict: {fact.stakes}"))
+
+
+class UseItem(Command[State]):
+    type = "use_item"
+    seat: int
+    item: Name
+    price: Text = Field(default="", description="Usually borne by its user.")
+    with_power: bool = Field(default=False, title="Pay with a power token")
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *IN_SESSION)
+        name, magic = as_seat(turn, self.seat), turn.state.magic[self.seat]
+        price = f" (price: {self.price})" if self.price else ""
+        if any(other.has_paid_for(self.item) for other in turn.state.magic):
+            text = f"{name} uses {self.item}{price}, which is already paid for this session."
+            turn.add(events.MagicChanged(seat=self.seat, magic=magic, text=text))
+            return
+        after = magic.but(items=(*magic.items, self.item)) if self.with_power else magic.use_item(self.item)
+        text = f"{name} {_cost(self.with_power)} to use {self.item}{price} for the session."
+        turn.add(events.MagicChanged(seat=self.seat, magic=after, text=text))
+        if self.with_power:
+            _pay_with_power(turn, self.seat, 1)
+
+
+class _Wording(Command[State]):
+    text: Phrase = Field(title="Fact", description="It must suit the tone and contradict no earlier fact.")
+    price: Phrase
+    modifier: FactModifier = Field(default=0, title="Modifier while active")
+    applies_to: Text = Field(default="", title="Who or what the modifier is for")
+    stakes: Text = Field(default="", title="Stakes, if activating it starts a conflict")
+
+    @property
+    def wording(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in _Wording.model_fields}
+
+
+class EstablishFact(_Wording):
+    type = "establish_fact"
+    seat: int
+    priced_by: int = Field(title="Who set the price")
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *IN_THE_OPEN)
+        state, name = turn.state, as_seat(turn, self.seat)
+        require(len(state.facts) < MOST_FACTS, f"A campaign has at most {MOST_FACTS} magical facts.")
+        require(self.priced_by in range(len(state.names)), f"There is no seat {self.priced_by}.")
+        if self.priced_by == self.seat:
+            turn.warn("A fact's price is set by someone other than its author.")
+        text = (
+            f"{name} sacrifices a magic token for a new fact: {self.text} "
+            f"(price, set by {state.names[self.priced_by]}: {self.price})."
+        )
+        fact = Fact.model_validate(self.wording | {"author": self.seat})
+        turn.add(events.FactChanged(index=len(state.facts), fact=fact, text=text))
+        turn.add(events.MagicChanged(seat=self.seat, magic=state.magic[self.seat].establish_fact()))
+
+
+class CorrectFact(_Wording):
+    type = "correct_fact"
+    fact: int
+
+    def decide(self, turn: Turn[State]) -> None:
+        fact = fact_at(turn.state, self.fact).but(**self.wording)
+        turn.add(events.FactChanged(index=self.fact, fact=fact, text=f"A fact is corrected: {fact.text}"))
+
+
+class EndEffect(Command[State]):
+    type = "end_effect"
+    fact: int
+
+    def decide(self, turn: Turn[State]) -> None:
+        fact = fact_at(turn.state, self.fact)
+        require(fact.active, "That fact is not active.")
+        turn.add(
+            events.FactChanged(
+                index=self.fact, fact=fact.but(active=False), text=f"No longer active: {fact.text}"
+            )
+        )
+
+
+class BuyMagic(Command[State]):
+    type = "buy_magic"
+    seat: int
+    count: int = Field(default=1, ge=1, le=99)
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *IN_THE_OPEN)
+        state, name = turn.state, as_seat(turn, self.seat)
+        require(self.seat != GM, "The GM gains magic tokens when a player buys them.")
+        power = power_at(state, self.seat)
+        purchase = buy_magic(state.settings, power, self.count)
+        cost = power - purchase.power_left
+        texts = (
+            f"{name} sacrifices {counted(cost, 'power token')} for {counted(self.count, 'magic token')}.",
+            f"The GM gains {counted(purchase.gm_gains, 'magic token')}.",
+        )
+        for seat, gain, text in zip(
+            (self.seat, GM), (purchase.player_gains, purchase.gm_gains), texts, strict=True
+        ):
+            magic = state.magic[seat]
+            turn.add(events.MagicChanged(seat=seat, magic=magic.but(pool=magic.pool.grown(gain)), text=text))
+        _pay_with_power(turn, self.seat, cost)

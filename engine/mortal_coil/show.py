@@ -1,0 +1,204 @@
+"""The view of a campaign. While tokens are allocated, nobody is shown a count that is not their own."""
+
+from overhand.engine.game import Viewer
+from overhand.engine.laid import Area, Kind, Laid
+from overhand.engine.model import Model, listed
+from overhand.engine.mortal_coil import tally, tray
+from overhand.engine.mortal_coil.conflict_offers import in_conflict
+from overhand.engine.mortal_coil.offers import in_the_open
+from overhand.engine.mortal_coil.pools import Magic, Pool
+from overhand.engine.mortal_coil.scoring import STAND_IN_NOTE
+from overhand.engine.mortal_coil.sheet import Faculty, Sheet
+from overhand.engine.mortal_coil.state import GM, Allocation, Conflict, Fact, Score, State, Step, Theme
+from overhand.engine.mortal_coil.turns import IN_THE_OPEN
+from overhand.engine.view import AreaView, Cue, Light, Tally, View, shown
+
+
+class Pools(Model):
+    action: Pool
+    passion: Pool
+    power: int
+
+
+class CharacterView(Model):
+    seat: int
+    sheet: Sheet
+    # The ratings as harm has left them.
+    faculties: dict[Faculty, int]
+    modifier: int
+    harm: tuple[str, ...]
+    pools: Pools | None
+
+
+class Standing(Model):
+    """A character's place in the conflict."""
+
+    character: int
+    goal: str
+    ready: bool
+    all_in: bool
+
+
+class MortalCoilBoard(Model):
+    """A count that this viewer may not see now is None."""
+
+    session: int
+    theme: Theme
+    characters: tuple[CharacterView, ...]
+    unwritten: tuple[str, ...]
+    magic: tuple[Magic | None, ...]
+    gm_power: int | None
+    main_power: int
+    facts: tuple[Fact, ...]
+    standings: tuple[Standing, ...]
+    # From the reveal on. Its scores are live until the round is scored.
+    conflict: Conflict | None
+    own_allocations: tuple[Allocation, ...]
+    stand_ins: str
+
+
+def _board(state: State, scores: tuple[Score, ...], viewer: Viewer) -> MortalCoilBoard:
+    secret, conflict, settings = state.step == Step.ALLOCATE, state.conflict, state.settings
+
+    def may_count(seat: int) -> bool:
+        return not secret or seat == viewer
+
+    return MortalCoilBoard(
+        session=state.session,
+        theme=state.theme,
+        characters=tuple(
+            CharacterView(
+                seat=who.seat,
+                sheet=who.sheet,
+                faculties={faculty: who.faculty(faculty) for faculty in Faculty},
+                modifier=who.modifier,
+                harm=who.harm,
+                pools=Pools(action=who.action, passion=who.passion, power=who.power)
+                if may_count(who.seat)
+                else None,
+            )
+            for who in state.characters
+        ),
+        unwritten=state.unwritten,
+        magic=tuple(magic if may_count(seat) else None for seat, magic in enumerate(state.magic)),
+        gm_power=state.gm_power if may_count(GM) else None,
+        main_power=state.main_power,
+        facts=state.facts,
+        standings=tuple(
+            Standing(
+                character=party.character,
+                goal=party.goal,
+                ready=party.declared or state.allocation(party.character) is not None,
+                all_in=party.stake.all_in,
+            )
+            for party in (conflict.parties if conflict else ())
+        ),
+        conflict=conflict.but(scores=scores) if conflict and not secret else None,
+        own_allocations=tuple(
+            it for it in state.allocations if state.characters[it.character].seat == viewer
+        ),
+        stand_ins=(
+            f"{STAND_IN_NOTE} Complete from a margin of {settings.complete_margin}, "
+            f"Spectacular or Abject from {settings.spectacular_margin}."
+        ),
+    )
+
+
+def _areas(state: State, conflict: Conflict, laid: Laid) -> tuple[AreaView, ...]:
+    width, areas = 1 / len(conflict.parties), []
+    for column, party in enumerate(conflict.parties):
+        who = state.characters[party.character]
+        for spot, area in enumerate(tray.spots(party.character)):
+            areas.append(
+                shown(
+                    Area() if state.step == Step.ALLOCATE else laid[area],
+                    id=area,
+                    label=f"{who.name}: action {spot + 1}",
+                    box=(column * width, spot / tray.SPOTS, width, 1 / tray.SPOTS),
+                    seat=who.seat,
+                    counts=Kind.TOKEN,
+                )
+            )
+    return tuple(areas)
+
+
+def _prompt(state: State, board: MortalCoilBoard, scores: tuple[Score, ...]) -> str:
+    waiting = listed(state.characters[it.character].name for it in board.standings if not it.ready)
+    if state.step == Step.SET_UP:
+        if state.without_character:
+            players = listed(state.names[seat] for seat in state.without_character)
+            return f"Agree on the theme, then write a character for {players}."
+        return f"Write up {listed(state.unwritten)}." if state.unwritten else "Begin the first session."
+    if state.step == Step.PLAY and state.stakes:
+        return f"The magic starts a conflict: {state.stakes}"
+    if state.step == Step.ALLOCATE and waiting:
+        return f"Allocate in secret, on a phone or under a hand: {waiting}."
+    if state.step == Step.ADJUST and not all(score.verdict for score in scores):
+        return "The GM says what each action is up against."
+    return {
+        Step.PLAY: "Play on. When goals collide, start a conflict.",
+        Step.ALLOCATE: "Everyone is ready: reveal.",
+        Step.REVEAL: f"Say what the tokens are for: {waiting}.",
+        Step.ADJUST: "Reallocate, or use power or passion, if you wish. Then the GM scores the round.",
+        Step.SCORE: "End the conflict or, if the outcome is still open, go another round.",
+        Step.BETWEEN_SESSIONS: "The campaign is saved. Begin the next session when you meet again.",
+        Step.OVER: "The campaign is over.",
+    }[state.step]
+
+
+def _tally(state: State, conflict: Conflict, scores: tuple[Score, ...]) -> Tally | None:
+    if not scores:
+        return None
+    reasons = (*(tally.explain(conflict, score) for score in scores), STAND_IN_NOTE)
+    results = [(it.verdict, conflict.actions[it.action]) for it in scores if it.verdict]
+    main = [(verdict, action) for verdict, action in results if action.helps is None]
+    if not main:
+        return Tally(headline="Nothing is opposed", reasons=reasons)
+    verdict, action = max(main, key=lambda pair: pair[0].margin)
+    name = state.characters[action.character].name
+    if state.step != Step.SCORE:
+        return Tally(headline=f"{name}: {verdict.total} against {verdict.opposing} so far", reasons=reasons)
+    return Tally(headline=f"{name}: {verdict.result.label}", outcome=verdict.result, reasons=reasons)
+
+
+def _lights(state: State, board: MortalCoilBoard) -> tuple[Light, ...]:
+    lights = [Light.IDLE] * len(state.names)
+    for standing in sorted(board.standings, key=lambda it: not it.ready):
+        lights[state.characters[standing.character].seat] = Light.ACTIVE if standing.ready else Light.WAITING
+    margins: dict[int, int] = {}
+    conflict = state.conflict
+    for score in conflict.scores if conflict else ():
+        if conflict and score.verdict:
+            seat = state.characters[conflict.actions[score.action].character].seat
+            margins[seat] = margins.get(seat, 0) + score.verdict.margin
+    for seat, margin in margins.items():
+        lights[seat] = Light.WIN if margin > 0 else Light.LOSS if margin else Light.TIE
+    return tuple(lights)
+
+
+def show(state: State, laid: Laid, viewer: Viewer) -> View[MortalCoilBoard]:
+    conflict, scores = state.conflict, state.conflict.scores if state.conflict else ()
+    if conflict and state.step == Step.ADJUST:
+        scores = tally.scores(state, conflict)
+    board = _board(state, scores, viewer)
+    titles = {
+        Step.SET_UP: "Set-up",
+        Step.BETWEEN_SESSIONS: f"After session {state.session}",
+        Step.OVER: "The end",
+    }
+    title = titles.get(state.step, f"Session {state.session}")
+    return View[MortalCoilBoard](
+        title=f"{title} · Conflict, round {conflict.round}" if conflict else title,
+        step=state.step,
+        prompt=_prompt(state, board, scores),
+        cue=Cue(seats=_lights(state, board)),
+        board=board,
+        areas=_areas(state, conflict, laid) if conflict else (),
+        tally=_tally(state, conflict, scores) if conflict else None,
+        offers=(
+            *(in_conflict(state, conflict, laid, viewer) if conflict else ()),
+            *(in_the_open(state, viewer) if state.step in IN_THE_OPEN else ()),
+        ),
+        secret=state.step == Step.ALLOCATE,
+        over=state.step == Step.OVER,
+    )

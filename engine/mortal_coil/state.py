@@ -1,0 +1,164 @@
+"""Where a campaign stands."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from overhand.engine.model import Model, Text, Word, numeral, replaced
+from overhand.engine.mortal_coil.pools import Magic, Stake
+from overhand.engine.mortal_coil.scoring import Item, Verdict
+from overhand.engine.mortal_coil.settings import Settings
+from overhand.engine.mortal_coil.sheet import Character, Faculty
+from overhand.engine.terms import Term
+
+GM = 0
+Count = Annotated[int, Field(ge=0, le=99)]
+FactModifier = Annotated[Literal[0, 2, -2], numeral]
+
+
+class Step(Word):
+    SET_UP = "set_up"
+    PLAY = "play"
+    ALLOCATE = "allocate"
+    REVEAL = "reveal"
+    ADJUST = "adjust"
+    SCORE = "score"
+    BETWEEN_SESSIONS = "between_sessions"
+    OVER = "over"
+
+
+class Theme(Model):
+    tone: Text = ""
+    setting: Text = Field(default="", description="One sentence.")
+    magic: Text = Field(default="", title="The basics of magic")
+    situation: Text = ""
+    villains: Text = ""
+
+
+class Fact(Model):
+    text: str
+    price: str
+    author: int
+    modifier: FactModifier = 0
+    applies_to: str = ""
+    # A conflict with these stakes starts when it is activated.
+    stakes: str = ""
+    active: bool = False
+
+
+class Choice(Model):
+    """One action as its player picks it."""
+
+    what: Text = Field(default="", title="Action")
+    faculty: Faculty
+    aptitude: Text | None = Field(default=None, description="Leave empty if none fits.")
+    tokens: Count = Field(title="Action tokens")
+    power: Count = Field(default=0, title="Power tokens")
+    passion: int | None = None
+
+
+class Action(Model):
+    """A revealed action. Ratings are copied in, so a later change to the sheet cannot move a total."""
+
+    character: int
+    # Its place among that character's actions, which is its spot on the table.
+    spot: int
+    label: str
+    faculty: int
+    aptitude: int
+    tokens: int
+    power: int = 0
+    passion: int = 0
+    harm: int = 0
+    narrower: bool = False
+    item: Item | None = None
+    facts: tuple[int, ...] = ()
+    # It is measured against another action or against the GM's number.
+    against: int | None = None
+    number: int | None = None
+    helps: int | None = None
+
+    @property
+    def dropped(self) -> bool:
+        """Every token was moved off it."""
+        return not self.tokens + self.power
+
+
+class Score(Model):
+    action: int
+    terms: tuple[Term, ...]
+    # None when nothing opposes the action.
+    verdict: Verdict | None
+
+
+class Party(Model):
+    character: int
+    goal: str = ""
+    stake: Stake = Stake()
+    declared: bool = False
+
+
+class Conflict(Model):
+    """All that is public about the conflict."""
+
+    parties: tuple[Party, ...]
+    round: int = 1
+    actions: tuple[Action, ...] = ()
+    scores: tuple[Score, ...] = ()
+
+    def party(self, character: int) -> Party | None:
+        return next((party for party in self.parties if party.character == character), None)
+
+    def with_party(self, party: Party) -> "Conflict":
+        return self.but(
+            parties=tuple(party if it.character == party.character else it for it in self.parties)
+        )
+
+    def with_action(self, index: int, **changes: object) -> "Conflict":
+        return self.but(actions=replaced(self.actions, index, self.actions[index].but(**changes)))
+
+
+class Allocation(Model):
+    character: int
+    choices: tuple[Choice, ...]
+
+
+class State(Model):
+    settings: Settings
+    names: tuple[str, ...]
+    magic: tuple[Magic, ...]
+    step: Step = Step.SET_UP
+    session: int = 0
+    theme: Theme = Theme()
+    characters: tuple[Character, ...] = ()
+    gm_power: int = 0
+    main_power: int = 0
+    facts: tuple[Fact, ...] = ()
+    # The stakes of a conflict that a magical fact has just called for.
+    stakes: str = ""
+    conflict: Conflict | None = None
+    # Secret until the reveal.
+    allocations: tuple[Allocation, ...] = ()
+
+    def allocation(self, character: int) -> Allocation | None:
+        return next((it for it in self.allocations if it.character == character), None)
+
+    def character_of(self, seat: int) -> int | None:
+        return next((index for index, it in enumerate(self.characters) if it.seat == seat), None)
+
+    def power_of(self, character: Character) -> int:
+        """A supporting character can also draw on the GM's pool."""
+        return character.power + (self.gm_power if character.seat == GM else 0)
+
+    @property
+    def without_character(self) -> tuple[int, ...]:
+        return tuple(seat for seat in range(1, len(self.names)) if self.character_of(seat) is None)
+
+    @property
+    def unwritten(self) -> tuple[str, ...]:
+        """People named in a player character's passions who have no sheet yet (MC-8)."""
+        written = {character.name.casefold() for character in self.characters}
+        named = (
+            it.about for who in self.characters if who.seat != GM for it in who.sheet.passions if it.about
+        )
+        return tuple({name.casefold(): name for name in named if name.casefold() not in written}.values())

@@ -1,0 +1,96 @@
+"""What the commands of a campaign have in common."""
+
+from overhand.engine.errors import BrokenRuleError, RefusedError
+from overhand.engine.game import Turn, require
+from overhand.engine.model import counted
+from overhand.engine.mortal_coil import events
+from overhand.engine.mortal_coil.sheet import Character
+from overhand.engine.mortal_coil.state import GM, Conflict, Fact, State, Step
+
+IN_CONFLICT = (Step.ALLOCATE, Step.REVEAL, Step.ADJUST, Step.SCORE)
+# While allocations are secret no count is shown, so none may change.
+IN_SESSION = (Step.PLAY, Step.REVEAL, Step.ADJUST, Step.SCORE)
+IN_THE_OPEN = (Step.SET_UP, Step.BETWEEN_SESSIONS, *IN_SESSION)
+
+_WHY_NOT = {
+    Step.SET_UP: "The first session has not begun.",
+    Step.PLAY: "A session is under way, with no conflict.",
+    Step.ALLOCATE: "Not while tokens are being allocated in secret.",
+    Step.REVEAL: "Everyone must show their actions first.",
+    Step.ADJUST: "This round of the conflict has not been scored.",
+    Step.SCORE: "This round is scored: go another, or end the conflict.",
+    Step.BETWEEN_SESSIONS: "Begin the next session first.",
+    Step.OVER: "The campaign is over.",
+}
+
+
+def at(turn: Turn[State], *steps: Step) -> None:
+    require(turn.state.step in steps, _WHY_NOT[turn.state.step])
+
+
+def conflict_at(turn: Turn[State], *steps: Step) -> Conflict:
+    if turn.state.conflict is None or turn.state.step not in steps:
+        raise RefusedError(_WHY_NOT[turn.state.step])
+    return turn.state.conflict
+
+
+def as_gm(turn: Turn[State]) -> None:
+    turn.only(GM, "the GM")
+
+
+def as_seat(turn: Turn[State], seat: int, *, or_gm: bool = False) -> str:
+    require(seat in range(len(turn.state.names)), f"There is no seat {seat}.")
+    if not (or_gm and turn.actor == GM):
+        turn.only(seat, turn.state.names[seat])
+    return turn.state.names[seat]
+
+
+def character_at(state: State, index: int) -> Character:
+    require(index in range(len(state.characters)), "There is no such character.")
+    return state.characters[index]
+
+
+def as_owner(turn: Turn[State], index: int, *, or_gm: bool = False) -> Character:
+    character = character_at(turn.state, index)
+    as_seat(turn, character.seat, or_gm=or_gm)
+    return character
+
+
+def fact_at(state: State, index: int) -> Fact:
+    require(index in range(len(state.facts)), "There is no such magical fact.")
+    return state.facts[index]
+
+
+def change(turn: Turn[State], index: int, character: Character, text: str = "") -> None:
+    turn.add(events.CharacterChanged(index=index, character=character, text=text))
+
+
+def change_conflict(turn: Turn[State], conflict: Conflict, text: str = "") -> None:
+    turn.add(events.ConflictChanged(conflict=conflict, step=turn.state.step, text=text))
+
+
+def change_sheet(turn: Turn[State], index: int, character: Character, text: str) -> None:
+    """A change that may have taken away action tokens, even committed ones."""
+    busy = min(character.busy, character.action.committed)
+    change(turn, index, character.but(busy=busy), text)
+    conflict, staked = turn.state.conflict, character.action.committed - busy
+    if conflict and (party := conflict.party(index)) and party.stake.tokens != staked:
+        change_conflict(turn, conflict.with_party(party.but(stake=party.stake.but(tokens=staked))))
+
+
+def check_power(state: State, character: Character, count: int) -> None:
+    if count > (power := state.power_of(character)):
+        reason = f"That takes {counted(count, 'power token')}, and {character.name} has {power}."
+        raise BrokenRuleError("not_enough_power", reason)
+
+
+def sacrifice_power(turn: Turn[State], index: int, count: int, text: str = "") -> Character:
+    """A supporting character's own tokens go first, and then the GM's."""
+    state, character = turn.state, turn.state.characters[index]
+    check_power(state, character, count)
+    own = min(count, character.power)
+    if count:
+        change(turn, index, character.but(power=character.power - own), text)
+    if count > own:
+        turn.add(events.PowerChanged(gm_power=state.gm_power - count + own, main_power=state.main_power))
+    return turn.state.characters[index]

@@ -1,0 +1,13 @@
+import pytest
+
+from overhand.engine.referee import Referee
+from tests.engine.stories import STORIES
+
+
+@pytest.mark.parametrize("game_id", STORIES)
+def test_a_whole_game_runs_from_set_up_to_its_end(game_id):
+    seats, story = STORIES[game_id]
+    referee = Referee.start(game_id, seats)
+    story(referee)
+    assert referee.view().over
+    assert not any(move.overruled for move in referee.moves)
