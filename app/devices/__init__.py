@@ -1,0 +1,1 @@
+"""Seat lights and the shuffler, driven by a game's cues."""

@@ -1,0 +1,3 @@
+from tests.hardware.conftest import uno
+
+__all__ = ["uno"]

@@ -1,0 +1,62 @@
+import json
+from types import SimpleNamespace
+
+import pytest
+
+from overhand.app.cli.main import main
+from overhand.hardware import ports
+from tests.hardware.standins import AdalightStrip, Pty
+from tests.hardware.uno import until
+
+
+def test_list_opens_nothing(tmp_path, monkeypatch, capsys):
+    with Pty(tmp_path / "port") as pty:
+        uno = SimpleNamespace(device=pty.port, vid=0x2341, pid=0x43, serial_number=None, description="[red]")
+        monkeypatch.setattr(ports, "comports", lambda: [uno])
+        monkeypatch.setattr("serial.Serial.open", lambda _: pytest.fail("a port was opened"))
+        assert main(["device", "list"]) == main(["device", "list", "--json"]) == 0
+    plain, as_json = capsys.readouterr().out.splitlines()
+    assert plain.split(None, 1) == [pty.port, "Arduino Uno, 2341:0043"]
+    assert json.loads(as_json) == [{"port": pty.port, "description": "Arduino Uno", "usb_id": "2341:0043"}]
+
+
+def test_the_pattern_ends_in_the_dark(tmp_path):
+    with AdalightStrip(tmp_path / "port", 86) as strip:
+        assert main(["device", "test", "--port", strip.port, "--driver", "Adalight", "--leds", "86"]) == 0
+        assert strip.frames >= 5
+        until(lambda: set(strip.pixels) == {(0, 0, 0)})
+
+
+def test_a_motor_runs_only_with_the_flag(uno):
+    command = ["device", "test", "--port", uno.port, "--driver", "overhand", "--leds", "3"]
+    assert main(command) == 0
+    assert {"800000" * 3, "008000" * 3, "000080" * 3, "808080000000808080"} <= set(uno.values("pixels"))
+    assert not uno.runs
+    assert main([*command, "--shuffle"]) == 0
+    [(start, end)] = uno.runs
+    assert end - start == pytest.approx(2000, abs=10)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--driver wled", "There is nothing at"),
+        ("--driver wled --shuffle", "Only --driver overhand"),
+        ("--driver tpm2", "--driver"),
+        ("--driver wled --leds 0", "--leds"),
+        ("--driver wled --baud 1200", "--baud"),
+    ],
+)
+def test_bad_input_gets_one_line(tmp_path, capsys, flags, cause):
+    assert main(["device", "test", "--port", str(tmp_path / "gone"), *flags.split()]) == 2
+    [line] = capsys.readouterr().err.splitlines()
+    assert cause in line
+
+
+def test_the_firmware_is_built_by_one_command_or_names_what_is_missing(uno, tmp_path, monkeypatch, capsys):
+    command = ["device", "firmware", "--out", str(tmp_path / "a b")]
+    assert main(command) == 0
+    assert (tmp_path / "a b" / "overhand.hex").read_text().endswith(":00000001FF\n")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert main(command) == 1
+    assert "gcc-avr" in capsys.readouterr().err
