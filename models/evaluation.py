@@ -1,20 +1,16 @@
-"""Measure a recogniser on labelled photos. Everything compares multisets, one entry per physical card."""
+"""Mark readings against labels. Everything compares multisets, one entry per physical card."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from overhand.engine.cards import JOKER
-from overhand.models.labelled import LabelledPhoto
-from overhand.models.scenes.camera import jpeg
+from overhand.models.hardships import Sample
 from overhand.vision.annotate import FONT, annotate
-from overhand.vision.geometry import Picture
-from overhand.vision.photos import open_photo, save_photo
-from overhand.vision.recogniser import Recogniser
+from overhand.vision.photos import save_photo
 from overhand.vision.sighting import Sighting
 
 
@@ -29,6 +25,10 @@ class Tally:
     jokers_labelled: int = 0
     jokers_seen: int = 0
     face_down: int = 0
+    tokens: int = 0
+    tokens_miscounted: int = 0
+    tokens_matched: int = 0
+    with_phantom_tokens: int = 0  # photos whose labels have no tokens, but in which some were seen
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
@@ -40,27 +40,32 @@ class Tally:
             "photos_exact": (self.exact, self.photos),
             "sure_right": (self.sure_and_right, self.sure),
             "unasked": (self.sure_and_right, self.labelled),
+            "token_count": (self.tokens - self.tokens_miscounted, self.tokens),
+            "token_colour": (self.tokens_matched, self.tokens),
         }
         return {name: part / whole if whole else None for name, (part, whole) in shares.items()}
+
+    def as_json(self) -> dict[str, object]:
+        return {**self.measures(), "counts": asdict(self)}
 
 
 @dataclass(frozen=True)
 class Marked:
-    """One photo's reading against its labels."""
+    """One picture's reading against its labels."""
 
-    photo: LabelledPhoto
-    picture: Picture
+    sample: Sample
     sighting: Sighting
     tally: Tally
-    missing: list[str]
-    extra: list[str]
+    missing: Counter[str]
+    extra: Counter[str]
 
 
-def mark(photo: LabelledPhoto, picture: Picture, sighting: Sighting) -> Marked:
-    labelled = Counter(name for name in photo.cards if name != JOKER)
+def mark(sample: Sample, sighting: Sighting) -> Marked:
+    labelled = Counter({name: copies for name, copies in sample.cards.items() if name != JOKER})
     cards = [seen for seen in sighting.cards if seen.card != JOKER]
     read = Counter(str(seen.card or "unread") for seen in cards)
     sure = Counter(str(seen.card) for seen in cards if seen.sure)
+    tokens, colours = sample.tokens, Counter(token.colour for token in sighting.tokens)
     tally = Tally(
         photos=1,
         exact=read == labelled,
@@ -68,43 +73,29 @@ def mark(photo: LabelledPhoto, picture: Picture, sighting: Sighting) -> Marked:
         read=(read & labelled).total(),
         sure=sure.total(),
         sure_and_right=(sure & labelled).total(),
-        jokers_labelled=photo.cards.count(JOKER),
+        jokers_labelled=sample.cards[JOKER],
         jokers_seen=len(sighting.cards) - len(cards),
         face_down=sighting.face_down,
+        tokens=tokens.total(),
+        tokens_miscounted=abs(tokens.total() - colours.total()) if tokens.total() else 0,
+        tokens_matched=(tokens & colours).total(),
+        with_phantom_tokens=bool(colours) and not tokens.total(),
     )
-    return Marked(
-        photo, picture, sighting, tally, [*(labelled - read).elements()], [*(read - labelled).elements()]
-    )
+    wanted, seen = labelled + tokens, read + colours
+    return Marked(sample, sighting, tally, wanted - seen, seen - wanted)
 
 
-def evaluate(
-    recogniser: Recogniser,
-    photos: Iterable[LabelledPhoto],
-    camera: Callable[[Picture], Picture] | None = None,
-) -> Iterator[Marked]:
-    for photo in photos:
-        picture = open_photo(photo.image)
-        picture = camera(picture) if camera else picture
-        yield mark(photo, picture, recogniser.recognise(picture))
-
-
-def cheap_camera(picture: Picture) -> Picture:
-    """What a soft 720p webcam sees under a dim, warm lamp."""
-    scale = min(1, 1280 / max(picture.shape[:2]))
-    small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    dim = cv2.GaussianBlur(small, (0, 0), 0.8) * np.array([0.4, 0.5, 0.6])
-    noisy = dim + np.random.default_rng(0).normal(0, 4, dim.shape)
-    return jpeg(np.clip(noisy, 0, 255).round().astype(np.uint8), 60)
+def _listed(names: Counter[str]) -> str:
+    return ", ".join(name if copies == 1 else f"{copies} {name}" for name, copies in names.items()) or "none"
 
 
 def save_failure(marked: Marked, path: Path) -> None:
-    """The annotated photo under a line that says what went wrong."""
-    drawn = annotate(marked.picture, marked.sighting)
-    line = f"missing: {' '.join(marked.missing) or '-'}   extra: {' '.join(marked.extra) or '-'}"
+    """The annotated picture under a line that says what went wrong."""
+    drawn = annotate(marked.sample.picture, marked.sighting)
+    line = f"missing: {_listed(marked.missing)}   extra: {_listed(marked.extra)}"
     scale = drawn.shape[1] / max(cv2.getTextSize(line, FONT, 1, 1)[0][0] + 20, 800)
     banner = np.zeros((round(44 * scale) + 1, drawn.shape[1], 3), np.uint8)
     cv2.putText(
         banner, line, (4, round(32 * scale)), FONT, scale, (255, 255, 255), max(1, round(scale)), cv2.LINE_AA
     )
-    path.parent.mkdir(parents=True, exist_ok=True)
     save_photo(path, np.vstack([banner, drawn]))

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError, field_validator
+from pydantic import BaseModel, NonNegativeInt, ValidationError, field_validator
 
 from overhand.engine.cards import parse_face
 from overhand.engine.errors import BadInputError
@@ -21,7 +21,7 @@ class LabelledPhoto(BaseModel, frozen=True):
     image: Path
     cards: tuple[str, ...] = ()
     boxes: tuple[LabelledBox, ...] = ()
-    face_down: int | None = None
+    tokens: dict[str, NonNegativeInt] | None = None  # how many of each colour; None where nobody counted
 
     @field_validator("cards")
     @classmethod

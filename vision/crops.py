@@ -9,6 +9,7 @@ WIDTH, HEIGHT = 40, 56
 # Where an index's stem, and a whole card's outline, lie in a crop.
 STEM = np.array([[19.5, 10.5], [19.5, 44.5]])
 OUTLINE = np.array([[2.0, 2.5], [37.0, 2.5], [37.0, 52.5], [2.0, 52.5]])
+TOKEN_ROOM = 1.4
 # The reader reports how far they really lie from there, in units of this many crop pixels.
 NUDGE = 4.0
 
@@ -18,6 +19,13 @@ def stem_view(stem: Points) -> Points:
     x, y = (stem[1] - stem[0]) / (STEM[1, 1] - STEM[0, 1])
     turn = np.array([[y, x], [-x, y]])
     return np.vstack([np.column_stack([turn, stem[0] - turn @ STEM[0]]), [0, 0, 1]])
+
+
+def token_stem(box: Points) -> Points:
+    """A token is cropped as an upright index this long would be, which leaves some table round it."""
+    return np.asarray(
+        box.mean(axis=0) + np.array([[0, -1], [0, 1]]) * np.mean(box[1] - box[0]) / 2 * TOKEN_ROOM
+    )
 
 
 def outline_view(outline: Points) -> Points:

@@ -4,6 +4,7 @@ An *outline* is a card's four corners, clockwise, starting with the two ends of 
 A *stem* is an index's two ends: the top of the rank, then the bottom of the suit.
 """
 
+import math
 from typing import Any, TypeAlias
 
 import cv2
@@ -15,7 +16,7 @@ Points: TypeAlias = NDArray[Any]  # ... × (x, y), in pixels
 
 
 def length(vector: Points) -> float:
-    return float(np.hypot(vector[0], vector[1]))
+    return math.hypot(*vector.tolist())
 
 
 def cross(a: Points, b: Points) -> float:
@@ -45,7 +46,8 @@ def outline_of(centre: Points, across: Points, down: Points) -> Points:
 
 def on_card(outline: Points, points: Points) -> Points:
     """Picture points in the card's own frame, where its corners are (±1, ±1)."""
-    frame = np.linalg.pinv(np.array(axes(outline)))
+    across, down = axes(outline)
+    frame = np.array([[down[1], -across[1]], [-down[0], across[0]]]) / (cross(across, down) or 1e-9)
     return np.asarray((points - outline.mean(axis=0)) @ frame)
 
 

@@ -1,23 +1,25 @@
 """Gather witnesses into physical cards.
 
-Geometry decides what can be one card, so two copies of a face side by side stay two. Names only settle
-the cases that geometry leaves open, as among the corners of a fan.
+Geometry decides what can be one card, so two copies of a face stay two, side by side or overlapping.
+Names only settle the cases that geometry leaves open, as among the corners of a fan.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import product
 
 import numpy as np
 
-from overhand.vision.geometry import Points, axes, card_height, cosine, length, on_card, outline_of
+from overhand.vision.geometry import Points, axes, card_height, cosine, cross, length, on_card, outline_of
 from overhand.vision.labels import Shown
 from overhand.vision.reader import Witness
 
-# Misfits: below the first, two witnesses are one card whatever they read; above the second, never.
+# Misfits: below the first, an index belongs to a card whatever it reads; above the second, never.
 SNUG, LOOSE = 0.5, 1.6
 # Where indices are printed, in the card's own frame: the usual place, and the play among makers.
 INDEX_PLACE, INDEX_PLAY = np.array([0.78, 0.7]), np.array([0.1, 0.1])
+# In card heights: the centres of two cards side by side are further apart than this.
+SAME_CENTRE = 0.42
 
 
 @dataclass
@@ -31,18 +33,17 @@ class Group:
     def outline(self) -> Points:
         if self.whole is not None:
             return self.whole.outline
-        centre = np.mean([index.outline.mean(axis=0) for index in self.indices], axis=0)
+        centre = np.mean([index.centre for index in self.indices], axis=0)
         return outline_of(centre, *axes(self.indices[0].outline))
+
+    @property
+    def is_back(self) -> bool:
+        return self.whole is not None and self.whole.shown[Shown.BACK] > 0.5
 
 
 def _stem(index: Witness) -> Points:
     assert index.stem is not None
     return index.stem
-
-
-def _corner(outline: Points, index: Witness) -> tuple[bool, bool]:
-    across, down = on_card(outline, _stem(index).mean(axis=0))
-    return across > 0, down > 0
 
 
 def _misfit(outline: Points, index: Witness) -> float:
@@ -51,8 +52,8 @@ def _misfit(outline: Points, index: Witness) -> float:
     place = (top + bottom) / 2
     astray = length(np.maximum(np.abs(np.abs(place) - INDEX_PLACE) - INDEX_PLAY, 0) / (0.2, 0.16))
     inwards = axes(outline)[1] * -np.sign(place[1])
-    turned = np.arccos(np.clip(cosine(_stem(index)[1] - _stem(index)[0], inwards), -1, 1)) / 0.35
-    elsewhere = length(on_card(outline, index.outline.mean(axis=0))) / 0.75
+    turned = np.arccos(np.clip(cosine(_stem(index)[1] - _stem(index)[0], inwards), -1, 1)) / 0.4
+    elsewhere = length(on_card(outline, index.centre)) / 0.9
     return float(np.linalg.norm([astray, turned, elsewhere]))
 
 
@@ -60,55 +61,72 @@ def _agreement(a: Witness, b: Witness) -> float:
     return float(np.sqrt(a.names * b.names).sum())
 
 
-def _near(a: Witness, b: Witness) -> bool:
-    return length(a.outline.mean(axis=0) - b.outline.mean(axis=0)) < 0.6 * card_height(a.outline)
+def _centres_apart(a: Points, b: Points) -> float:
+    return length(a.mean(axis=0) - b.mean(axis=0)) / max(card_height(a), card_height(b))
 
 
-def _admits(group: Group, index: Witness) -> bool:
-    outline = group.outline
-    return all(_corner(outline, other) != _corner(outline, index) for other in group.indices)
+def _different_corners(a: Witness, b: Witness) -> bool:
+    """Whether two indices could be printed on one card: side by side at one end, or at opposite ends."""
+    (a_top, a_bottom), (b_top, b_bottom) = _stem(a), _stem(b)
+    a_down, b_down, between = a_bottom - a_top, b_bottom - b_top, b_top - a_top
+    sizes = length(a_down), length(b_down)
+    if max(sizes) > 1.7 * min(sizes):
+        return False
+    if cosine(a_down, b_down) < -0.8:
+        return bool(between @ (a_down - b_down) > 1.2 * sum(sizes) ** 2 / 2)
+    # At one end, each has its card's centre on the side where the other is.
+    facing = all(
+        cross(down, index.centre - top) * cross(down, towards) > 0
+        for index, top, down, towards in ((a, a_top, a_down, between), (b, b_top, b_down, -between))
+    )
+    return facing and cosine(a_down, b_down) > 0.8 and length(between) > 0.5 * sum(sizes)
 
 
-def _onto_wholes(wholes: Sequence[Witness], indices: Sequence[Witness]) -> tuple[list[Group], list[Witness]]:
+def _onto_wholes(wholes: Sequence[Witness], indices: Sequence[Witness]) -> list[Group]:
     groups = [Group(whole) for whole in wholes]
+    centres = np.reshape([index.centre for index in indices], (-1, 2))
     offers = [
-        (misfit - _agreement(whole, index), misfit, g, i)
+        (misfit - _agreement(whole, indices[i]), misfit, g, i)
         for g, whole in enumerate(wholes)
-        for i, index in enumerate(indices)
-        if whole.shown[Shown.BACK] < 0.5
-        and _near(whole, index)
-        and (misfit := _misfit(whole.outline, index)) < LOOSE
+        if not groups[g].is_back
+        for i in _within(centres, whole.outline, 0.6)
+        if (misfit := _misfit(whole.outline, indices[i])) < LOOSE
     ]
     free = dict(enumerate(indices))
     for _, misfit, g, i in sorted(offers):
         group = groups[g]
-        if i in free and _admits(group, free[i]):
+        if i in free and all(_different_corners(other, free[i]) for other in group.indices):
             agrees = max(_agreement(other, free[i]) for other in group.indices or [wholes[g]]) > 0.1
             if agrees or misfit < (SNUG if group.indices else 2 * SNUG):
                 group.indices.append(free.pop(i))
-    return groups, list(free.values())
+    return groups + [Group(None, [index]) for index in free.values()]
 
 
-def _with_each_other(indices: Sequence[Witness]) -> list[Group]:
-    """Join the corners of cards that are too covered to have an outline of their own."""
-    groups = [Group(None, [index]) for index in indices]
-    offers = [
-        ((_misfit(a.outline, b) + _misfit(b.outline, a)) / 2, i, j)
-        for (i, a), (j, b) in combinations(enumerate(indices), 2)
-        if _near(a, b) and _agreement(a, b) > 0.3
-    ]
-    for misfit, i, j in sorted(offers):
-        keep, other = groups[i], groups[j]
-        if (
-            misfit < 1.5 * LOOSE
-            and keep is not other
-            and all(_admits(keep, index) for index in other.indices)
-        ):
+def _within(centres: Points, outline: Points, heights: float) -> list[int]:
+    near = np.linalg.norm(centres - outline.mean(axis=0), axis=1) < heights * card_height(outline)
+    return [int(n) for n in np.flatnonzero(near)]
+
+
+def _could_be_one(a: Group, b: Group) -> bool:
+    pairs = list(product(a.indices, b.indices))
+    alike = any(_agreement(*pair) > 0.3 for pair in pairs)
+    return alike and all(_different_corners(*pair) for pair in pairs) and len(a.indices) + len(b.indices) <= 4
+
+
+def _with_each_other(groups: Sequence[Group]) -> list[Group]:
+    """Join the corners of cards that are too covered, curled or slanted for one good outline."""
+    outlines = [group.outline for group in groups]
+    centres = np.reshape([outline.mean(axis=0) for outline in outlines], (-1, 2))
+    near = {(min(i, j), max(i, j)) for i, o in enumerate(outlines) for j in _within(centres, o, SAME_CENTRE)}
+    owner = list(groups)
+    for i, j in sorted(near, key=lambda pair: _centres_apart(outlines[pair[0]], outlines[pair[1]])):
+        keep, other = owner[i], owner[j]
+        if keep is not other and _could_be_one(keep, other):
             keep.indices += other.indices
-            groups = [keep if group is other else group for group in groups]
-    return list({id(group): group for group in groups}.values())
+            keep.whole = keep.whole or other.whole
+            owner = [keep if group is other else group for group in owner]
+    return list({id(group): group for group in owner}.values())
 
 
 def join(wholes: Sequence[Witness], indices: Sequence[Witness]) -> list[Group]:
-    groups, loose = _onto_wholes(wholes, indices)
-    return groups + _with_each_other(loose)
+    return _with_each_other(_onto_wholes(wholes, indices))

@@ -24,6 +24,8 @@ class Shown(IntEnum):
     FACE = 3
     BACK = 4
     JOKER = 5
+    STRANGE_FACE = 6  # a face from another game, with no rank or suit
+    TOKEN = 7
 
 
 # The detector's keypoints. An index has its stem, then its card's centre, the corner it is printed in
@@ -34,6 +36,6 @@ INDEX_POINTS = slice(0, 5)
 CARD_POINTS = slice(5, 8)
 
 # The reader's outputs: three sets of logits, then nudges for a stem and for an outline.
-READER_OUTPUTS = 35
-SHOWN, RANK, SUIT = slice(0, 6), slice(6, 19), slice(19, 23)
-STEM_NUDGE, OUTLINE_NUDGE = slice(23, 27), slice(27, 35)
+READER_OUTPUTS = 37
+SHOWN, RANK, SUIT = slice(0, 8), slice(8, 21), slice(21, 25)
+STEM_NUDGE, OUTLINE_NUDGE = slice(25, 29), slice(29, 37)

@@ -9,7 +9,6 @@ from overhand.engine.cards import JOKER, Face, parse_card
 from overhand.vision.geometry import Points
 from overhand.vision.joining import Group
 from overhand.vision.labels import RANKS, SUITS, Shown
-from overhand.vision.manifest import Thresholds
 from overhand.vision.sighting import Point, SeenCard
 
 NAMES = tuple(parse_card(rank + suit) for rank in RANKS for suit in SUITS)
@@ -32,7 +31,7 @@ def _vote(group: Group) -> NDArray[Any]:
     return np.asarray(odds / odds.sum())
 
 
-def name(group: Group, thresholds: Thresholds) -> SeenCard:
+def name(group: Group, sure_from: float) -> SeenCard:
     outline, whole = corners(group.outline), group.whole
     joker = 0.0 if whole is None else float(whole.shown[Shown.JOKER])
     plain = max((float(index.shown[Shown.INDEX]) for index in group.indices), default=0.0)
@@ -40,15 +39,17 @@ def name(group: Group, thresholds: Thresholds) -> SeenCard:
     ranked = np.argsort(-chances)
     readings: tuple[Face, ...] = tuple(NAMES[n] for n in ranked if chances[n] > RULED_OUT)
     if joker > max(0.5, plain):
-        sure = joker > thresholds.sure and not group.indices
+        sure = joker > sure_from and not group.indices
         return SeenCard(outline, JOKER, sure, joker, () if sure else readings)
     best = int(ranked[0])
-    if chances[best] < UNREADABLE:
-        return SeenCard(outline, None, False, 0.0, readings)
+    if chances[best] < UNREADABLE or (
+        whole is not None and whole.shown[Shown.STRANGE_FACE] > max(0.5, plain)
+    ):
+        return SeenCard(outline, None, False, 0.0)
     confidence = float(chances[best]) * (plain if group.indices else 0.5)
     disputed = any(index.names.flat[best] < 0.02 for index in group.indices if index.belief > 0.9)
-    sure = confidence >= thresholds.sure and not disputed
-    if plain < thresholds.sure or disputed:
+    sure = confidence >= sure_from and not disputed
+    if plain < sure_from or disputed:
         # The doubt is about the witnesses themselves, so the vote rules nothing out.
         readings = tuple(NAMES[n] for n in ranked)
     return SeenCard(

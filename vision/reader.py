@@ -1,20 +1,33 @@
-"""Stage two: the reader checks each proposal on the full-resolution picture, places it exactly and names it."""
+"""Stage two: the reader checks, places and names each proposal, on the full-resolution picture."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from overhand.vision import labels
-from overhand.vision.crops import NUDGE, OUTLINE, STEM, Pyramid, outline_view, stem_view
-from overhand.vision.detector import Proposal
-from overhand.vision.geometry import Points, project
+from overhand.vision.crops import (
+    NUDGE,
+    OUTLINE,
+    STEM,
+    TOKEN_ROOM,
+    Pyramid,
+    outline_view,
+    stem_view,
+    token_stem,
+)
+from overhand.vision.geometry import Points, card_height, length, project
 from overhand.vision.labels import Shown
+from overhand.vision.proposals import Proposal, TokenProposal
 from overhand.vision.runtime import Network
 
 BATCH = 64
+CARDS = (Shown.FACE, Shown.BACK, Shown.JOKER, Shown.STRANGE_FACE)
+INDICES = (Shown.INDEX, Shown.STRANGE_INDEX)
+CLEAR, SMALL_NUDGE = 0.995, 0.8  # a reading this certain, of a crop this well cut, needs no second
 HOPELESS = 0.97  # a belief in "nothing" that a better crop will not change
 
 
@@ -28,12 +41,22 @@ class Witness:
     shown: NDArray[Any]  # the probability of each `Shown`
     names: NDArray[Any]  # the probability of each rank and suit, 13 × 4
 
+    @cached_property
+    def centre(self) -> Points:
+        return np.asarray(self.outline.mean(axis=0))
+
+    @cached_property
+    def height(self) -> float:
+        return card_height(self.outline)
+
     @property
+    def joint_score(self) -> float:
+        return self.score * self.belief**4
+
+    @cached_property
     def belief(self) -> float:
         """That it is what the detector proposed."""
-        sorts = (
-            (Shown.FACE, Shown.BACK, Shown.JOKER) if self.stem is None else (Shown.INDEX, Shown.STRANGE_INDEX)
-        )
+        sorts = CARDS if self.stem is None else INDICES
         return float(sum(self.shown[sort] for sort in sorts))
 
 
@@ -45,6 +68,14 @@ def _softmax(logits: NDArray[Any]) -> NDArray[Any]:
 def _witness(score: float, outline: Points, stem: Points | None, logits: NDArray[Any]) -> Witness:
     names = np.outer(_softmax(logits[labels.RANK]), _softmax(logits[labels.SUIT]))
     return Witness(score, outline, stem, _softmax(logits[labels.SHOWN]), names)
+
+
+def _is_clear(logits: NDArray[Any], nudge: slice) -> bool:
+    shown = _softmax(logits[labels.SHOWN])
+    named = shown.argmax() != Shown.INDEX or all(
+        _softmax(logits[part]).max() > CLEAR for part in (labels.RANK, labels.SUIT)
+    )
+    return bool(shown.max() > CLEAR and named and np.abs(logits[nudge]).max() < SMALL_NUDGE)
 
 
 class Reader:
@@ -61,6 +92,18 @@ class Reader:
         read = self._read_twice(pyramid, outlines, outline_view, OUTLINE, labels.OUTLINE_NUDGE)
         return [_witness(proposals[n].score, outline, None, logits) for n, outline, logits in read]
 
+    def tokens(self, pyramid: Pyramid, proposals: Sequence[TokenProposal]) -> list[TokenProposal]:
+        """The same tokens, placed exactly and scored by both networks."""
+        stems = [token_stem(p.centre + np.array([[-p.radius], [p.radius]])) for p in proposals]
+        return [
+            TokenProposal(
+                proposals[n].score ** 0.5 * float(_softmax(logits[labels.SHOWN])[Shown.TOKEN]),
+                stem.mean(axis=0),
+                length(stem[1] - stem[0]) / 2 / TOKEN_ROOM,
+            )
+            for n, stem, logits in self._read_twice(pyramid, stems, stem_view, STEM, labels.STEM_NUDGE)
+        ]
+
     def _read_twice(
         self,
         pyramid: Pyramid,
@@ -69,7 +112,7 @@ class Reader:
         upright: Points,
         nudge: slice,
     ) -> list[tuple[int, Points, NDArray[Any]]]:
-        """The first reading corrects the crop for the second. Gives each survivor's number, place and logits."""
+        """Each survivor's number, place and logits. A doubtful reading corrects the crop for a second."""
 
         def read(where: Sequence[Points]) -> tuple[list[Points], list[NDArray[Any]]]:
             views = [view_of(place) for place in where]
@@ -82,11 +125,12 @@ class Reader:
             return [project(view, place) for view, place in zip(views, nudged, strict=True)], outputs
 
         rough_places, rough = read(places)
-        hopeful = [
-            n for n, logits in enumerate(rough) if _softmax(logits[labels.SHOWN])[Shown.NOTHING] < HOPELESS
-        ]
-        exact_places, exact = read([rough_places[n] for n in hopeful])
-        return [
-            (n, place, 0.3 * rough[n] + 0.7 * logits)
-            for n, place, logits in zip(hopeful, exact_places, exact, strict=True)
-        ]
+        readings = {
+            n: (rough_places[n], logits)
+            for n, logits in enumerate(rough)
+            if _softmax(logits[labels.SHOWN])[Shown.NOTHING] < HOPELESS
+        }
+        again = [n for n in readings if not _is_clear(rough[n], nudge)]
+        for n, place, logits in zip(again, *read([rough_places[n] for n in again]), strict=True):
+            readings[n] = place, 0.3 * rough[n] + 0.7 * logits
+        return [(n, *reading) for n, reading in readings.items()]

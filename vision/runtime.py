@@ -6,6 +6,9 @@ from typing import Any
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
+from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument, InvalidProtobuf
+
+from overhand.engine.errors import BadInputError
 
 
 class Network:
@@ -18,7 +21,10 @@ class Network:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         # Inputs change size from call to call, so a plan for each size would only pile up.
         options.enable_mem_pattern = False
-        self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+        try:
+            self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+        except (InvalidArgument, InvalidProtobuf):
+            raise BadInputError(f"{path} is not an ONNX network") from None
         self._input = self._session.get_inputs()[0].name
 
     def __call__(self, batch: NDArray[Any]) -> NDArray[Any]:

@@ -7,15 +7,35 @@ from typing import Annotated
 
 import typer
 
-from overhand.app.cli import score_sex_magic
+from overhand.app.cli import (
+    cameras,
+    device,
+    evaluate,
+    read,
+    saves,
+    score_arc,
+    score_mortal_coil,
+    score_sex_magic,
+    spotlight,
+    train,
+)
 from overhand.engine.errors import BadInputError
 from overhand.engine.model import one_line
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 score = typer.Typer(help="Say who won, and why.")
 app.add_typer(score, name="score")
+app.add_typer(device.device, name="device")
 
+app.command()(read.read)
+app.command()(cameras.cameras)
+app.command(rich_help_panel="The model")(evaluate.evaluate)
+app.command(rich_help_panel="The model")(train.train)
 score.command("sex-magic")(score_sex_magic.score_sex_magic)
+score.command("arc")(score_arc.score_arc)
+score.command("mortal-coil")(score_mortal_coil.score_mortal_coil)
+app.command()(spotlight.spotlight)
+app.add_typer(saves.saves, name="saves")
 
 
 def _show_version(wanted: bool) -> None:

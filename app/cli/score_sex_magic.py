@@ -1,12 +1,15 @@
 """`overhand score sex-magic`."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from overhand.app.cli.options import AsJson, console, print_json
+from overhand.app.cli.recognition import load_recogniser
 from overhand.engine.cards import Card, parse_cards, parse_suit
+from overhand.engine.errors import BadInputError
 from overhand.engine.sex_magic.contest import Outcome, TieRule, Verdict, resolve
 from overhand.engine.sex_magic.ranking import Gender, Reading, likeliest
 
@@ -14,8 +17,15 @@ _STYLES = {Outcome.WIN: "green", Outcome.TIE: "yellow", Outcome.LOSS: "red", Out
 
 
 def score_sex_magic(
-    difficulty: Annotated[str, typer.Option(metavar="CARDS", help='The Challenger\'s cards: "7S 9D 10C".')],
-    played: Annotated[str, typer.Option(metavar="CARDS", help='The Spotlight\'s cards: "8H 10S JD".')],
+    difficulty: Annotated[
+        str | None, typer.Option(metavar="CARDS", help='The Challenger\'s cards: "7S 9D 10C".')
+    ] = None,
+    played: Annotated[
+        str | None, typer.Option(metavar="CARDS", help='The Spotlight\'s cards: "8H 10S JD".')
+    ] = None,
+    photo: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Read the cards: difficulty above, played below.")
+    ] = None,
     trump: Annotated[str | None, typer.Option(metavar="SUIT", help="The trump suit: S, H, D or C.")] = None,
     gender: Annotated[
         Gender | None, typer.Option(case_sensitive=False, help="The Shaper whose cards are played.")
@@ -29,10 +39,11 @@ def score_sex_magic(
     as_json: AsJson = False,
 ) -> None:
     """Score played cards against a difficulty, pair by pair."""
-    rows = parse_cards(difficulty), parse_cards(played)
+    suit = None if trump is None else parse_suit(trump)
+    rows = _rows(difficulty, played, photo)
     verdict = resolve(
         *rows,
-        trump=None if trump is None else parse_suit(trump),
+        trump=suit,
         gender=gender,
         challenger_gender=challenger_gender,
         tie_rule=tie_rule,
@@ -40,7 +51,33 @@ def score_sex_magic(
     if as_json:
         print_json(_as_json(verdict, *rows))
     else:
+        if photo:
+            for title, row in zip(("Difficulty:", "Played:    "), rows, strict=True):
+                console().print(title, *map(_as_read, row))
         _explain(verdict)
+
+
+def _rows(
+    difficulty: str | None, played: str | None, photo: Path | None
+) -> tuple[Sequence[Reading], Sequence[Reading]]:
+    if photo is None and difficulty is not None and played is not None:
+        return parse_cards(difficulty), parse_cards(played)
+    if photo is None or difficulty is not None or played is not None:
+        raise BadInputError("Give either --difficulty and --played, or --photo.")
+    recogniser = load_recogniser()
+    from overhand.app.photo_rows import difficulty_and_played
+    from overhand.vision.photos import open_photo
+
+    sighting = recogniser.recognise(open_photo(photo))
+    try:
+        return difficulty_and_played(sighting)
+    except BadInputError as error:
+        raise BadInputError(f"{photo}: {error}") from None
+
+
+def _as_read(reading: Reading) -> str:
+    card = likeliest(reading)
+    return (card.label if card else "") + ("" if card is reading else "?")
 
 
 def _name(card: Card | None) -> str | None:

@@ -76,9 +76,13 @@ def _blur(rng: Rng, picture: Picture, softness: float) -> Picture:
     if choice < 0.55:
         return cv2.GaussianBlur(picture, (0, 0), log_uniform(rng, 0.35, 1.25) * softness)
     if choice < 0.68:
-        reach = rng.uniform(1, 3) * softness
-        streak = np.zeros((2 * int(reach) + 3,) * 2, np.float32)
-        path = np.linspace(-reach, reach, 16)[:, None] * rotation(rng.uniform(0, 7))[0] + len(streak) // 2
-        np.add.at(streak, tuple(np.round(path).astype(int).T), 1 / 16)
-        return cv2.filter2D(picture, -1, streak)
+        return streak(picture, rng.uniform(1, 3) * softness, rng.uniform(0, 7))
     return picture
+
+
+def streak(picture: Picture, reach: float, angle: float) -> Picture:
+    """Motion blur, `reach` pixels each way."""
+    kernel = np.zeros((2 * int(reach) + 3,) * 2, np.float32)
+    path = np.linspace(-reach, reach, 64)[:, None] * rotation(angle)[0] + len(kernel) // 2
+    np.add.at(kernel, tuple(np.round(path).astype(int).T), 1 / 64)
+    return cv2.filter2D(picture, -1, kernel)

@@ -36,6 +36,10 @@ class Scene:
     clutter: list[Points]  # outlines
 
 
+def sample_points(outline: Points) -> Points:
+    return project(perspective(UNIT_SQUARE, outline), _GRID)
+
+
 class Canvas:
     def __init__(
         self, table: Picture, shadow: tuple[float, float] = (1, 2), shadow_depth: float = 0.35
@@ -96,14 +100,14 @@ class Canvas:
             inked = project(to_picture, box[0] + (_GRID * [0.85, 1] + [0.075, 0]) * (box[2] - box[0]))
             corner = int(np.abs(UNIT_SQUARE - box.mean(axis=0)).sum(axis=1).argmin())
             indices.append(IndexTruth(stem, corner, float(self._seen(layer, inked).mean())))
-        samples = project(to_picture, _GRID)
+        samples = sample_points(outline)
         seen = self._seen(layer, samples)
         return CardTruth(print_, outline, float(seen.mean()), samples[seen], indices)
 
     def scene(self) -> Scene:
         tokens = []
         for layer, outline in self._tokens:
-            if self._seen(layer, project(perspective(UNIT_SQUARE, outline), _GRID)).mean() > 0.4:
+            if self._seen(layer, sample_points(outline)).mean() > 0.4:
                 reach = np.hypot(outline[1] - outline[0], outline[3] - outline[0]) / 2
                 tokens.append(outline.mean(axis=0) + np.array([-reach, reach]))
         return Scene(self.picture, [self._card_truth(*card) for card in self._cards], tokens, self._clutter)

@@ -1,13 +1,18 @@
-"""The reader's lessons: crops of indices, whole cards and decoys, cut as sloppily as the detector cuts."""
+"""The reader's lessons: crops of indices, cards, tokens and decoys.
+
+Some are cut sloppily round the truth. The rest are what the shipped detector proposes, so that the reader
+learns to correct the very mistakes that it will be handed.
+"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from overhand.models.scenes.canvas import CardTruth, Scene
+from overhand.models.scenes.canvas import CardTruth, IndexTruth, Scene
 from overhand.models.scenes.paint import Rng, log_uniform, pick, rotation
-from overhand.vision.crops import NUDGE, OUTLINE, STEM, Pyramid, outline_view, stem_view
+from overhand.vision.crops import NUDGE, OUTLINE, STEM, Pyramid, outline_view, stem_view, token_stem
+from overhand.vision.detector import Detector
 from overhand.vision.geometry import (
     Picture,
     Points,
@@ -22,6 +27,7 @@ from overhand.vision.geometry import (
 from overhand.vision.labels import RANKS, SUITS, Shown
 
 UNMARKED = -100  # PyTorch's cross entropy skips this answer
+MOST_CLIPPINGS = 56
 
 
 @dataclass(frozen=True)
@@ -31,97 +37,149 @@ class Clipping:
     nudges: Points  # four for a stem and eight for an outline; NaN where there is none
 
 
-def clippings(rng: Rng, scene: Scene) -> list[Clipping]:
+@dataclass(frozen=True)
+class _Cut:
+    """A clipping before it is cut."""
+
+    view: Points
+    shown: int = Shown.NOTHING
+    name: tuple[int, int] = (UNMARKED, UNMARKED)
+    truth: Points = field(default_factory=lambda: np.zeros((0, 2)))  # a stem or an outline
+
+    def clipping(self, pyramid: Pyramid) -> Clipping:
+        nudges, place = np.full(12, np.nan), project(np.linalg.inv(self.view), self.truth)
+        if len(place) == 2:
+            nudges[:4] = (place - STEM).ravel() / NUDGE
+        elif len(place) == 4:
+            nudges[4:] = (place - OUTLINE).ravel() / NUDGE
+        return Clipping(pyramid.crop(self.view), (self.shown, *self.name), nudges)
+
+
+def clippings(rng: Rng, scene: Scene, detector: Detector) -> list[Clipping]:
     pyramid = Pyramid(scene.picture)
-    cut = [clipping for card in scene.cards for clipping in _of_card(rng, pyramid, card)]
-    rng.shuffle(cut)  # type: ignore[arg-type]
-    del cut[44:]
-    decoys = [*_stem_decoys(rng, scene, 2 + len(cut) // 4), *_outline_decoys(rng, scene)]
-    nothing = (Shown.NOTHING, UNMARKED, UNMARKED)
-    return cut + [Clipping(pyramid.crop(view), nothing, np.full(12, np.nan)) for view in decoys]
+    cuts = [*_round_the_truth(rng, scene), *_as_proposed(rng, scene, pyramid, detector), *_decoys(rng, scene)]
+    cuts = [cut for cut in cuts if cut.shown != Shown.NOTHING or rng.random() < 0.7]
+    return [cuts[n].clipping(pyramid) for n in rng.permutation(len(cuts))[:MOST_CLIPPINGS]]
 
 
-def _of_card(rng: Rng, pyramid: Pyramid, card: CardTruth) -> Iterator[Clipping]:
-    print_ = card.print
-    rank = RANKS.index(print_.rank) if print_.rank else UNMARKED
-    suit = SUITS.index(print_.suit) if print_.suit else UNMARKED
-    for index in card.indices * (2 if print_.indices == 2 else 1):
-        view = stem_view(_sloppy_stem(rng, index.stem))
-        nudges = np.full(12, np.nan)
-        if index.visible > 0.55:
-            # A half-covered index still has a name: that is how the reader learns to doubt it.
-            shown = Shown.STRANGE_INDEX if print_.strange else Shown.INDEX
-            nudges[:4] = (project(np.linalg.inv(view), index.stem) - STEM).ravel() / NUDGE
-            yield Clipping(
-                pyramid.crop(view), (shown if index.visible > 0.72 else UNMARKED, rank, suit), nudges
-            )
-        elif 0.1 < index.visible < 0.5 and rng.random() < 0.5:
-            yield Clipping(pyramid.crop(view), (Shown.NOTHING, UNMARKED, UNMARKED), nudges)
-    for _ in range(0 if card.visible < 0.35 else 1 + (card.visible > 0.8)):
-        outline = np.roll(card.outline, pick(rng, (0, 2)), axis=0)
-        view = outline_view(_sloppy_outline(rng, outline))
-        nudges = np.full(12, np.nan)
-        nudges[4:] = (project(np.linalg.inv(view), outline) - OUTLINE).ravel() / NUDGE
-        named = card.visible > 0.55
-        yield Clipping(
-            pyramid.crop(view), (print_.shown, *((rank, suit) if named else (UNMARKED,) * 2)), nudges
-        )
+def _name(card: CardTruth) -> tuple[int, int]:
+    rank, suit = card.print.rank, card.print.suit
+    return RANKS.index(rank) if rank else UNMARKED, SUITS.index(suit) if suit else UNMARKED
 
 
-def _sloppy_stem(rng: Rng, stem: Points) -> Points:
-    slop = pick(rng, (0.4, 0.7, 1, 1.3))
-    half = rotation(rng.normal(0, 0.13 * slop)) @ (stem[1] - stem[0]) / 2 * np.exp(rng.normal(0, 0.11 * slop))
+def _index_cut(stem: Points, card: CardTruth, index: IndexTruth) -> _Cut:
+    if index.visible < 0.52:
+        return _Cut(stem_view(stem))
+    # A half-covered index still has a name: that is how the reader learns to doubt it.
+    shown = Shown.STRANGE_INDEX if card.print.strange else Shown.INDEX
+    return _Cut(stem_view(stem), shown if index.visible > 0.72 else UNMARKED, _name(card), index.stem)
+
+
+def _card_cut(outline: Points, card: CardTruth) -> _Cut:
+    truth = min(
+        (np.roll(card.outline, turn, axis=0) for turn in (0, 2)), key=lambda t: np.abs(t - outline).sum()
+    )
+    name = _name(card) if card.visible > 0.55 else (UNMARKED, UNMARKED)
+    return _Cut(outline_view(outline), card.print.shown, name, truth)
+
+
+def _token_cut(stem: Points, box: Points) -> _Cut:
+    truth = token_stem(box)
+    half = (stem[1] - stem[0]) / 2 * length(truth[1] - truth[0]) / length(stem[1] - stem[0])
+    return _Cut(stem_view(stem), Shown.TOKEN, truth=truth.mean(axis=0) + np.array([-half, half]))
+
+
+def _round_the_truth(rng: Rng, scene: Scene) -> Iterator[_Cut]:
+    for card in scene.cards:
+        for index in card.indices:
+            if index.visible > 0.52 or (index.visible > 0.15 and rng.random() < 0.4):
+                yield _index_cut(_sloppy_stem(rng, index.stem), card, index)
+        if card.visible > 0.35:
+            yield _card_cut(_sloppy_outline(rng, np.roll(card.outline, pick(rng, (0, 2)), axis=0)), card)
+    for box in (pick(rng, scene.tokens) for _ in scene.tokens[:7]):
+        yield _token_cut(_sloppy_stem(rng, token_stem(box), turn=2), box)
+
+
+def _as_proposed(rng: Rng, scene: Scene, pyramid: Pyramid, detector: Detector) -> Iterator[_Cut]:
+    found = detector.look(pyramid, rng.uniform(0.8, 1.2))
+    indices = [(card, index) for card in scene.cards for index in card.indices if index.visible > 0.3]
+    for stem in (proposal.stem for proposal in found.indices[:40] if proposal.stem is not None):
+        near = [
+            (_apart(stem, index.stem), n) for n, (_, index) in enumerate(indices) if _nearly(stem, index.stem)
+        ]
+        if near and min(near)[0] < 0.28:
+            yield _index_cut(stem, *indices[min(near)[1]])
+        elif not near and not _on_token(stem, scene):
+            yield _Cut(stem_view(stem))
+    cards = [card for card in scene.cards if card.visible > 0.25]
+    for proposal in found.cards[:12]:
+        fits = [min(shared_area(proposal.outline, card.outline)) for card in cards]
+        if max(fits, default=0) < 0.5:
+            yield _Cut(outline_view(proposal.outline))
+            continue
+        card = cards[int(np.argmax([fit + card.visible / 4 for fit, card in zip(fits, cards, strict=True)]))]
+        if max(fits) > 0.62 and abs(cosine(axes(proposal.outline)[1], axes(card.outline)[1])) > 0.85:
+            yield _card_cut(proposal.outline, card)
+    stems = [token_stem(t.centre + np.array([[-t.radius], [t.radius]])) for t in found.tokens]
+    phantoms = [stem for stem in stems if not _on_token(stem, scene)]
+    for n in rng.permutation(len(phantoms))[:8]:
+        yield _Cut(stem_view(phantoms[n]))
+
+
+def _sloppy_stem(rng: Rng, stem: Points, turn: float = 0.13) -> Points:
+    slop = pick(rng, (0.3, 0.6, 1, 1.3))
+    half = rotation(rng.normal(0, turn * slop)) @ (stem[1] - stem[0]) / 2 * np.exp(rng.normal(0, 0.11 * slop))
     return np.asarray(
         stem.mean(axis=0) + rng.normal(0, 0.12 * slop * length(half), 2) + np.array([-half, half])
     )
 
 
 def _sloppy_outline(rng: Rng, outline: Points) -> Points:
-    slop, height = pick(rng, (0.3, 0.6, 1, 1.5)), card_height(outline)
+    slop, height = pick(rng, (0.3, 0.6, 1, 1.6)), card_height(outline)
     turn = rotation(rng.normal(0, 0.05 * slop))
     across, down = (turn @ axis + rng.normal(0, 0.022 * slop * height, 2) for axis in axes(outline))
-    return outline_of(outline.mean(axis=0) + rng.normal(0, 0.03 * slop * height, 2), across, down)
+    sloppy = outline_of(outline.mean(axis=0) + rng.normal(0, 0.03 * slop * height, 2), across, down)
+    # A second reading is cut along the first one's corners, which make no parallelogram.
+    return np.asarray(sloppy + rng.normal(0, 0.012 * height, (4, 2)))
 
 
-def _stem_decoys(rng: Rng, scene: Scene, count: int) -> Iterator[Points]:
-    """Pips, court art, chips, lettering, and indices the wrong way up."""
+def _decoys(rng: Rng, scene: Scene) -> Iterator[_Cut]:
+    """Pips, court art, dice, lettering, notes, and indices the wrong way up."""
     stems = [index.stem for card in scene.cards for index in card.indices if index.visible > 0.5]
     cards = [card for card in scene.cards if len(card.in_view)]
-    for _ in range(count):
-        choice, size = rng.random(), log_uniform(rng, 5, 28)
-        centre, half = rng.uniform(0, len(scene.picture), 2), rotation(rng.uniform(0, 7))[0] * size
-        if choice < 0.15 and stems:
-            top, bottom = pick(rng, stems)
-            turn = rotation(pick(rng, (np.pi, np.pi, np.pi / 2, -np.pi / 2)))
-            centre, half = (top + bottom) / 2, turn @ (bottom - top) / 2
-        elif choice < 0.7 and cards:
-            card = pick(rng, cards)
-            centre = card.in_view[rng.integers(len(card.in_view))]
-            if rng.random() < 0.75:
-                half = axes(card.outline)[1] * pick(rng, (-1, 1)) * log_uniform(rng, 0.1, 0.45)
-        elif choice < 0.85 and (things := scene.tokens + scene.clutter):
-            thing = pick(rng, things)
-            centre = rng.dirichlet(np.ones(len(thing)) * 2) @ thing
-        decoy = _sloppy_stem(rng, np.array([centre - half, centre + half]))
-        on_picture = (centre > 0).all() and (centre < len(scene.picture)).all()
-        if on_picture and not any(_nearly(decoy, stem) for stem in stems):
-            yield stem_view(decoy)
+    decoys = [token_stem(np.array([thing.min(axis=0), thing.max(axis=0)])) for thing in scene.clutter]
+    if stems:
+        stem = pick(rng, stems)
+        turn = rotation(pick(rng, (np.pi, np.pi, np.pi / 2, -np.pi / 2)))
+        decoys.append((stem - stem.mean(axis=0)) @ turn + stem.mean(axis=0))
+    for card in (pick(rng, cards) for _ in cards[:2]):
+        half = axes(card.outline)[1] * pick(rng, (-1, 1)) * log_uniform(rng, 0.1, 0.45)
+        decoys.append(card.in_view[rng.integers(len(card.in_view))] + np.array([-half, half]))
+    decoys.append(rng.uniform(0, len(scene.picture), 2) + np.array([[-1], [1]]) * rng.normal(0, 14, 2))
+    for decoy in (_sloppy_stem(rng, decoy) for decoy in decoys):
+        if not any(_nearly(decoy, stem) for stem in stems) and not _on_token(decoy, scene):
+            yield _Cut(stem_view(decoy))
+    for outline in scene.clutter:
+        if all(min(shared_area(outline, card.outline)) < 0.4 for card in scene.cards):
+            yield _Cut(outline_view(_sloppy_outline(rng, outline)))
 
 
-def _nearly(decoy: Points, stem: Points) -> bool:
-    apart = length(decoy.mean(axis=0) - stem.mean(axis=0)) / length(stem[1] - stem[0])
-    return apart < 0.42 and cosine(decoy[1] - decoy[0], stem[1] - stem[0]) > 0.6
+def _apart(stem: Points, truth: Points) -> float:
+    return length(stem[0] + stem[1] - truth[0] - truth[1]) / 2 / length(truth[1] - truth[0])
 
 
-def _outline_decoys(rng: Rng, scene: Scene) -> Iterator[Points]:
-    """Notes, phones, bare table and the gaps between cards."""
-    decoys = [_sloppy_outline(rng, outline) for outline in scene.clutter]
-    for _ in range(2):
-        down, across = rotation(rng.uniform(0, 7)) * log_uniform(rng, 20, 110)
-        centre = (
-            pick(rng, scene.tokens).mean(axis=0) if scene.tokens else rng.uniform(0, len(scene.picture), 2)
-        )
-        decoys.append(outline_of(centre, across * rng.uniform(0.55, 0.9), down))
-    for decoy in decoys:
-        if all(min(shared_area(decoy, card.outline)) < 0.4 for card in scene.cards):
-            yield outline_view(decoy)
+def _alike_in_size(stem: Points, truth: Points) -> bool:
+    return 0.55 < length(stem[1] - stem[0]) / length(truth[1] - truth[0]) < 1.8
+
+
+def _nearly(stem: Points, truth: Points) -> bool:
+    same_way = cosine(stem[1] - stem[0], truth[1] - truth[0]) > 0.6
+    return same_way and _apart(stem, truth) < 0.42 and _alike_in_size(stem, truth)
+
+
+def _on_token(stem: Points, scene: Scene) -> bool:
+    if not scene.tokens:
+        return False
+    nearest = np.linalg.norm(np.mean(scene.tokens, axis=1) - stem.mean(axis=0), axis=1).argmin()
+    truth = token_stem(scene.tokens[nearest])
+    return _apart(stem, truth) < 0.27 and _alike_in_size(stem, truth)

@@ -7,10 +7,10 @@ import numpy as np
 
 from overhand.models.scenes.camera import photograph
 from overhand.models.scenes.canvas import Canvas, Scene
-from overhand.models.scenes.paint import Rng, log_uniform, pick, rotation
-from overhand.models.scenes.sprites import CardSprite
+from overhand.models.scenes.paint import Rng, any_colour, log_uniform, pick, rotation
+from overhand.models.scenes.sprites import CardSprite, Sprite
 from overhand.models.scenes.stock import Stock
-from overhand.models.scenes.surfaces import table_top
+from overhand.models.scenes.surfaces import board, felt, table_top
 from overhand.vision.geometry import Points, length, project
 
 SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
@@ -32,7 +32,7 @@ class Viewpoint:
 
 
 def _viewpoint(rng: Rng, side: int, card_height: float) -> Viewpoint:
-    tilt = rng.uniform(0.4, 1.1) if rng.random() < 0.35 else rng.uniform(0, 0.35)
+    tilt = rng.uniform(0.4, 1.15) if rng.random() < 0.4 else rng.uniform(0, 0.35)
     turn = np.eye(3)
     turn[:2, :2] = rotation(rng.uniform(0, 7))
     reach = side / card_height / 2
@@ -98,15 +98,19 @@ def _lay_cards(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None:
         layout = pick(
             rng, (_apart, _apart, _apart, _apart, _rows, _rows, _fan, _fan, _cascade, _cascade, _pile)
         )
+        # A hand is nearly always from one deck, which keeps the corners of a fan alike.
+        faces = stock.decks[rng.integers(len(stock.decks))] if rng.random() < 0.4 else stock.faces
         backs, aspect = pick(rng, (0, 0, 0, 0.05, 0.1, 0.2, 0.3, 0.8)), rng.uniform(0.63, 0.73)
         for place in layout(rng, view):
             choice = rng.random()
-            card: CardSprite = pick(rng, stock.backs if choice < backs else stock.faces)
-            if choice > 0.965:
-                card = pick(rng, stock.jokers)
+            card: CardSprite = pick(rng, stock.backs if choice < backs else faces)
+            if choice > 0.945:
+                card = pick(rng, stock.oddities)
             outline = view.outline(place, (aspect * 2 + card.print.aspect) / 3, 1)
             # Real cards curl.
-            outline += rng.normal(0, 0.006 * length(outline[3] - outline[0]), (4, 2))
+            outline += rng.normal(
+                0, pick(rng, (0.004, 0.008, 0.016)) * length(outline[3] - outline[0]), (4, 2)
+            )
             canvas.lay_card(card, outline, rng.uniform(0.9, 1.02))
 
 
@@ -123,6 +127,24 @@ def _lay_tokens(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None
             canvas.lay_token(pick(rng, kinds), view.outline((centre, angle), size, size))
 
 
+def _lay_board(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None:
+    """Tokens shoulder to shoulder, on squares of their own size or on cloth of their own colour."""
+    squares, step = int(rng.integers(6, 11)), rng.uniform(0.2, 0.5)
+    kinds = [pick(rng, stock.tokens) for _ in range(2)]
+    blue, green, red = kinds[0].pixels.level(2)[12, 4, :3].tolist()
+    ground = felt(rng, 256, 256, pick(rng, ((blue, green, red), any_colour(rng), (110, 175, 220))))
+    printed = board(rng, ground, squares) if rng.random() < 0.75 else ground
+    origin, angle = view.somewhere(rng)
+    opaque = np.full(printed.shape[:2], 255, np.uint8)
+    canvas.lay_clutter(
+        Sprite(printed, opaque), view.outline((origin / 2, angle), squares * step, squares * step)
+    )
+    size, filled = step * rng.uniform(0.7, 1), rng.uniform(0.05, 0.6)
+    for square in np.argwhere(rng.random((squares, squares)) < filled):
+        centre = origin / 2 + rotation(angle) @ (square + rng.normal(0.5, 0.06, 2) - squares / 2) * step
+        canvas.lay_token(pick(rng, kinds), view.outline((centre, rng.uniform(0, 7)), size, size))
+
+
 def _lay_clutter(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None:
     thing, height = pick(rng, stock.clutter)
     canvas.lay_clutter(thing, view.outline(view.somewhere(rng), height * thing.width / thing.height, height))
@@ -135,9 +157,12 @@ def deal(rng: Rng, stock: Stock, side: int, card_height: float, softness: float 
     canvas = Canvas(table_top(rng, stock.surfaces, side), (shadow[0], shadow[1]), rng.uniform(0.1, 0.6))
     for _ in range(pick(rng, (0, 0, 0, 1, 1, 3))):
         _lay_clutter(rng, canvas, view, stock)
-    if rng.random() < 0.93:
+    choice = rng.random()
+    if choice < 0.06:
+        _lay_board(rng, canvas, view, stock)
+    elif choice < 0.93:
         _lay_cards(rng, canvas, view, stock)
-    if rng.random() < 0.35:
+    if rng.random() < 0.3:
         _lay_tokens(rng, canvas, view, stock)
     if rng.random() < 0.06:
         _lay_clutter(rng, canvas, view, stock)

@@ -52,6 +52,7 @@ class Style:
     pip_height: float = 44
     pip_reach: float = 88
     panel: Colour | None = None
+    bar_code: bool = False  # as on decks for dealing machines
 
     def ink(self, suit: str) -> Colour:
         if self.four_colour and suit in "DC":
@@ -80,6 +81,7 @@ def any_style(rng: Rng, fonts: Sequence[Path], pip_sets: Sequence[dict[str, Pict
         pip_height=rng.uniform(22, 34) if jumbo else rng.uniform(36, 54),
         pip_reach=rng.uniform(48, 72) if jumbo else rng.uniform(74, 94),
         panel=hsv(rng.uniform(0.1, 0.17), rng.uniform(0, 0.35), 0.98) if framed else None,
+        bar_code=rng.random() < 0.04,
     )
 
 
@@ -104,6 +106,11 @@ def face(rng: Rng, style: Style, rank: str, suit: str, art: Picture | None = Non
             _pip(card, style, suit, place, style.pip_height, upside_down=y > 0)
     if style.panel or (rank in "JQK" and rng.random() < 0.75):
         cv2.rectangle(card, (inner, top), (WIDTH - inner, HEIGHT - top), pick(rng, (style.black, BLUE)), 1)
+    if style.bar_code:
+        for x in range(70, 130, 4):
+            card[:12, x : x + int(rng.integers(0, 4))] = card[-12:, x : x + int(rng.integers(0, 4))] = (
+                style.black
+            )
     box = _indices(rng, card, style, letter or rank, suit)
     return Print(card, Shown.FACE, rank, suit, box, style.indices, bool(letter))
 
@@ -175,6 +182,33 @@ def joker(rng: Rng, style: Style, art: Picture | None = None) -> Print:
             )
         card[:] = card[::-1, ::-1]
     return Print(card, Shown.JOKER)
+
+
+def rankless(rng: Rng, style: Style, art: Picture | None = None) -> Print:
+    """A face from some other game's deck: a picture or an emblem, a title, perhaps a number."""
+    ground = pick(rng, (style.paper, style.paper, any_colour(rng), (30, 26, 24)))
+    ink = hsv(rng.random(), rng.random(), rng.uniform(0, 0.5) if sum(ground) > 400 else 1)
+    card = sheet(WIDTH, HEIGHT, ground)
+    if art is None:
+        points = int(rng.integers(3, 9)) * 2
+        turn = np.arange(points) * 2 * np.pi / points
+        reach = rng.uniform(35, 70) * np.where(np.arange(points) % 2, rng.uniform(0.35, 1), 1)
+        fill(card, np.column_stack([np.sin(turn), -np.cos(turn)]) * reach[:, None] + (100, 130), ink)
+        fill(card, ellipse((100, 130), rng.uniform(0, 22)), pick(rng, (ground, any_colour(rng))))
+    else:
+        side, top, bottom = rng.integers((8, 10, 150), (30, 60, 230)).tolist()
+        card[top:bottom, side:-side] = cv2.resize(art, (WIDTH - 2 * side, bottom - top))
+    lines = [(pick(rng, (32, 236)), rng.uniform(14, 26))] + [
+        (y, 7.0) for y in (250, 261) if rng.random() < 0.4
+    ]
+    for y, height in lines:
+        word = "".join(rng.choice(list("ABDEHILMNORSTUV"), int(rng.integers(4, 90 / height + 4))))
+        stamp(card, lettering(style.font, word), (105, y, min(130, len(word) * height * 0.7), height), ink)
+    if rng.random() < 0.7:
+        stamp(card, lettering(style.font, str(rng.integers(10))), (22, 30, *style.rank_size), ink)
+    if rng.random() < 0.5:
+        cv2.rectangle(card, (0, 0), (WIDTH, HEIGHT), pick(rng, (style.paper, ink)), int(rng.integers(6, 16)))
+    return Print(card, Shown.STRANGE_FACE)
 
 
 def back(rng: Rng, art: Picture | None = None) -> Print:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from overhand.models.scenes.drawn import PIP_PLACES
-from overhand.models.scenes.glyphs import lettering
+from overhand.models.scenes.glyphs import drawn_pips, lettering
 from overhand.models.scenes.paint import (
     Colour,
     Rng,
@@ -52,7 +52,10 @@ def chip(rng: Rng, colour: Colour) -> Sprite:
         fill(top, np.array([[deep, -wide], [50, -wide], [50, wide], [deep, wide]]) @ turn + MIDDLE, trim)
         if wide < 6:
             fill(top, ellipse((39, 0), 2.5) @ turn @ rotation(np.pi / stripes) + MIDDLE, trim)
-    inlay = pick(rng, (colour, colour, WHITE))
+    if rng.random() < 0.4:
+        for spot in range(12):
+            fill(top, ellipse((rng.uniform(33, 36), 0), 2.5, 4) @ rotation(spot * np.pi / 6) + MIDDLE, trim)
+    inlay = pick(rng, (colour, WHITE))
     radius = rng.uniform(22, 31)
     fill(top, ellipse(MIDDLE, radius), pick(rng, (trim, shade(colour, 0.7))))
     fill(top, ellipse(MIDDLE, radius - 2), inlay)
@@ -60,6 +63,8 @@ def chip(rng: Rng, colour: Colour) -> Sprite:
         value = pick(rng, ("1", "5", "10", "25", "50", "100", "A", "2"))
         ink = BLACK if inlay == WHITE else trim
         stamp(top, lettering(None, value), (*MIDDLE, 8 + 9 * len(value), rng.uniform(14, 24)), ink)
+    elif rng.random() < 0.4:
+        stamp(top, drawn_pips(rng)[pick(rng, "SHDC")], (*MIDDLE, 24, 26), BLACK if inlay == WHITE else trim)
     return Sprite(top, _disc())
 
 
@@ -75,9 +80,11 @@ def _stone(rng: Rng, colour: Colour) -> Sprite:
 
 
 def _draught(rng: Rng, colour: Colour) -> Sprite:
-    top = sheet(SIDE, SIDE, colour)
+    top = multiply(sheet(SIDE, SIDE, colour), 1 + clouds(rng, SIDE, SIDE, 14) * rng.uniform(0, 0.14))
     for radius in rng.integers(8, 44, rng.integers(0, 5)).tolist():
         cv2.circle(top, (48, 48), radius, shade(colour, rng.uniform(0.6, 1.4)), 2, cv2.LINE_AA)
+    # Its side shows as a darker crescent.
+    top[np.roll(_disc(), int(rng.integers(0, 12)), axis=0) < 128] = shade(colour, rng.uniform(0.5, 1))
     return Sprite(top, _disc())
 
 
@@ -140,6 +147,18 @@ def _note(rng: Rng, fonts: Sequence[Path]) -> Sprite:
     return Sprite(top, rounded_mask(width, height, rng.uniform(0.5, 2)))
 
 
+def _marker(rng: Rng) -> Sprite:
+    """A printed grid of black squares, such as a QR code."""
+    cells = int(rng.integers(4, 12))
+    dark = (
+        np.indices((cells, cells)).sum(axis=0) % 2
+        if rng.random() < 0.5
+        else rng.integers(2, size=(cells, cells))
+    )
+    top = np.array([WHITE, BLACK], np.uint8)[np.pad(dark, 1)]
+    return Sprite(cv2.resize(top, (160, 160), interpolation=cv2.INTER_NEAREST), rounded_mask(160, 160, 2))
+
+
 def _pen(rng: Rng) -> Sprite:
     top = sheet(20, 300, any_colour(rng))
     top[: int(rng.integers(20, 90))] = any_colour(rng)
@@ -173,7 +192,7 @@ def clutter(rng: Rng, fonts: Sequence[Path], surfaces: Sequence[Picture]) -> tup
     if choice < 0.55:
         return _note(rng, fonts), rng.uniform(0.7, 2.8)
     if choice < 0.8:
-        return pick(rng, (_pen, _pen, _phone))(rng), rng.uniform(1.4, 1.9)
+        return pick(rng, (_pen, _pen, _phone, _marker))(rng), rng.uniform(1.4, 1.9)
     return (
         (_mug(rng), rng.uniform(0.9, 1.5)) if choice < 0.88 else (_lump(rng, surfaces), rng.uniform(0.5, 2))
     )

@@ -17,6 +17,7 @@ from overhand.vision.labels import RANKS, SUITS
 
 # Letters that decks in other languages print, and others that stand for nothing.
 FOREIGN = {"A": ("1", "E"), "J": ("B", "V"), "Q": ("D",), "K": ("R",)}
+PER_MAKER = 6  # drawn faces in one style
 MEANINGLESS = ("C", "F", "G", "H", "M", "N", "P", "T", "U", "W", "X", "Y", "Kn")
 
 
@@ -32,8 +33,9 @@ class Sources:
 @dataclass(frozen=True)
 class Stock:
     faces: list[CardSprite]
+    decks: list[list[CardSprite]]  # the same faces, a maker at a time
     backs: list[CardSprite]
-    jokers: list[CardSprite]
+    oddities: list[CardSprite]  # jokers, and faces from other games
     tokens: list[Sprite]
     hands: list[Sprite]
     clutter: list[tuple[Sprite, float]]
@@ -65,8 +67,12 @@ def gather(rng: Rng, sources: Sources, drawn_faces: int) -> Stock:
     middles: dict[tuple[str | None, str | None], list[Picture]] = {}
     for print_ in printed + real * 2:
         middles.setdefault((print_.rank, print_.suit), []).append(_middle(print_))
-    faces = [_with_margin(rng, print_) for print_ in printed + real * 3] + real
-    for _ in range(drawn_faces):
+    whole = [_with_margin(rng, print_) for print_ in printed + real * 3] + real
+    decks = [cut(whole[first : first + 52]) for first in range(0, len(whole), 52)]
+    faces = []
+    for number in range(drawn_faces):
+        if number % PER_MAKER == 0:
+            maker = style()
         rank, suit = pick(rng, RANKS), pick(rng, SUITS)
         middle = sometimes(
             {"A": 0.3, "J": 0.9, "Q": 0.9, "K": 0.9}.get(rank, 0), middles.get((rank, suit), [])
@@ -74,21 +80,24 @@ def gather(rng: Rng, sources: Sources, drawn_faces: int) -> Stock:
         letter = (
             pick(rng, (*FOREIGN[rank] * 4, *MEANINGLESS)) if rank in FOREIGN and rng.random() < 0.14 else ""
         )
-        face = drawn.face(rng, style(), rank, suit, middle, letter)
+        face = drawn.face(rng, maker, rank, suit, middle, letter)
         faces.append(
             replace(face, rank=None if letter in MEANINGLESS else rank, aspect=rng.uniform(0.63, 0.73))
         )
+    decks += [cut(faces[first : first + PER_MAKER]) for first in range(0, drawn_faces, PER_MAKER)]
     jesters = [_middle(joker) for joker in jokers]
     designs = [back.picture[20:-20, 20:-20] for back in backs] + [
         patch(rng, surfaces, 200) for _ in range(20)
     ]
+    oddities = jokers * 3 + [drawn.joker(rng, style(), sometimes(0.75, jesters)) for _ in range(few // 2)]
+    pictures = [patch(rng, surfaces, 200) for _ in range(few)]
+    oddities += [drawn.rankless(rng, style(), sometimes(0.5, pictures)) for _ in range(few // 2)]
     chips = art.photographed_chips(sources.photos) if sources.photos else []
     return Stock(
-        faces=cut(faces),
+        faces=[face for deck in decks for face in deck],
+        decks=decks,
         backs=cut(backs * 3 + [drawn.back(rng, sometimes(0.35, designs)) for _ in range(few)]),
-        jokers=cut(
-            jokers * 3 + [drawn.joker(rng, style(), sometimes(0.75, jesters)) for _ in range(few // 2)]
-        ),
+        oddities=cut(oddities),
         tokens=chips * 3 + [props.token(rng) for _ in range(few * 2)],
         hands=[props.hand(rng) for _ in range(few // 3 + 1)],
         clutter=[props.clutter(rng, fonts, surfaces) for _ in range(few)],

@@ -58,6 +58,15 @@ def felt(rng: Rng, width: int, height: int, colour: Colour) -> Picture:
     return multiply(sheet(width, height, colour), 1 + nap)
 
 
+def _carpet(rng: Rng) -> Picture:
+    tufts = clouds(rng, SIDE, SIDE, int(log_uniform(rng, 30, 220)))
+    loops = pattern(rng, SIDE, SIDE, (255, 255, 255), (90, 90, 90), log_uniform(rng, 3, 14))[
+        ..., 0
+    ] / np.float32(255)
+    lit = (1 + np.tanh(tufts) * rng.uniform(0.1, 0.6)) * cv2.blur(loops, (3, 3)) ** pick(rng, (0, 1))
+    return multiply(sheet(SIDE, SIDE, hsv(rng.random(), rng.random() ** 2, rng.uniform(0.3, 0.9))), lit)
+
+
 def _wood(rng: Rng) -> Picture:
     streaks = cv2.resize(rng.standard_normal((int(rng.integers(60, 300)), 6), np.float32), (SIDE, SIDE))
     colour = hsv(rng.uniform(0.04, 0.11), rng.uniform(0.15, 0.8), rng.uniform(0.25, 0.95))
@@ -72,6 +81,8 @@ def _mat(rng: Rng) -> Picture:
         x, y, size = *rng.integers(0, SIDE, 2).tolist(), int(rng.integers(20, 130))
         if rng.random() < 0.5:
             cv2.rectangle(mat, (x, y), (x + size * 5 // 7, y + size), ink, 2, cv2.LINE_AA)
+        elif rng.random() < 0.4:
+            cv2.circle(mat, (x, y), size // 5 + 4, ink, 2, cv2.LINE_AA)
         else:
             cv2.circle(mat, (x, y), size * pick(rng, (1, 1, 5)) // 2, ink, 2, cv2.LINE_AA)
     for mask in [*(lettering(None, pick(rng, WORDS)) for _ in range(6)), *drawn_pips(rng).values()]:
@@ -92,6 +103,20 @@ def _flowered(rng: Rng) -> Picture:
     return cloth
 
 
+def board(rng: Rng, ground: Picture, squares: int) -> Picture:
+    """A chequered or ruled game board, printed on `ground`."""
+    edges = np.linspace(0, len(ground), squares + 1).astype(int).tolist()
+    if rng.random() < 0.6:
+        dark = (np.indices((squares, squares)).sum(axis=0) % 2).astype(np.uint8)
+        mask = cv2.resize(dark, ground.shape[:2], interpolation=cv2.INTER_NEAREST)
+        colour = pick(rng, ((35, 30, 30), any_colour(rng)))
+        return cv2.copyTo(felt(rng, len(ground), len(ground), colour), mask, ground)
+    for edge in edges:
+        ground[edge : edge + 2] //= 3
+        ground[:, edge : edge + 2] //= 3
+    return ground
+
+
 def drawn_surface(rng: Rng) -> Picture:
     choice = rng.random()
     if choice < 0.2:
@@ -100,8 +125,8 @@ def drawn_surface(rng: Rng) -> Picture:
         return felt(
             rng, SIDE, SIDE, hsv(rng.random(), rng.uniform(0, 0.1), pick(rng, (0.08, 0.8, 0.9, 0.97)))
         )
-    if choice < 0.55:
-        return _wood(rng)
+    if choice < 0.58:
+        return pick(rng, (_wood, _carpet))(rng)
     if choice < 0.75:
         ground = pick(rng, ((240, 240, 240), any_colour(rng)))
         return pattern(rng, SIDE, SIDE, any_colour(rng), ground, log_uniform(rng, 5, 70))
@@ -112,7 +137,7 @@ def patch(rng: Rng, surfaces: Sequence[Picture], side: int) -> Picture:
     """A square of some surface, at any angle and zoom."""
     surface = pick(rng, surfaces)
     turn = rotation(pick(rng, (0, np.pi / 2, rng.uniform(0, 7), rng.uniform(0, 7)))) * log_uniform(
-        rng, 0.45, 1.8
+        rng, 0.3, 1.8
     )
     origin = rng.uniform(0.25, 0.75, 2) * surface.shape[1::-1] - turn @ [side / 2, side / 2]
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from multiprocessing import get_all_start_methods
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -77,9 +78,15 @@ def teach(pupil: Pupil, supply: Supply, steps: int, seed: int, checkpoint: Path,
     remembered: deque[Any] = deque(maxlen=pupil.memory)
     replayed = range(max(0, done - WARM_UP_STEPS), steps)
     # A GPU waits for scenes unless other cores make them.
-    workers = (os.cpu_count() or 1) - 1 if device.type == "cuda" else 0
+    forks = device.type == "cuda" and "fork" in get_all_start_methods()
+    workers = (os.cpu_count() or 1) - 1 if forks else 0
     stream = DataLoader(
-        _Lessons(pupil.lessons, supply, seed), None, sampler=replayed, num_workers=workers, collate_fn=list
+        _Lessons(pupil.lessons, supply, seed),
+        None,
+        sampler=replayed,
+        num_workers=workers,
+        collate_fn=list,
+        multiprocessing_context="fork" if workers else None,
     )
     for step, fresh in zip(replayed, stream, strict=True):
         remembered.extend(fresh)

@@ -75,9 +75,11 @@ class Reader:
     def lessons(rng: Rng, supply: Supply) -> list[Clipping]:
         cut = []
         for _ in range(2):
-            height = log_uniform(rng, 52, 230)
-            side = 256 if height < 110 else 352
-            cut += clippings(rng, supply.scene(rng, side, height, max(0.8, height / 105)))
+            # Seen from very close, the weave of a cloth or a court's robe is full of phantoms.
+            height = log_uniform(rng, 52, 215) if rng.random() < 0.88 else log_uniform(rng, 300, 1000)
+            side = 256 if height < 110 else 320
+            scene = supply.scene(rng, side, height, float(np.clip(height / 105, 0.8, 2)))
+            cut += clippings(rng, scene, supply.detector)
         return cut
 
     def losses(self, rng: Rng, lessons: Sequence[Clipping]) -> dict[str, Tensor]:

@@ -1,0 +1,77 @@
+"""`overhand evaluate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich import box
+from rich.table import Column, Table
+
+from overhand.app.cli.options import AsJson, console, print_json
+from overhand.app.cli.read import make_folder
+from overhand.app.cli.recognition import ModelFolder, load_recogniser, with_progress
+from overhand.engine.model import counted, one_line
+from overhand.models.conditions import Condition
+
+if TYPE_CHECKING:
+    from overhand.models.evaluation import Tally
+
+
+def evaluate(
+    folders: Annotated[
+        list[Path], typer.Argument(metavar="FOLDER...", help="Folders with a labels.jsonl, or their parents.")
+    ],
+    condition: Annotated[
+        Condition, typer.Option(case_sensitive=False, metavar="NAME", help=f"One of {', '.join(Condition)}.")
+    ] = Condition.AS_THEY_ARE,
+    failures: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where to save a picture of each failure.")
+    ] = Path("failures"),
+    as_json: AsJson = False,
+    model: ModelFolder = None,
+) -> None:
+    """Measure recognition on labelled photos."""
+    recogniser = load_recogniser(model)
+    from overhand.models.evaluation import Tally, mark, save_failure
+    from overhand.models.hardships import samples
+    from overhand.models.labelled import find_folders, read_folder
+
+    labelled = {folder: read_folder(folder) for root in folders for folder in find_folders(root)}
+    tallies = {str(folder): Tally() for folder in labelled}
+    saved = 0
+    for folder, photos in labelled.items():
+        for sample in samples(with_progress(photos, "Measuring"), condition, recogniser):
+            marked = mark(sample, recogniser.recognise(sample.picture))
+            tallies[str(folder)] += marked.tally
+            if marked.missing or marked.extra:
+                make_folder(failures)
+                save_failure(marked, failures / f"{condition}-{folder.resolve().name}-{sample.name}.jpg")
+                saved += 1
+    total = sum(tallies.values(), Tally())
+    if as_json:
+        print_json(
+            {"folders": {name: tally.as_json() for name, tally in tallies.items()}, "all": total.as_json()}
+        )
+        return
+    _show({**{Path(name).resolve().name: tally for name, tally in tallies.items()}, "all": total})
+    if saved:
+        console().print(f"{counted(saved, 'failure')} pictured in {one_line(str(failures))}")
+
+
+def _show(tallies: dict[str, "Tally"]) -> None:
+    total = tallies["all"]
+    measures = [name for name, share in total.measures().items() if share is not None]
+    headings = ["Photos", "Cards", *(name.replace("_", "\n").capitalize() for name in measures)]
+    columns = (Column(heading, justify="right", no_wrap=True) for heading in headings)
+    table = Table(Column("Folder", overflow="fold"), *columns, box=box.SIMPLE_HEAD, padding=0, pad_edge=False)
+    for name, tally in tallies.items():
+        shares = (
+            "-" if (share := tally.measures()[measure]) is None else f"{share:.1%}" for measure in measures
+        )
+        table.add_row(one_line(name), str(tally.photos), str(tally.labelled), *shares)
+    console().print(table)
+    console().print(
+        f"Jokers: {total.jokers_seen} seen, {total.jokers_labelled} labelled. "
+        f"Face down: {total.face_down} seen. "
+        f"Photos with tokens that are not in their labels: {total.with_phantom_tokens}."
+    )

@@ -1,0 +1,67 @@
+"""The whole way from raw material to a model folder."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+
+from overhand.engine.errors import BadInputError
+from overhand.models.scenes.real import real_tables
+from overhand.models.scenes.stock import Sources, gather
+from overhand.models.scenes.supply import Supply
+from overhand.models.shipped import MODEL
+from overhand.models.training.detector import Detector
+from overhand.models.training.export import export, load_weights
+from overhand.models.training.loop import Pupil, Report, teach
+from overhand.models.training.reader import Reader
+from overhand.vision.manifest import MANIFEST, Manifest
+from overhand.vision.recogniser import Recogniser
+
+PUPILS: dict[str, Callable[[torch.device], Pupil]] = {"detector": Detector, "reader": Reader}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    sources: Sources
+    steps: dict[str, int]  # for each network to train
+    drawn_faces: int
+    seed: int = 0
+    start_from: Path | None = None
+    threads: int = 0
+
+
+def train(recipe: Recipe, out: Path, reporter: Callable[[str, int], Report]) -> Path:
+    """Train in `out`, carrying on from what is there, and return the model folder."""
+    _check(recipe)
+    model, seeds = out / "model", out / "seeds"
+    for folder in (model, seeds):
+        folder.mkdir(parents=True, exist_ok=True)
+    # Scenes are too small to gain from OpenCV's threads, and importing ultralytics left PyTorch just one.
+    cv2.setNumThreads(1)
+    torch.set_num_threads(recipe.threads or cv2.getNumberOfCPUs())
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    stock = gather(np.random.default_rng(recipe.seed), recipe.sources, recipe.drawn_faces)
+    shipped = Recogniser(MODEL, threads=1)
+    real = real_tables(recipe.sources.photos, shipped) if recipe.sources.photos else []
+    supply = Supply(stock, shipped.detector, real)
+    for name, steps in recipe.steps.items():
+        torch.manual_seed(recipe.seed)
+        pupil, checkpoint = PUPILS[name](device), out / f"{name}.checkpoint"
+        if recipe.start_from:
+            load_weights(pupil, recipe.start_from / f"{name}.pt")
+        teach(pupil, supply, steps, recipe.seed, checkpoint, reporter(name, steps))
+        export(PUPILS[name](torch.device("cpu")), checkpoint, model, seeds)
+    (model / MANIFEST).write_text(Manifest().model_dump_json(indent=2) + "\n", "utf-8")
+    return model
+
+
+def _check(recipe: Recipe) -> None:
+    """A wrong folder would otherwise cost hours of training without its pictures."""
+    sources = recipe.sources
+    needed = [(sources.art, "decks"), (sources.photos, "cards/train"), (sources.fonts, ".")]
+    for folder, inside in needed + [(recipe.start_from, f"{name}.pt") for name in recipe.steps]:
+        if folder and not (folder / inside).exists():
+            raise BadInputError(f"{folder / inside} does not exist")

@@ -1,0 +1,121 @@
+import json
+
+import pytest
+
+from overhand.app.cli.main import main
+from overhand.vision.photos import open_photo
+from tests.pictures import DrawnTable, two_rows
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda *words: (main([str(word) for word in words]), *capsys.readouterr())
+
+
+@pytest.fixture
+def photo(tmp_path):
+    return two_rows().card("BACK", 850, 300).save(tmp_path / "table.jpg").name
+
+
+def test_read_gives_a_line_for_each_photo_and_carries_on_past_a_bad_one(run, photo):
+    status, out, err = run("read", "gone.jpg", photo, ".", "--json")
+    missing, table, folder = map(json.loads, out.splitlines())
+    assert status == 2
+    assert missing == {"image": "gone.jpg", "error": "no such file or directory"}
+    assert set(folder) == {"image", "error"}
+    assert len(err.splitlines()) == 2
+    assert (table["image"], table["face_down"], table["tokens"]) == (photo, 1, [])
+    assert sorted(entry["card"] for entry in table["cards"]) == ["10C", "10S", "7S", "8H", "9D", "JD"]
+    seven = next(entry for entry in table["cards"] if entry["card"] == "7S")
+    assert set(seven) == {"card", "sure", "confidence", "alternatives", "centre"}
+    assert seven["centre"] == pytest.approx([170, 170], abs=20)
+
+
+def test_read_prints_a_table_and_a_file_name_stays_text(run, tmp_path):
+    two_rows().save(tmp_path / "[red]:smile:.png")
+    status, out, _ = run("read", "[red]:smile:.png")
+    assert status == 0
+    assert out.startswith("[red]:smile:.png: 6 cards\n")
+    assert "10C" in out
+
+
+def test_annotating_into_the_photos_own_folder_overwrites_nothing(run, photo, tmp_path):
+    before = (tmp_path / photo).read_bytes()
+    assert run("read", photo, photo, "--annotate", ".")[0] == 0
+    assert (tmp_path / photo).read_bytes() == before
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["table-2.jpg", "table-3.jpg", "table.jpg"]
+    assert abs(open_photo(tmp_path / "table-2.jpg").astype(int) - open_photo(tmp_path / photo)).max() > 100
+
+
+@pytest.mark.parametrize(
+    ("flags", "outcome"),
+    [((), "win"), (("--trump", "C"), "loss"), (("--tie-rule", "all_pairs_equal"), "win")],
+)
+def test_a_photo_scores_as_its_typed_cards_do(run, photo, flags, outcome):
+    status, out, _ = run("score", "sex-magic", "--photo", photo, "--json", *flags)
+    typed = run("score", "sex-magic", "--difficulty", "7S 9D 10C", "--played", "8H 10S JD", "--json", *flags)
+    assert (status, json.loads(out)["outcome"]) == (0, outcome)
+    assert out == typed[1]
+
+
+@pytest.mark.parametrize(("difficulty", "outcome"), [("7S 9D", "unsure"), ("KS KD", "loss")])
+def test_an_unreadable_card_makes_it_unsure_only_if_it_matters(run, tmp_path, difficulty, outcome):
+    two_rows(difficulty, "JH RANKLESS").save(tmp_path / "odd.png")
+    status, out, _ = run("score", "sex-magic", "--photo", "odd.png", "--json")
+    assert (status, json.loads(out)["outcome"]) == (0, outcome)
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        (lambda: DrawnTable(), "no face-up card"),
+        (lambda: DrawnTable().row("2S 3S 4S 5S", 300), "one row"),
+        (lambda: two_rows("9C 9C", "9C 2D"), "9C appears 3 times"),
+        (lambda: two_rows("9C", "4C 2D"), "2 cards are played against a difficulty of 1"),
+        (lambda: two_rows("9C 3H", "JOKER 2D"), "joker"),
+    ],
+)
+def test_a_photo_that_cannot_be_scored_gets_one_line(run, tmp_path, table, cause):
+    status, out, err = run("score", "sex-magic", "--photo", table().save(tmp_path / "t.png"))
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (("score", "sex-magic"), "either"),
+        (("score", "sex-magic", "--photo", "table.jpg", "--played", "2S"), "either"),
+        (("score", "sex-magic", "--photo", "gone.jpg"), "gone.jpg: no such file"),
+        (("read", "table.jpg", "--annotate", "table.jpg"), "cannot be used as a folder"),
+        (("read", "table.jpg", "--model", "."), "not a model folder"),
+        (("evaluate", "."), "no labels.jsonl"),
+    ],
+)
+def test_wrong_use_gets_one_line(run, photo, words, cause):
+    status, out, err = run(*words)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
+
+
+def test_evaluate_measures_each_folder_and_pictures_each_failure(run, tmp_path):
+    for folder, cards in (("right", "7s 9d TC 8H 10S JD"), ("wrong", "7S 7S 9D 10C 8H 10S")):
+        (tmp_path / folder).mkdir()
+        two_rows().save(tmp_path / folder / "a.png")
+        label = json.dumps({"image": "a.png", "cards": cards.split()})
+        (tmp_path / folder / "labels.jsonl").write_text(f"\ufeff{label}\r\n\r\n", "utf-8")
+    report = json.loads(run("evaluate", ".", "--json")[1])
+    assert report["folders"]["right"]["photos_exact"] == 1
+    wrong = report["folders"]["wrong"]
+    assert (wrong["cards_read"], wrong["photos_exact"], wrong["sure_right"]) == (5 / 6, 0, 5 / 6)
+    assert [path.name for path in (tmp_path / "failures").iterdir()] == ["as_they_are-wrong-a.jpg"]
+    assert "91.7%" in run("evaluate", ".")[1]
+
+
+def test_a_bad_label_is_named_by_its_line(run, tmp_path):
+    (tmp_path / "labels.jsonl").write_text('{"image": "a.png"}\n{"image": "b.png", "cards": ["1X"]}\n')
+    status, _, err = run("evaluate", ".")
+    assert status == 2
+    assert "line 2" in err
+    assert "'1X' is not a card" in err

@@ -1,0 +1,68 @@
+"""Accuracy on real photos that were never trained on."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from overhand.models.conditions import Condition
+from overhand.models.evaluation import Tally, mark
+from overhand.models.hardships import samples
+from overhand.models.labelled import find_folders, read_folder
+from overhand.vision.photos import open_photo
+from tests.pictures import names
+
+
+def measure(recogniser, folder, condition=Condition.AS_THEY_ARE):
+    made = samples(read_folder(folder), condition, recogniser)
+    return sum((mark(sample, recogniser.recognise(sample.picture)).tally for sample in made), Tally())
+
+
+@pytest.fixture(scope="module")
+def card_folders(photos):
+    return [*find_folders(photos / "cards/dev"), photos / "tokens/dev/blackjack_tracker"]
+
+
+@pytest.fixture(scope="module")
+def tallies(recogniser, photos):
+    folders = find_folders(photos / "cards/dev") + find_folders(photos / "tokens/dev")
+    return {folder: measure(recogniser, folder) for folder in folders}
+
+
+def test_cards_as_they_are(tallies, card_folders):
+    total = sum((tallies[folder] for folder in card_folders), Tally())
+    assert (total.photos, total.labelled) == (206, 800)
+    measures = total.measures()
+    assert measures["cards_read"] >= 0.985
+    assert measures["photos_exact"] >= 0.90
+    assert measures["sure_right"] >= 0.995
+
+
+def test_cards_through_the_cheap_camera(recogniser, card_folders):
+    measures = sum((measure(recogniser, f, Condition.CHEAP_CAMERA) for f in card_folders), Tally()).measures()
+    assert measures["cards_read"] >= 0.99
+    assert measures["photos_exact"] >= 0.95
+    assert measures["sure_right"] >= 0.999
+
+
+def test_tokens(tallies):
+    folders = [tally for tally in tallies.values() if tally.tokens]
+    assert len(folders) == 5
+    assert min(tally.measures()["token_count"] for tally in folders) >= 0.85
+    measures = sum(folders, Tally()).measures()
+    assert measures["token_count"] >= 0.95
+    assert measures["token_colour"] >= 0.85
+
+
+def test_photos_without_tokens_seldom_get_one(tallies):
+    total = sum((tally for tally in tallies.values() if not tally.tokens), Tally())
+    assert total.with_phantom_tokens <= 0.02 * total.photos
+
+
+@pytest.mark.parametrize("folder", ["edje", "foltys", "njegovanovic"])
+def test_a_photo_beside_its_half_turned_copy_reads_every_card_twice(recogniser, photos, folder):
+    labelled = read_folder(photos / "cards/dev" / folder)
+    for photo in labelled[:: len(labelled) // 7]:
+        picture = open_photo(photo.image)
+        doubled = recogniser.recognise(np.hstack([picture, picture[::-1, ::-1]]))
+        assert names(doubled) == Counter(photo.cards * 2), photo.image.name

@@ -1,0 +1,89 @@
+"""From proposals to physical cards: check each, join them, and weed out what is no card in play."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from overhand.vision.crops import Pyramid
+from overhand.vision.geometry import Points, axes, card_height, length, on_card, shared_area
+from overhand.vision.joining import INDEX_PLACE, Group, join
+from overhand.vision.labels import Shown
+from overhand.vision.proposals import Proposal, Proposals, distinct, same_stem
+from overhand.vision.reader import Reader, Witness
+from overhand.vision.search import SIZES_ON_ONE_TABLE
+
+# The joint score of both networks that a card needs when it has only one witness.
+LONE_INDEX, LONE_OUTLINE = 0.2, 0.4
+_USUAL_STEM = INDEX_PLACE + np.array([[0.03, 0.21], [0.03, -0.19]])
+
+
+def assemble(reader: Reader, pyramid: Pyramid, proposals: Proposals, accept: float) -> list[Group]:
+    def believed(witnesses: Sequence[Witness]) -> list[Witness]:
+        return sorted((w for w in witnesses if w.belief > accept), key=lambda w: -w.belief - w.score / 2)
+
+    wholes = distinct(believed(reader.cards(pyramid, proposals.cards)), _same_card)
+    indices = believed(reader.indices(pyramid, proposals.indices))
+    indices += reader.indices(pyramid, list(_unseen_corners(wholes, indices)))
+    groups = join(wholes, distinct(believed(indices), _same_index))
+    firm = [group for group in groups if _is_firm(group)]
+    size = pyramid.level(0).shape[1::-1]
+    return [group for group in groups if _is_firm(group) or _stands_alone(group, firm, groups, size)]
+
+
+def _same_card(a: Witness, b: Witness) -> bool:
+    return length(a.centre - b.centre) < 0.25 * b.height and min(shared_area(a.outline, b.outline)) > 0.72
+
+
+def _same_index(a: Witness, b: Witness) -> bool:
+    return (
+        length(a.centre - b.centre) < b.height
+        and a.stem is not None
+        and b.stem is not None
+        and same_stem(a.stem, b.stem)
+    )
+
+
+def _usual_stems(outline: Points) -> list[Points]:
+    """Where the two indices that every deck has are usually printed."""
+    return [outline.mean(axis=0) + side * _USUAL_STEM @ np.array(axes(outline)) for side in (-1, 1)]
+
+
+def _unseen_corners(wholes: Sequence[Witness], indices: Sequence[Witness]) -> Iterator[Proposal]:
+    """Indices that the detector missed, on cards that it found."""
+    seen = np.reshape([index.stem.mean(axis=0) for index in indices if index.stem is not None], (-1, 2))
+    for whole in wholes:
+        for stem in _usual_stems(whole.outline) if whole.shown[Shown.FACE] > 0.5 else ():
+            if not (np.hypot(*(seen - stem.mean(axis=0)).T) < 0.07 * whole.height).any():
+                yield Proposal(0, whole.outline, stem)
+
+
+def _is_firm(group: Group) -> bool:
+    """Whether two witnesses that were found apart from each other vouch for this card."""
+    witnesses = [*group.indices, *([group.whole] if group.whole else [])]
+    return sum(witness.joint_score > 0.1 or witness.belief > 0.98 for witness in witnesses) > 1
+
+
+def _stands_alone(
+    group: Group, firm: Sequence[Group], groups: Sequence[Group], size: tuple[int, ...]
+) -> bool:
+    outline = group.outline
+    usual = np.median([card_height(other.outline) for other in firm] or [card_height(outline)])
+    if not 1 / SIZES_ON_ONE_TABLE < card_height(outline) / usual < SIZES_ON_ONE_TABLE:
+        return False
+    if any(index.joint_score > LONE_INDEX for index in group.indices):
+        return True
+    if group.whole is None or group.whole.joint_score < LONE_OUTLINE:
+        return False
+    named = [other.outline for other in groups if other is not group and other.indices]
+    if any(shared_area(outline, other)[0] > 0.8 for other in named):
+        return False
+    return group.is_back or _should_show_an_index(outline, named, size)
+
+
+def _should_show_an_index(outline: Points, others: Sequence[Points], size: tuple[int, ...]) -> bool:
+    """False for a card whose indices are out of the picture or under other cards: it is not in play."""
+    return any(
+        ((stem > 0) & (stem < size)).all()
+        and not any((np.abs(on_card(other, stem)).max(axis=1) < 1.05).any() for other in others)
+        for stem in _usual_stems(outline)
+    )

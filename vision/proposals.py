@@ -1,0 +1,83 @@
+"""What the detector thinks may be there, before the reader has checked it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from overhand.vision.geometry import Points, card_height, cosine, length
+
+T = TypeVar("T")
+MOST_PROPOSALS = 600  # of each sort: two whole decks with four indices fit
+# Proposals nearer than this are one thing: as a share of a stem, a card's height and a token's radius.
+STEM_REACH, CARD_REACH, TOKEN_REACH = 0.45, 0.16, 0.7
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A whole card, or an index together with a guess at the card that it is printed on."""
+
+    score: float
+    outline: Points
+    stem: Points | None = None
+
+    @cached_property
+    def height(self) -> float:
+        return card_height(self.outline)
+
+
+@dataclass(frozen=True)
+class TokenProposal:
+    score: float
+    centre: Points
+    radius: float
+
+
+@dataclass(frozen=True)
+class Proposals:
+    indices: list[Proposal]
+    cards: list[Proposal]
+    tokens: list[TokenProposal]
+
+
+def unrepeated(places: Points, reach: Points) -> list[int]:
+    """Of things ranked best first, those that are not within reach of a better one of about their size."""
+    kept: list[int] = []
+    waiting = np.arange(len(places))
+    while len(waiting) and len(kept) < MOST_PROPOSALS:
+        best, waiting = waiting[0], waiting[1:]
+        kept.append(int(best))
+        near = np.square(places[waiting] - places[best]).sum(axis=1) < reach[best] ** 2
+        waiting = waiting[~(near & (np.abs(reach[waiting] - reach[best]) < 0.4 * reach[best]))]
+    return kept
+
+
+def merged(looks: Sequence[Proposals]) -> Proposals:
+    """One proposal for each thing that several looks saw."""
+    indices = sorted((p for look in looks for p in look.indices), key=lambda p: -p.score)
+    cards = sorted((p for look in looks for p in look.cards), key=lambda p: -p.score)
+    tokens = sorted((p for look in looks for p in look.tokens), key=lambda p: -p.score)
+    stems = np.reshape([np.asarray(p.stem) for p in indices], (-1, 4))
+    centres, heights = np.array([p.outline.mean(axis=0) for p in cards]), np.array([p.height for p in cards])
+    middles, radii = np.array([p.centre for p in tokens]), np.array([p.radius for p in tokens])
+    return Proposals(
+        [indices[n] for n in unrepeated(stems, np.hypot(*(stems[:, 2:] - stems[:, :2]).T) * STEM_REACH)],
+        [cards[n] for n in unrepeated(centres, heights * CARD_REACH)],
+        [tokens[n] for n in unrepeated(middles, radii * TOKEN_REACH)],
+    )
+
+
+def distinct(candidates: Iterable[T], same: Callable[[T, T], bool]) -> list[T]:
+    """The first of each group of candidates that are the same thing."""
+    kept: list[T] = []
+    for candidate in candidates:
+        if not any(same(candidate, other) for other in kept):
+            kept.append(candidate)
+    return kept
+
+
+def same_stem(a: Points, b: Points) -> bool:
+    size = max(length(a[1] - a[0]), length(b[1] - b[0]))
+    return length(a[0] + a[1] - b[0] - b[1]) / 2 < 0.3 * size and cosine(a[1] - a[0], b[1] - b[0]) > 0.5

@@ -1,0 +1,66 @@
+"""Choose the scales at which to look: two cheap looks tell how large the cards are, and the rest follows."""
+
+from math import log
+from statistics import median_high
+
+import numpy as np
+
+from overhand.vision.crops import Pyramid
+from overhand.vision.detector import Detector
+from overhand.vision.proposals import Proposal, Proposals, merged
+
+FIRST_LOOKS = (192, 512)  # long sides that between them catch a card from 1/16 of the picture to all of it
+LAST_RESORT = 1400
+LONGEST_SIDE, MOST_ENLARGED = 2880, 2.2
+MOST_LOOKS = 5
+LIKELY, CONVINCING = 0.4, 0.7  # scores from which a proposal steers the search, and does so at any size
+TOKEN_RADIUS = 0.14  # in card heights
+# How far a look may be from the best scale for a thing, as a logarithm.
+CARD_PLAY, TOKEN_PLAY = 0.4, 0.5
+SIZES_ON_ONE_TABLE = 2.4
+
+
+def search(
+    detector: Detector, pyramid: Pyramid, best_height: float, expected_height: float | None
+) -> Proposals:
+    """`best_height` is the card height at which the detector works best."""
+    side = max(pyramid.level(0).shape[:2])
+    largest = min(LONGEST_SIDE / side, MOST_ENLARGED)
+    first = [best_height / expected_height] if expected_height else [look / side for look in FIRST_LOOKS]
+    looks = {scale: detector.look(pyramid, scale) for scale in {min(scale, largest) for scale in first}}
+    while True:
+        found = _of_one_size(merged(list(looks.values())))
+        wishes = [(min(best_height / height, largest), play) for height, play in _sizes(found)]
+        if not wishes and not expected_height:
+            wishes = [(min(LAST_RESORT / side, largest), CARD_PLAY)]
+        unmet = [scale for scale, play in wishes if all(abs(log(scale / tried)) > play for tried in looks)]
+        if not unmet or len(looks) == MOST_LOOKS:
+            return found
+        looks[median_high(unmet)] = detector.look(pyramid, median_high(unmet))
+
+
+def _usual_height(found: Proposals) -> float | None:
+    convincing = [p.height for p in found.indices + found.cards if p.score > CONVINCING]
+    return float(np.median(convincing)) if convincing else None
+
+
+def _of_one_size(found: Proposals) -> Proposals:
+    """Without the faint proposals that are far larger or smaller than the cards on this table."""
+    usual = _usual_height(found)
+    if usual is None:
+        return found
+
+    def fits(proposal: Proposal) -> bool:
+        return proposal.score > CONVINCING or abs(log(proposal.height / usual)) < log(SIZES_ON_ONE_TABLE)
+
+    return Proposals([*filter(fits, found.indices)], [*filter(fits, found.cards)], found.tokens)
+
+
+def _sizes(found: Proposals) -> list[tuple[float, float]]:
+    """The card heights that the likely things call for, each with its play."""
+    sizes = [(p.height, CARD_PLAY) for p in found.indices + found.cards if p.score > LIKELY]
+    tokens = [token.radius / TOKEN_RADIUS for token in found.tokens if token.score > LIKELY]
+    # A look that suits the cards suits any token that could lie beside them.
+    if tokens and _usual_height(found) is None:
+        sizes.append((median_high(tokens), TOKEN_PLAY))
+    return sizes

@@ -1,0 +1,107 @@
+"""Count each token once, and name the colour of its body."""
+
+import colorsys
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from overhand.vision.crops import Pyramid, outline_view
+from overhand.vision.geometry import Points, card_height, length
+from overhand.vision.proposals import TokenProposal, distinct
+from overhand.vision.sighting import SeenCard, SeenToken
+
+SIDE = 32
+_FROM_MIDDLE = np.hypot(*(np.indices((SIDE, SIDE)) - (SIDE - 1) / 2)) / (SIDE / 2)
+# A chip's middle is often a label, and any token's very edge is mixed with the table.
+BODY = (_FROM_MIDDLE > 0.35) & (_FROM_MIDDLE < 0.8)
+# Where each hue ends, in degrees.
+HUES = (
+    (14, "red"),
+    (33, "orange"),
+    (68, "yellow"),
+    (178, "green"),
+    (250, "blue"),
+    (305, "purple"),
+    (332, "pink"),
+)
+
+
+RADII = (0.05, 0.34)  # in card heights: from a small bead to a large chip
+SIZES_ON_ONE_TABLE = 3
+
+
+def token_sized(
+    proposals: Sequence[TokenProposal], cards: Sequence[SeenCard], threshold: float
+) -> list[TokenProposal]:
+    """The proposals worth the reader's time."""
+    hopeful = [token for token in proposals if token.score**0.5 > threshold]
+    heights = [card_height(np.array(card.outline)) for card in cards if card.sure]
+    if not heights:
+        return hopeful
+    return [token for token in hopeful if RADII[0] * min(heights) < token.radius < RADII[1] * max(heights)]
+
+
+def seen_tokens(
+    pyramid: Pyramid, checked: Sequence[TokenProposal], cards: Sequence[SeenCard], threshold: float
+) -> tuple[SeenToken, ...]:
+    ranked = sorted((token for token in checked if token.score > threshold), key=lambda token: -token.score)
+    usual = np.median([token.radius for token in ranked[:5]] or [1])
+    tokens = distinct(
+        (t for t in ranked if 1 / SIZES_ON_ONE_TABLE < t.radius / usual < SIZES_ON_ONE_TABLE), _same_token
+    )
+    white = _white(pyramid, cards) if tokens else np.ones(3)
+    return tuple(_seen(pyramid, token, white) for token in sorted(tokens, key=lambda token: token.centre[1]))
+
+
+def _same_token(a: TokenProposal, b: TokenProposal) -> bool:
+    return length(a.centre - b.centre) < 0.75 * max(a.radius, b.radius)
+
+
+def _white(pyramid: Pyramid, cards: Sequence[SeenCard]) -> Points:
+    """What white looks like in this light: the cards' paper, or else a guess from the brightest things."""
+    if papers := [pyramid.crop(outline_view(np.array(card.outline))) for card in cards[:8] if card.sure]:
+        return np.asarray(np.percentile(np.reshape(papers, (-1, 3)), 80, axis=0) + 1)
+    small = cv2.resize(pyramid.level(2), (64, 64), interpolation=cv2.INTER_NEAREST).reshape(-1, 3)
+    bright = np.percentile(small, 99, axis=0) + 1
+    # The brightest thing may be a yellow table rather than a yellow lamp, so go only part of the way.
+    return np.asarray(max(bright.max(), 150) * (bright / bright.max()) ** 0.4)
+
+
+def _lab(colours: Points) -> Points:
+    return cv2.cvtColor(colours.astype(np.float32).reshape(1, -1, 3), cv2.COLOR_BGR2Lab)[0]
+
+
+def _body(pixels: Points) -> Points:
+    """The colour that is left without stripes, lettering and highlights, which are white or black."""
+    chroma = np.hypot(*_lab(pixels)[:, 1:].T)
+    vivid = chroma >= np.percentile(chroma, 65)
+    if np.median(chroma[vivid]) > 13:
+        return np.asarray(np.median(pixels[vivid], axis=0))
+    return np.asarray(np.percentile(pixels, 40, axis=0))
+
+
+def colour_name(blue: float, green: float, red: float) -> str:
+    """Each part runs from 0 to 1, where white is all ones."""
+    turn, saturation, value = colorsys.rgb_to_hsv(red, green, blue)
+    hue = turn * 360
+    if saturation * value < 0.09 or (value < 0.25 and saturation < 0.6):
+        return "black" if value < 0.36 else "grey" if value < 0.62 else "white"
+    name = next((name for end, name in HUES if hue < end), "red")
+    if name in ("orange", "yellow") and saturation < 0.24:
+        return "white" if value > 0.62 else "grey"
+    if name == "orange" and value < 0.55:
+        return "brown"
+    if name == "red" and saturation < 0.42 and value > 0.85:
+        return "pink"
+    return name
+
+
+def _seen(pyramid: Pyramid, token: TokenProposal, white: Points) -> SeenToken:
+    step = 2 * token.radius / SIDE
+    x, y = token.centre.tolist()
+    view = np.array([[step, 0, x - step * (SIDE - 1) / 2], [0, step, y - step * (SIDE - 1) / 2], [0, 0, 1]])
+    pixels = pyramid.warp(view, (SIDE, SIDE), cv2.BORDER_REPLICATE)[BODY] / white
+    body = _body(pixels / max(1, np.percentile(pixels.max(axis=1), 90)))
+    lightness, a, b = _lab(body)[0].tolist()
+    return SeenToken((x, y), float(token.radius), colour_name(*body), (lightness, a, b))
