@@ -1,0 +1,141 @@
+"""Plays the demo's game on the simulated table, a move at a time, until a visitor takes over."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import count
+from threading import Event, Thread
+from typing import Any, Self
+
+from overhand.app.demo import sex_magic
+from overhand.app.demo.players import Players
+from overhand.app.demo.table import CARD_SIZE, SimulatedTable
+from overhand.app.server.screen import Demo, DemoCard
+from overhand.app.server.session import Session
+from overhand.engine.errors import BadInputError
+from overhand.engine.game import require
+from overhand.engine.laid import Status
+from overhand.engine.referee import Referee
+from overhand.engine.registry import GAMES
+from overhand.engine.view import View
+from overhand.vision.live import PictureStatus
+
+HAND = 7
+MOST_CARDS = 24
+_GLANCE = 0.1
+# How many glances the camera gets to agree with the table before the players correct it.
+_PATIENCE = 80
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    start: Callable[[], Referee]
+    move: Callable[[View[Any], Players], float | None]
+
+
+SCRIPTS = {"sex-magic": Script(sex_magic.start, sex_magic.move)}
+
+
+class Director:
+    def __init__(self, session: Session, table: SimulatedTable, pace: float = 1) -> None:
+        """`pace` scales the time that the players leave for onlookers to read the display."""
+        self.session, self.table, self.players = session, table, Players(session, table, seed=7)
+        self.playing = True
+        self._hand = [str(card) for card in self.players.draw(HAND)]
+        self._pace, self._games, self._stopped = pace, count(1), Event()
+        self._thread = Thread(target=self._run, name="demo", daemon=True)
+        session.parts["demo"] = lambda _: self._shown()
+        self.begin(next(iter(SCRIPTS)))
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopped.set()
+        self._thread.join()
+
+    def _shown(self) -> Demo:
+        return Demo(
+            playing=self.playing,
+            games={game: GAMES[game].title for game in SCRIPTS},
+            cards=tuple(DemoCard(id=card.id, face=card.face, at=card.at) for card in self.table.cards),
+            card_size=CARD_SIZE,
+            hand=tuple(self._hand),
+        )
+
+    def begin(self, game: str) -> None:
+        require(game in SCRIPTS, "That game has no demo.")
+        with self.session.changing():
+            if self.table.cards:
+                self.table.sweep()
+            self.playing = True
+            self.session.play(f"demo-{next(self._games)}", SCRIPTS[game].start())
+
+    def let_play(self, playing: bool) -> None:
+        with self.session.changing():
+            self.playing = playing
+
+    def lay(self, face: str, at: tuple[float, float] | str) -> None:
+        """The visitor lays a card from their hand, at a point or in an area, and draws another."""
+        with self.session.changing():
+            self.playing = False
+            require(face in self._hand, "That card is not in your hand.")
+            require(len(self.table.cards) < MOST_CARDS, "The table is full: sweep it first.")
+            if isinstance(at, str):
+                areas = {area.id: area for area in self.players.referee.view().areas}
+                require(at in areas, "That area is no longer in use.")
+                self.players.lay((at, face), room=max(areas[at].expects or 0, 2))
+            else:
+                self.table.lay((face, at))
+            fresh = next(card for card in map(str, self.players.draw(HAND + 1)) if card not in self._hand)
+            self._hand[self._hand.index(face)] = fresh
+
+    def move(self, card_id: str, to: tuple[float, float] | None) -> None:
+        """The visitor moves a card that lies on the table, or with None takes it away."""
+        with self.session.changing():
+            self.playing = False
+            if to is None:
+                self.table.take(card_id)
+            else:
+                self.table.move(card_id, to)
+
+    def sweep(self) -> None:
+        with self.session.changing():
+            self.playing = False
+            self.table.sweep()
+
+    def _at_rest(self) -> bool:
+        report = self.session.camera.report
+        steady = all(area.status == Status.STEADY for area in report.laid.areas.values())
+        return not self.table.busy and report.status == PictureStatus.STEADY and steady
+
+    def _wait_for_camera(self) -> None:
+        patience = _PATIENCE
+        while patience and not self._stopped.wait(_GLANCE):
+            if self._at_rest():
+                sighting = self.session.camera.report.sighting
+                agreed = len(sighting.cards) + sighting.face_down == len(self.table.cards)
+                patience = 0 if agreed else patience - 1
+
+    def _step(self) -> float:
+        with self.session.changing():
+            if not self.playing or self.session.paused or not self._at_rest():
+                return 0
+            referee = self.players.referee
+            try:
+                if self.players.put_right(referee.view()):
+                    return 2
+                linger = SCRIPTS[referee.game.id].move(referee.view(), self.players)
+            except (BadInputError, KeyError):
+                # The visitor has left the game somewhere that the script has no move for.
+                linger = None
+            if linger is None:
+                self.begin(referee.game.id)
+            return linger or 0
+
+    def _run(self) -> None:
+        linger = 0.0
+        while not self._stopped.is_set():
+            self._wait_for_camera()
+            if not self._stopped.wait(linger * self._pace) and self.playing:
+                linger = self._step()

@@ -1,0 +1,72 @@
+"""The pretend players' hands: what a game's script can do at the simulated table."""
+
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+import cv2
+import numpy as np
+
+from overhand.app.demo.table import Lying, SimulatedTable, places
+from overhand.app.server.session import Session
+from overhand.engine.cards import DECK, Card
+from overhand.engine.laid import Kind
+from overhand.engine.referee import Referee
+from overhand.engine.view import View
+
+
+class Players:
+    def __init__(self, session: Session, table: SimulatedTable, seed: int) -> None:
+        self.session, self.table, self.random = session, table, Random(seed)
+
+    @property
+    def referee(self) -> Referee:
+        assert self.session.referee
+        return self.session.referee
+
+    def lying_in(self, area: str) -> list[Lying]:
+        polygon = np.array(self.session.areas[area], np.float32)
+        return [card for card in self.table.cards if cv2.pointPolygonTest(polygon, card.at, False) >= 0]
+
+    def draw(self, count: int) -> list[Card]:
+        """Cards that are not on the table."""
+        out = {card.face for card in self.table.cards}
+        return self.random.sample([card for card in DECK if str(card) not in out], count)
+
+    def lay(self, *cards: tuple[str, object], room: int = 1) -> None:
+        """Lay each face in its area with one pass of the hand, in a row that will have `room` cards."""
+        counts, laid = Counter[str](), []
+        for area, face in cards:
+            index = len(self.lying_in(area)) + counts[area]
+            counts[area] += 1
+            laid.append((str(face), places(self.session.areas[area], max(room, index + 1))[index]))
+        self.table.lay(*laid)
+
+    def tap(self, offer_id: str, **values: object) -> None:
+        self.session.announce(self.referee.submit(self.referee.view().offer(offer_id).command | values))
+
+    def sweep(self) -> None:
+        self.table.sweep()
+
+    def put_right(self, view: View[Any]) -> bool:
+        """Correct one wrong or unsure reading, as a player would. False when all are right."""
+        for area in view.areas:
+            if area.counts != Kind.CARD:
+                continue
+            unseen = Counter(card.face for card in self.lying_in(area.id) if card.face != "BACK")
+            wrong = []
+            for piece in (piece for piece in area.pieces if piece.kind == Kind.CARD and not piece.gone):
+                if piece.face and piece.sure and unseen[piece.face]:
+                    unseen[piece.face] -= 1
+                elif not piece.used:
+                    wrong.append(piece)
+            missed: Sequence[str] = [face for face in unseen.elements() if face in self.referee.game.faces]
+            if wrong:
+                face = wrong[0].face if wrong[0].face in missed else next(iter(missed), None)
+                self.session.announce(self.referee.correct(wrong[0].id, face))
+                return True
+            if missed and not any(piece.used for piece in area.pieces):
+                self.session.announce(self.referee.lay(area.id, missed[:1]))
+                return True
+        return False

@@ -1,0 +1,20 @@
+import htm from "./vendor/htm.js";
+import { h } from "./vendor/preact.js";
+
+export { useEffect, useLayoutEffect, useRef, useState } from "./vendor/hooks.js";
+export const html = htm.bind(h);
+
+/** @param {unknown[]} names */
+export const classes = (...names) => names.filter(Boolean).join(" ");
+
+/** @param {number} number @param {string} noun */
+export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+/** @param {string} word */
+export const titled = (word) => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
+
+/** @param {number} fraction */
+export const percent = (fraction) => `${fraction * 100}%`;
+
+/** @param {Event} event */
+export const valueOf = (event) => /** @type {HTMLInputElement} */ (event.currentTarget).value;

@@ -1,0 +1,54 @@
+import { Shuffling } from "./devices/shuffler.js";
+import { html } from "./html.js";
+import { connect, disconnect } from "./link.js";
+import { Setup, isSetup } from "./setup/setup.js";
+import { Problem } from "./shell/dialog.js";
+import { Display } from "./shell/display.js";
+import { Join, Paused, Waiting } from "./shell/doorway.js";
+import { code, drawWith, place, state, update } from "./state.js";
+import { render } from "./vendor/preact.js";
+
+function Page() {
+  const { screen, link } = state;
+  if (!screen) {
+    return link === "connecting" || link === "lost" ? html`<${Waiting} text="Looking for the table…" />` : html`<${Join} />`;
+  }
+  if (screen.paused) return html`<${Paused} />`;
+  if (isSetup(screen, place())) return html`<${Setup} screen=${screen} />`;
+  if (!screen.game) return html`<${Waiting} text="The host is choosing a game." />`;
+  return html`<${Display} key=${screen.game.id} screen=${screen} game=${screen.game} />`;
+}
+
+const root = /** @type {HTMLElement} */ (document.getElementById("page"));
+drawWith(() =>
+  render(
+    html`
+      <${Page} />
+      <${Shuffling} />
+      ${state.screen && state.dialogs.map((Open) => html`<${Open} key=${Open} />`)}
+      ${!state.dialogs.length && html`<${Problem} />`}
+      ${state.screen && state.link === "lost" && html`<p class="offline" role="alert">Out of touch with the table. Reconnecting…</p>`}
+    `,
+    root,
+  ),
+);
+
+function wake() {
+  if (document.hidden) return disconnect();
+  // Browsers offer this on localhost and HTTPS only, and may refuse it on a low battery.
+  navigator.wakeLock?.request("screen").catch(() => {});
+  void connect();
+}
+
+let joinedWith = code();
+addEventListener("hashchange", () => {
+  const another = code() !== joinedWith;
+  joinedWith = code();
+  update({ dialogs: [], problem: "", ...(another && { screen: null, link: "connecting" }) });
+  scrollTo(0, 0);
+  if (another) void connect();
+});
+addEventListener("online", wake);
+document.addEventListener("visibilitychange", wake);
+update({});
+wake();

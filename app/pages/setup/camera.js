@@ -1,0 +1,89 @@
+// Choosing the camera, framing the tray, and the check with a few of the table's own cards.
+import { classes, counted, html, useEffect, useState, valueOf } from "../html.js";
+import { get, post } from "../link.js";
+import { Index } from "../shell/card.js";
+import { Icon } from "../shell/icons.js";
+import { Picture, usePolling } from "../shell/picture.js";
+import { Outlines } from "./outlines.js";
+
+/** @param {{framing: Api["Framing"]}} props */
+function Cameras({ framing }) {
+  const [cameras, setCameras] = useState(/** @type {Api["Webcam"][]} */ ([]));
+  const [address, setAddress] = useState("");
+  const look = () => void get("/api/setup/cameras").then((found) => setCameras(found ?? []));
+  useEffect(look, [framing.camera]);
+  const use = (/** @type {string | null} */ address) => post("/api/setup/camera", { address });
+  const type = async (/** @type {Event} */ event) => {
+    event.preventDefault();
+    if (!(await use(address)).problem) setAddress("");
+  };
+  return html`<section class="panel choices">
+    <h2 class="caption">Camera</h2>
+    ${!cameras.length && html`<small>No webcam is plugged in.</small>`}
+    ${cameras.map((camera) => html`<button aria-pressed=${camera.chosen} onClick=${() => use(camera.address)}><${Icon} name="camera" />${camera.name}</button>`)}
+    ${framing.camera && !cameras.some((camera) => camera.chosen) && html`<button aria-pressed="true"><${Icon} name="camera" /><span>${framing.camera}</span></button>`}
+    <button aria-pressed=${!framing.camera} onClick=${() => use(null)}><${Icon} name="off" />No camera</button>
+    <button class="quiet" onClick=${look}><${Icon} name="turn" />Look for webcams</button>
+    <details>
+      <summary>Use a phone as the camera</summary>
+      <small>Run an IP-camera app on it, and give the address of its video stream. A video file’s path works too.</small>
+      <form class="inline" onSubmit=${type}>
+        <input aria-label="Stream address" placeholder="http://…/video" autocomplete="off" required value=${address} onInput=${(/** @type {Event} */ event) => setAddress(valueOf(event))} />
+        <button>Use</button>
+      </form>
+    </details>
+  </section>`;
+}
+
+/** @param {{checked: Api["Checked"] | null}} props */
+function Check({ checked }) {
+  return html`<section class="panel check" role="status">
+    <h2 class="caption">Check</h2>
+    ${!checked && html`<p class="soft">Looking…</p>`}
+    ${checked?.ok && html`<p class="win"><${Icon} name="win" /><span>Ready: ${counted(checked.cards.length, "card")} read clearly.</span></p>`}
+    ${checked?.advice.map((line) => html`<p class="unsure"><${Icon} name="warning" /><span>${line}</span></p>`)}
+    <div class="found">
+      ${checked?.cards.map((card) => html`<span class=${classes(!card.sure && "doubt")}><${Index} face=${card.face} />${!card.sure && card.face && "?"}</span>`)}
+    </div>
+  </section>`;
+}
+
+/** @param {{screen: Shown, framing: Api["Framing"]}} props */
+function Framing({ screen, framing }) {
+  const [checked, setChecked] = useState(/** @type {Api["Checked"] | null} */ (null));
+  const [area, setArea] = useState("");
+  usePolling(async () => setChecked(await get("/api/setup/check")), 1000);
+  const areas = screen.game?.view.areas ?? [];
+  const moving = area in framing.areas ? area : null;
+  const absent = screen.game?.view.secret ? "The picture is withheld until the reveal." : screen.sight.message || "Waiting for a picture…";
+  return html`<div class="framing">
+      <${Picture} rest=${200} absent=${absent}>
+        <${Outlines} key=${moving} framing=${framing} areas=${areas} moving=${moving} cards=${checked?.cards ?? []} />
+      <//>
+      <div class="actions">
+        <button onClick=${() => post("/api/setup/turn")}><${Icon} name="turn" />Turn the picture</button>
+        ${areas.length > 0 &&
+        html`<select aria-label="What to drag" value=${moving ?? ""} onChange=${(/** @type {Event} */ event) => setArea(valueOf(event))}>
+          <option value="">Drag the whole tray</option>
+          ${areas.map((it) => html`<option value=${it.id}>Drag only: ${it.label}</option>`)}
+        </select>`}
+        ${moving && html`<button onClick=${() => post("/api/setup/place", { area: moving, corners: null })}>Put it back in the tray</button>`}
+        ${screen.sight.moved && html`<button class="primary" onClick=${() => post("/api/setup/place", { area: null, corners: null })}>The tray is still right</button>`}
+      </div>
+    </div>
+    <${Check} checked=${checked} />`;
+}
+
+/** @param {{screen: Shown}} props */
+export function CameraSection({ screen }) {
+  const { framing } = screen;
+  if (!framing) return null;
+  return html`<h1>Point the camera at the tray</h1>
+    <p class="soft lead">Drag the corners round the patch of table where cards will lie, then lay a few there. Whatever is outside is ignored, and no picture is kept.</p>
+    <div class="camera-setup">
+      <${Cameras} framing=${framing} />
+      ${framing.camera
+        ? html`<${Framing} screen=${screen} framing=${framing} />`
+        : html`<div class="framing"><div class="picture"><p class="soft"><${Icon} name="off" />Choose a camera to see its picture, or go to the table and tap the cards in.</p></div></div>`}
+    </div>`;
+}

@@ -1,0 +1,32 @@
+// A sheet to print and cut up. A tray is larger than any paper, so it is marked by its corners and labels.
+import { html } from "../html.js";
+import { Icon } from "../shell/icons.js";
+import { state } from "../state.js";
+
+/** @param {{screen: Shown}} props */
+export function GuideSection({ screen }) {
+  const { game } = screen;
+  const rows = state.page.guide?.rows ?? game?.view.areas.map((area) => ({ label: area.label, note: "" })) ?? [];
+  const columns = state.page.guide?.columns;
+  const names = columns ? (game?.names ?? []) : [];
+  return html`<h1>Mark the tray on the table</h1>
+    <p class="soft lead">Print this, cut along the dashes, and tape the pieces round the tray.${!game && " Start a game first to get its labels too."}</p>
+    <div class="actions"><button onClick=${() => print()}><${Icon} name="print" />Print</button></div>
+    <article class="sheet">
+      <h2>Overhand tray${game && `: ${game.about.title}`}</h2>
+      <p>Put the corners about 50 by 28 cm apart, all in the camera’s view, with the labels just outside them. ${columns}</p>
+      <div class="plan" aria-hidden="true">
+        <div class="plan-names">${names.map((name) => html`<bdi>${name}</bdi>`)}</div>
+        <div class="plan-tray">${(state.page.guide?.rows ?? [{ label: "The tray" }]).map((row) => html`<span>${row.label}</span>`)}</div>
+      </div>
+      <div class="cut corners">
+        ${["Top left", "Top right", "Bottom right", "Bottom left"].map(
+          (corner, turns) => html`<div>
+            <svg viewBox="0 0 10 10" aria-hidden="true"><path d="M1 7V1H7" transform="rotate(${turns * 90} 5 5)" /></svg><span>${corner}</span>
+          </div>`,
+        )}
+      </div>
+      <div class="cut labels">${rows.map((row) => html`<div><b>${row.label}</b>${row.note}</div>`)}</div>
+      <div class="cut names">${names.map((name, seat) => html`<div><b><bdi>${name}</bdi></b>Column ${seat + 1}</div>`)}</div>
+    </article>`;
+}

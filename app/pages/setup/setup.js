@@ -1,0 +1,38 @@
+// The host's set-up pages.
+import { DevicesSection } from "../devices/setup.js";
+import { html } from "../html.js";
+import { PauseButton } from "../shell/dialog.js";
+import { Brand, Icon } from "../shell/icons.js";
+import { Trouble } from "../shell/panels.js";
+import { place } from "../state.js";
+import { CameraSection } from "./camera.js";
+import { GameSection } from "./games.js";
+import { GuideSection } from "./guide.js";
+import { ScreensSection } from "./screens.js";
+
+const SECTIONS = [
+  { id: "game", title: "Game", Section: GameSection },
+  { id: "camera", title: "Camera", Section: CameraSection },
+  { id: "screens", title: "Phones and TV", Section: ScreensSection },
+  { id: "devices", title: "Lights and shuffler", Section: DevicesSection },
+  { id: "guide", title: "Tray guide", Section: GuideSection },
+];
+
+/** @param {Shown} screen @param {string} at */
+export const isSetup = (screen, at) => screen.role === "host" && !screen.demo && (at !== "table" || !screen.game);
+
+/** @param {{screen: Shown}} props */
+export function Setup({ screen }) {
+  const { Section, id } = SECTIONS.find((section) => section.id === place()) ?? SECTIONS[0];
+  return html`<div class="setup">
+    <header class="bar">
+      <${Brand} />
+      <nav aria-label="Set-up">
+        ${SECTIONS.map((section) => html`<a href="#${section.id}" aria-current=${section.id === id ? "page" : undefined}>${section.title}</a>`)}
+      </nav>
+      <${PauseButton} />
+      ${screen.game && html`<a class="button primary" href="#table">To the table<${Icon} name="next" /></a>`}
+    </header>
+    <main><${Trouble} screen=${screen} /><${Section} screen=${screen} /></main>
+  </div>`;
+}

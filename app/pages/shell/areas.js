@@ -1,0 +1,119 @@
+// What lies in the areas: rows of cards, counts of tokens, and the tray that any game gets for free.
+import { classes, counted, html, percent, titled } from "../html.js";
+import { act } from "../link.js";
+import { state } from "../state.js";
+import { Card, Index, Unseen, faceName } from "./card.js";
+import { Icon } from "./icons.js";
+import { correct, inReach, lacking, layInto } from "./picker.js";
+
+/** @param {Piece} piece */
+const inDoubt = (piece) => !piece.sure || Boolean(state.screen?.game?.view.tally?.to_confirm.includes(piece.id));
+
+/** @param {Piece} piece */
+const describe = (piece) => (piece.kind === "back" ? "Face-down card" : titled(faceName(piece.face))) + (inDoubt(piece) ? ", unsure" : "");
+
+/**
+ * A row of cards with gaps for those still expected. A card slides when its slot changes.
+ * @param {object} props
+ * @param {Area} props.area
+ * @param {Record<string, number>} [props.slots] Where pieces go, by id; the rest fill the free slots in order.
+ * @param {number} [props.size] The fewest slots, so that two rows line up.
+ * @param {(piece: Piece) => string | false | undefined} [props.mark] A class for a piece.
+ * @param {readonly Area[]} [props.following] Areas to go on to when cards are tapped in.
+ */
+export function CardRow({ area, slots = {}, size = 1, mark, following }) {
+  const pieces = area.pieces.filter((piece) => piece.kind !== "token" && !piece.used);
+  const gaps = area.expects === null && !pieces.length ? 1 : lacking(area);
+  const count = Math.max(pieces.length + gaps, size);
+  const taken = Object.values(slots);
+  const free = Array.from({ length: count }, (_, slot) => slot).filter((slot) => !taken.includes(slot));
+  const reach = inReach(area);
+  return html`<div class="card-row" style=${{ "--slots": count }}>
+    ${pieces.map(
+      (piece) => html`<button
+        key=${piece.id}
+        class=${classes("slot piece", inDoubt(piece) && "doubt", piece.gone && "gone", mark?.(piece))}
+        style=${{ "--slot": slots[piece.id] ?? free.shift() }}
+        data-face=${piece.face}
+        disabled=${!reach}
+        onClick=${() => correct(piece)}
+      >
+        <${Card} face=${piece.face} back=${piece.kind === "back"} /><${Unseen}>${describe(piece)}<//>
+        ${inDoubt(piece) && html`<span class="badge"><${Icon} name="unsure" /></span>`}
+      </button>`,
+    )}
+    ${free.slice(0, gaps).map(
+      (slot) => html`<button
+        key=${slot}
+        class="slot gap"
+        style=${{ "--slot": slot }}
+        aria-label="Tap in a card for ${area.label}"
+        disabled=${!reach}
+        onClick=${() => layInto(area, following)}
+      >
+        ${reach && html`<${Icon} name="plus" />`}
+      </button>`,
+    )}
+  </div>`;
+}
+
+/** Cards that were counted already and still lie there. @param {{area: Area}} props */
+export function UsedCards({ area }) {
+  // Without a picture, nobody can tell that they were cleared away.
+  const used = area.status === "lost" ? [] : area.pieces.filter((piece) => piece.used && piece.kind === "card");
+  if (!used.length) return null;
+  return html`<div class="used" role="group" aria-label="Counted already">
+    ${used.map(
+      (piece) => html`<button key=${piece.id} disabled=${!inReach(area)} onClick=${() => correct(piece)}>
+        <${Index} face=${piece.face} />
+      </button>`,
+    )}
+  </div>`;
+}
+
+/** @param {{area: Area}} props */
+export function TokenCounts({ area }) {
+  const kinds = state.screen?.game?.about.token_kinds ?? [];
+  return html`<div class="tokens">
+    ${kinds.map((kind) => {
+      const count = area.pieces.filter((piece) => piece.kind === "token" && !piece.used && piece.face === kind).length;
+      const button = (/** @type {-1 | 1} */ change) =>
+        inReach(area) &&
+        html`<button
+          class="quiet"
+          aria-label="One ${kind} ${change > 0 ? "more" : "fewer"} in ${area.label}"
+          disabled=${count + change < 0}
+          onClick=${() => act({ do: "count", area: area.id, kind, change })}
+        >
+          <${Icon} name=${change > 0 ? "plus" : "minus"} />
+        </button>`;
+      return html`<div class=${classes("token", !count && "none")} role="group" aria-label=${counted(count, `${kind} token`)}>
+        ${button(-1)}<span><b key=${count}>${count}</b>${titled(kind)}</span>${button(1)}
+      </div>`;
+    })}
+  </div>`;
+}
+
+/** A labelled area. @param {{area: Area, who?: string, children?: Children, style?: object}} props */
+export const AreaFrame = ({ area, who, children, style }) =>
+  html`<section class=${classes("area", area.status)} style=${style} data-area=${area.id} aria-label=${area.label}>
+    <header>
+      <h2 class="caption">${area.label}</h2>
+      ${who && html`<bdi class="who">${who}</bdi>`}
+      ${area.status === "covered" && html`<span class="covering" role="img" aria-label="Not in clear view"><${Icon} name="hand" /></span>`}
+      <${UsedCards} area=${area} />
+      ${area.counts !== "token" &&
+      inReach(area) &&
+      html`<button class="quiet more" aria-label="Add to ${area.label}" onClick=${() => layInto(area)}><${Icon} name="plus" /></button>`}
+    </header>
+    ${children ?? html`<${area.counts === "token" ? TokenCounts : CardRow} area=${area} />`}
+  </section>`;
+
+/** The areas as they lie in the tray. @param {{game: Playing}} props */
+export const PlainTray = ({ game }) =>
+  html`<div class="plain-tray">
+    ${game.view.areas.map((area) => {
+      const [left, top, width, height] = area.box.map(percent);
+      return html`<${AreaFrame} key=${area.id} area=${area} style=${{ "--left": left, "--top": top, "--width": width, "--height": height }} />`;
+    })}
+  </div>`;

@@ -1,0 +1,57 @@
+import { ShuffleButton } from "../devices/shuffler.js";
+import { html } from "../html.js";
+import { closeDialogs, openDialog, state, update } from "../state.js";
+import { Dialog, Gone } from "./dialog.js";
+import { OfferButton, grouped } from "./offers.js";
+
+function History() {
+  const lines = [...(state.screen?.game?.history ?? [])].reverse();
+  return html`<${Dialog} title="History, newest first">
+    ${lines.length ? html`<ol class="history">${lines.map((line) => html`<li>${line}</li>`)}</ol>` : html`<p class="soft">Nothing has been recorded yet.</p>`}
+  <//>`;
+}
+
+function layFlat() {
+  localStorage.setItem("flat", state.flat ? "no" : "yes");
+  update({ flat: !state.flat, dialogs: [] });
+}
+
+function fillScreen() {
+  closeDialogs();
+  (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()).catch(() => {});
+}
+
+export function Menu() {
+  const { screen } = state;
+  if (!screen?.game) return html`<${Gone} />`;
+  const groups = grouped(screen.game.view.offers.filter((offer) => offer.prominence === "menu"));
+  const sections = [
+    { title: "The game", offers: groups.flatMap(([, offers]) => (offers[0].group in (state.page.groups ?? {}) ? [] : offers)) },
+    ...groups.flatMap(([name, offers]) => (state.page.groups?.[name] ? [{ title: state.page.groups[name], offers }] : [])),
+  ];
+  return html`<${Dialog} title="Menu" wide>
+    <div class="menu">
+      <section>
+        <h3 class="caption">This screen</h3>
+        <button onClick=${() => openDialog(History)}>History</button>
+        <${ShuffleButton} />
+        ${screen.role !== "seat" &&
+        html`<button class="offer" onClick=${layFlat}>
+          <span>${state.flat ? "Stand it up" : "Lay it flat"}</span>
+          <small>${state.flat ? "Read from one side." : "Read from every side of the table."}</small>
+        </button>`}
+        ${document.fullscreenEnabled && html`<button onClick=${fillScreen}>${document.fullscreenElement ? "Leave full screen" : "Full screen"}</button>`}
+        ${screen.role === "host" && !screen.demo && html`<a class="button" href="#game">Set-up: game, camera and phones</a>`}
+      </section>
+      ${sections.map(
+        ({ title, offers }) =>
+          offers.length > 0 &&
+          html`<section>
+            <h3 class="caption">${title}</h3>
+            ${offers.map((offer) => html`<${OfferButton} key=${offer.id} offer=${offer} />`)}
+          </section>`,
+      )}
+    </div>
+    <p class="soft credit">${screen.game.about.title}, ${screen.game.about.credit}. ${screen.game.about.note}</p>
+  <//>`;
+}

@@ -1,0 +1,107 @@
+// Saying what a card is: correcting one that was read, or tapping one in.
+import { classes, html, useState, valueOf } from "../html.js";
+import { act } from "../link.js";
+import { closeDialog, openDialog, state } from "../state.js";
+import { Card, Index, Unseen, faceName, standard } from "./card.js";
+import { Dialog, Gone } from "./dialog.js";
+
+const areas = () => state.screen?.game?.view.areas ?? [];
+
+/** The cards that count. @param {Area} area */
+export const liveCards = (area) => area.pieces.filter((piece) => piece.kind === "card" && !piece.used);
+
+/** @param {Area} area */
+export const lacking = (area) => Math.max((area.expects ?? 0) - area.pieces.filter((it) => it.kind !== "token" && !it.used).length, 0);
+
+/** A seat's screen reaches its own areas and those that are nobody's. @param {Area} area */
+export const inReach = (area) => state.screen?.seat === null || area.seat === null || area.seat === state.screen?.seat;
+
+/** @param {{pick: (face: string) => void}} props */
+function Faces({ pick }) {
+  /** @type {Map<string, string[]>} */
+  const suits = new Map();
+  for (const face of state.screen?.game?.about.faces ?? []) {
+    const suit = standard(face)?.suit ?? "other";
+    suits.set(suit, [...(suits.get(suit) ?? []), face]);
+  }
+  return html`<div class="faces" role="group" aria-label="Every card">
+    ${[...suits].map(
+      ([suit, faces]) => html`<div class=${classes(suit === "other" && "other")}>
+        ${faces.map((face) => html`<button data-face=${face} onClick=${() => pick(face)}><${Index} face=${face} /></button>`)}
+      </div>`,
+    )}
+  </div>`;
+}
+
+/** @param {{id: string}} props */
+function Correction({ id }) {
+  const area = areas().find((it) => it.pieces.some((piece) => piece.id === id));
+  const piece = area?.pieces.find((it) => it.id === id);
+  if (!area || !piece) return html`<${Gone} />`;
+  const say = (/** @type {string | null} */ face) => {
+    closeDialog();
+    void act({ do: "correct", piece: id, face });
+  };
+  const known = state.screen?.game?.about.faces ?? [];
+  const likeliest = [...new Set([piece.face ?? "", ...piece.alternatives])].filter((face) => known.includes(face)).slice(0, 3);
+  return html`<${Dialog} title="Which card is it?" wide>
+    ${piece.used && html`<p class="soft">This card has been counted already. Choose it to bring it back into play.</p>`}
+    <div class="likeliest" role="group" aria-label="Likeliest">
+      ${likeliest.map((face) => html`<button onClick=${() => say(face)}><${Card} face=${face} /><${Unseen}>${faceName(face)}<//></button>`)}
+      <button class="none" onClick=${() => say(null)}>${piece.origin === "typed" ? "Take it back" : "Not a card"}</button>
+    </div>
+    <${Faces} pick=${say} />
+  <//>`;
+}
+
+/** @param {Piece} piece */
+export const correct = (piece) => openDialog(() => html`<${Correction} id=${piece.id} />`);
+
+/** It stays open until the areas have all the cards that they expect. @param {{ids: string[]}} props */
+function Laying({ ids }) {
+  const [typed, setTyped] = useState("");
+  const chain = ids.flatMap((id) => areas().filter((it) => it.id === id));
+  const [wanted] = useState(() => chain.length > 0 && lacking(chain[0]) > 0);
+  const area = wanted ? chain.find(lacking) : chain[0];
+  if (!area) return html`<${Gone} />`;
+  const lay = async (/** @type {Api["Lay"]["faces"]} */ faces) => {
+    if ((await act({ do: "lay", area: area.id, faces })).problem) return;
+    setTyped("");
+    if (!wanted && area.expects !== null) closeDialog();
+  };
+  const type = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    void lay(typed);
+  };
+  const clear = () => {
+    closeDialog();
+    void act({ do: "clear", area: area.id });
+  };
+  return html`<${Dialog} title=${area.label} wide>
+    <div class="so-far" role="status">
+      ${liveCards(area).map((piece) => html`<span key=${piece.id} role="img" aria-label=${faceName(piece.face)}><${Card} face=${piece.face} /></span>`)}
+      ${Array.from({ length: Math.max(lacking(area), 1) }, () => html`<span class="gap"></span>`)}
+      ${liveCards(area).length > 0 && html`<button class="quiet" onClick=${clear}>Ignore these</button>`}
+    </div>
+    <${Faces} pick=${(/** @type {string} */ face) => lay([face])} />
+    <form class="inline" onSubmit=${type}>
+      <input
+        aria-label="Type the cards"
+        placeholder="Or type them: 7S 9D 10C"
+        autocomplete="off"
+        autocapitalize="characters"
+        spellcheck=${false}
+        required
+        value=${typed}
+        onInput=${(/** @type {Event} */ event) => setTyped(valueOf(event))}
+      />
+      <button>Lay</button>
+    </form>
+  <//>`;
+}
+
+/** Tap cards into an area, and then into any of the `following` that lack some. @param {Area} area @param {readonly Area[]} following */
+export function layInto(area, following = []) {
+  const ids = [area, ...following.filter(inReach)].map((it) => it.id);
+  openDialog(() => html`<${Laying} ids=${ids} />`);
+}

@@ -1,0 +1,46 @@
+// Short names for the server's types. `.ci/check-pages` generates build/api.d.ts from its OpenAPI schema.
+import type { components, paths } from "../../build/api";
+import type { ComponentChildren, FunctionComponent } from "preact";
+
+type Json<T> = T extends { content: { "application/json": infer Body } } ? Body : undefined;
+
+declare global {
+  type Api = components["schemas"];
+  type PostPath = { [P in keyof paths]: paths[P] extends { post: object } ? P : never }[keyof paths];
+  type GetPath = { [P in keyof paths]: paths[P] extends { get: object } ? P : never }[keyof paths];
+  type Sent<P extends PostPath> = Json<paths[P]["post"]["requestBody"]>;
+  type Got<P extends GetPath> = Json<paths[P]["get"]["responses"][200]>;
+
+  type Shown = Api["Screen"];
+  type Playing = Api["Playing"];
+  /** A game whose board is known: `Game<Api["SexMagicBoard"]>`. */
+  type Game<Board> = Omit<Playing, "view"> & { view: Omit<Playing["view"], "board"> & { board: Board } };
+  type Area = Api["AreaView"];
+  type Piece = Api["Piece"];
+  type Offer = Api["Offer"];
+  type Field = Api["Field"];
+  type Values = Record<string, unknown>;
+  type Children = ComponentChildren;
+
+  /** What a game's page module exports by default. The shell stands in for any part left out. */
+  interface GamePage<Board = any> {
+    /** Who is playing, and in what role. */
+    Roster?: FunctionComponent<{ game: Game<Board> }>;
+    /** What lies on the table. */
+    Tray?: FunctionComponent<{ game: Game<Board> }>;
+    /** The panel beside the tray. */
+    Aside?: FunctionComponent<{ game: Game<Board> }>;
+    /** Shown on a seat's own screen only. */
+    Own?: FunctionComponent<{ game: Game<Board>; seat: number }>;
+    /** A card that is not from a standard pack: what to draw on it and call it. */
+    face?(face: string): { big: string; small: string; name: string } | null;
+    /** A few words for those who sit at the other edges of a tablet. */
+    glance?(game: Game<Board>): string;
+    /** Groups of offers that the module places itself. */
+    places?: string[];
+    /** Titles for groups of offers. */
+    groups?: Record<string, string>;
+    /** The rows of the printed tray guide, top to bottom. */
+    guide?: { rows: { label: string; note: string }[]; columns: string };
+  }
+}

@@ -1,0 +1,61 @@
+"""Everything that `overhand play` opens, in the order in which it is opened and closed again."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from fastapi import FastAPI
+from filelock import FileLock, Timeout
+
+from overhand.app.devices import routes as device_routes
+from overhand.app.devices.wiring import Devices, Rechoose
+from overhand.app.saves.shelf import Shelf
+from overhand.app.server import setup_routes
+from overhand.app.server.session import Session
+from overhand.app.server.setup import Setup
+from overhand.app.server.web import create_app
+from overhand.app.settings import FILE_NAME, SettingsFile
+from overhand.engine.errors import BadInputError
+from overhand.vision.live import Source
+from overhand.vision.recogniser import Recogniser
+
+
+@contextmanager
+def _claimed(data_dir: Path) -> Iterator[None]:
+    lock = FileLock(data_dir / "play.lock", blocking=False)
+    try:
+        data_dir.mkdir(0o700, parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise BadInputError(
+            f"Overhand is already playing from {data_dir}: use that one, or give another --data-dir."
+        ) from None
+    except OSError as error:
+        raise BadInputError(f"{data_dir} cannot be the data folder: {error.strerror}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def evening(
+    data_dir: Path,
+    recogniser: Recogniser,
+    source: Source | None = None,
+    *,
+    lan: bool = False,
+    rechoose: Rechoose | None = None,
+) -> Iterator[FastAPI]:
+    """Call it on the main thread, where macOS can ask for permission to use the camera."""
+    with ExitStack() as stack:
+        stack.enter_context(_claimed(data_dir))
+        session = Session(SettingsFile(data_dir / FILE_NAME), recogniser)
+        setup = Setup(session, Shelf(data_dir))
+        app = create_app(session, setup_routes.router, device_routes.setup, device_routes.shuffler, lan=lan)
+        app.state.setup = setup
+        stack.callback(setup.close)
+        setup.restore(source)
+        stack.enter_context(session.camera)
+        app.state.devices = stack.enter_context(Devices(session, rechoose))
+        yield app

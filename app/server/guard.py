@@ -1,0 +1,80 @@
+"""What every request passes first: no other site, no flood, and headers that keep a page to itself."""
+
+import time
+from ipaddress import ip_address
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+REQUESTS_A_SECOND = 30
+BURST = 300
+_MOST_ADDRESSES = 1000
+_LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; "
+        "frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def from_own_machine(scope: Scope) -> bool:
+    """A tunnel or proxy connects from loopback too, but on somebody else's behalf."""
+    headers = Headers(scope=scope)
+    if not scope.get("client") or "forwarded" in headers or "x-forwarded-for" in headers:
+        return False
+    return ip_address(scope["client"][0]).is_loopback
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, *, lan: bool) -> None:
+        self._app, self._lan = app, lan
+        # For each address, the time by which it will have earned the requests that it has made.
+        self._earned_by: dict[str, float] = {}
+
+    def _too_fast(self, address: str) -> bool:
+        now = time.monotonic()
+        earned_by = max(self._earned_by.pop(address, now), now)
+        too_fast = earned_by - now > BURST / REQUESTS_A_SECOND
+        self._earned_by[address] = earned_by + (0 if too_fast else 1 / REQUESTS_A_SECOND)
+        if len(self._earned_by) > _MOST_ADDRESSES:
+            del self._earned_by[next(iter(self._earned_by))]
+        return too_fast
+
+    def _refusal(self, scope: Scope) -> tuple[int, str] | None:
+        headers = Headers(scope=scope)
+        host = headers.get("host", "").lower()
+        name, _, port = host.rpartition(":")
+        # Only a name that nobody else can point at this machine: a site's own name would make it same-origin.
+        ours = (*_LOOPBACK_NAMES, scope["server"][0]) if self._lan else _LOOPBACK_NAMES
+        if (name if port.isdigit() else host) not in ours:
+            return 400, "Open Overhand by the address that it printed."
+        if headers.get("origin", f"http://{host}") != f"http://{host}":
+            return 403, "Another site may not use Overhand."
+        if scope["path"] != "/" and headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
+            return 403, "Another site may not use Overhand."
+        if from_own_machine(scope):
+            return None
+        if not self._lan:
+            return 403, "Start Overhand with --lan to let other devices join."
+        if self._too_fast(scope["client"][0]):
+            return 429, "Too many requests: wait a moment."
+        return None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                keeping = "no-store" if scope["path"].startswith("/api/") else "no-cache"
+                MutableHeaders(scope=message).update(_HEADERS | {"Cache-Control": keeping})
+            await send(message)
+
+        refusal = self._refusal(scope)
+        app = JSONResponse({"detail": refusal[1]}, refusal[0]) if refusal else self._app
+        return await app(scope, receive, send_with_headers)

@@ -1,0 +1,162 @@
+"""The evening in progress: one game, one camera, and everyone who is told when either changes."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import RLock
+from typing import Any, TypeAlias
+
+from overhand.app.server.actions import Action
+from overhand.app.server.codes import HOST, Who, still_holds
+from overhand.app.server.screen import Framing, Playing, Polygon, Screen, Sight
+from overhand.app.settings import SettingsFile
+from overhand.engine.errors import BadInputError, StaleOfferError
+from overhand.engine.game import require
+from overhand.engine.laid import Area, Laid, Status
+from overhand.engine.referee import Referee
+from overhand.engine.view import View
+from overhand.vision.live import Camera, Report, in_tray
+from overhand.vision.recogniser import Recogniser
+
+PAGES = Path(__file__).parents[1] / "pages"
+_REMEMBERED_ACTIONS = 1000
+
+# Gets the shared display's view (None with no game) and whether the table is paused. It must not block.
+Listener: TypeAlias = Callable[[View[Any] | None, bool], None]
+
+
+class Session:
+    """Any thread may call it. Every change is made inside `changing`."""
+
+    def __init__(self, settings: SettingsFile, recogniser: Recogniser) -> None:
+        self.settings = settings
+        self.camera = Camera(recogniser, self._on_report)
+        self.listeners: list[Listener] = []
+        # Further fields of `Screen`, by name. After one changes, call `refresh`.
+        self.parts: dict[str, Callable[[Who], object]] = {}
+        self.referee: Referee | None = None
+        self.game_id = ""
+        self.view: View[Any] | None = None
+        self.paused = False
+        self.trouble = ""
+        self.areas: dict[str, Polygon] = {}
+        self._said: tuple[str, ...] = ()
+        self._last_seen = Laid()
+        self._done: deque[str] = deque(maxlen=_REMEMBERED_ACTIONS)
+        self._lock = RLock()
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Hold the table still; afterwards aim the camera at the areas in use, and tell everyone."""
+        with self._lock:
+            try:
+                yield
+            finally:
+                self._aim()
+                if self._look():
+                    self._aim()
+                for listener in self.listeners:
+                    listener(self.view, self.paused)
+
+    def refresh(self) -> None:
+        with self.changing():
+            pass
+
+    def _on_report(self, _: Report) -> None:
+        self.refresh()
+
+    def place_key(self, area_id: str) -> str:
+        if self.referee is None:
+            raise BadInputError("Start a game before placing its areas.")
+        return f"{self.referee.game.id}/{len(self.referee.seats)}/{area_id}"
+
+    def _aim(self) -> None:
+        settings = self.settings.now
+        self.view = self.referee.view() if self.referee else None
+        self.areas = {
+            area.id: tuple(settings.places.get(self.place_key(area.id)) or in_tray(settings.tray, area.box))
+            for area in (self.view.areas if self.view else ())
+        }
+        self.camera.set_areas(self.areas)
+
+    def _look(self) -> bool:
+        """Hand the referee the camera's reading, if there is a new one."""
+        seen = self.camera.report.laid
+        if self.camera.source is None and self._last_seen.areas:
+            # A camera that is switched off has not seen the cards leave.
+            seen = Laid(areas=dict.fromkeys(self.areas, Area(status=Status.LOST)))
+        if self.referee is None or seen == self._last_seen or seen.areas.keys() != self.areas.keys():
+            return False
+        self._last_seen = seen
+        try:
+            self.announce(self.referee.see(seen))
+        except (OSError, BadInputError) as error:
+            self.trouble = f"The cards were not recorded. {error}"
+        return True
+
+    def announce(self, lines: tuple[str, ...]) -> None:
+        """Show what was just recorded, if anything was."""
+        if lines:
+            self._said, self.trouble = lines, ""
+
+    def play(self, game_id: str, referee: Referee | None) -> None:
+        with self.changing():
+            self.game_id, self.referee, self.trouble = game_id, referee, ""
+            self._said = referee.history(1) if referee else ()
+            self._last_seen = Laid()
+
+    def act(self, who: Who, game_id: str, action_id: str, action: Action) -> None:
+        """Carry out an action once, however often it is sent."""
+        with self.changing():
+            require(still_holds(who, self.settings.now), "That code no longer opens this table.")
+            if self.referee is None or game_id != self.game_id:
+                raise StaleOfferError("That game is no longer on the table.")
+            if action_id not in self._done:
+                self.announce(action.carry_out(self.referee, who.seat, action_id))
+                self._done.append(action_id)
+
+    def pause(self, paused: bool) -> None:
+        with self.changing():
+            self.paused = paused
+            (self.camera.pause if paused else self.camera.resume)()
+
+    @property
+    def secret(self) -> bool:
+        """The camera's picture would give something away."""
+        view = self.view
+        return bool(view and view.secret)
+
+    def screen(self, who: Who) -> Screen | None:
+        """None once their code has been revoked."""
+        with self._lock:
+            settings, report, source = self.settings.now, self.camera.report, self.camera.source
+            if not still_holds(who, settings):
+                return None
+            framing = Framing(
+                camera=source.label if source else None,
+                turn=settings.turn,
+                tray=self.camera.followed(settings.tray),
+                areas={name: self.camera.followed(polygon) for name, polygon in self.areas.items()},
+            )
+            shown = {
+                "role": who.role,
+                "seat": who.seat,
+                "paused": self.paused,
+                "sight": Sight(status=report.status, message=report.message, moved=report.moved),
+                "game": self._playing(self.referee, who) if self.referee else None,
+                "trouble": self.trouble,
+                "framing": framing if who == HOST else None,
+            }
+            return Screen.model_validate(shown | {name: part(who) for name, part in self.parts.items()})
+
+    def _playing(self, referee: Referee, who: Who) -> Playing:
+        return Playing(
+            id=self.game_id,
+            about=referee.game.about,
+            has_page=(PAGES / "games" / f"{referee.game.id}.js").is_file(),
+            names=tuple(seat.name for seat in referee.seats),
+            view=referee.view(who.seat),
+            said=self._said,
+            history=referee.history(),
+        )

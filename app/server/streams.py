@@ -1,0 +1,70 @@
+"""One stream of screens per page. Nothing is queued, so a page that stops reading costs nobody."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, field
+
+from fastapi.concurrency import run_in_threadpool
+from fastapi.sse import ServerSentEvent
+
+from overhand.app.server.codes import HOST, Who
+from overhand.app.server.session import Session
+from overhand.engine.game import Viewer
+
+# A phone that sleeps leaves its stream behind, so it is the oldest that makes way.
+STREAMS_PER_CODE = 5
+
+
+@dataclass(eq=False)
+class _Stream:
+    who: Who
+    loop: asyncio.AbstractEventLoop
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
+    # Why it must end.
+    farewell: str = ""
+
+
+class Streams:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        # Replaced and never changed, since other threads read it.
+        self._open: tuple[_Stream, ...] = ()
+        session.listeners.append(lambda *_: self._wake())
+        session.parts["joined"] = self._joined
+
+    def _joined(self, who: Who) -> tuple[Viewer, ...]:
+        guests = [stream.who.seat for stream in self._open if stream.who != HOST]
+        return tuple(dict.fromkeys(guests)) if who == HOST else ()
+
+    def _wake(self) -> None:
+        for stream in self._open:
+            stream.loop.call_soon_threadsafe(stream.changed.set)
+
+    def end_all(self) -> None:
+        for stream in self._open:
+            stream.farewell = "stopped"
+        self._wake()
+        self._open = ()
+
+    async def follow(self, who: Who) -> AsyncIterator[ServerSentEvent]:
+        """The screen now and after every change, and at last an event that says why there are no more."""
+        stream, last = _Stream(who, asyncio.get_running_loop()), ""
+        self._open += (stream,)
+        for old in [other for other in self._open if other.who == who][:-STREAMS_PER_CODE]:
+            old.farewell = "replaced"
+        self._wake()
+        try:
+            while not stream.farewell:
+                stream.changed.clear()
+                screen = await run_in_threadpool(self._session.screen, who)
+                if screen is None:
+                    stream.farewell = "revoked"
+                    break
+                if (text := screen.model_dump_json()) != last:
+                    last = text
+                    yield ServerSentEvent(event="screen", raw_data=text)
+                await stream.changed.wait()
+            yield ServerSentEvent(event=stream.farewell, raw_data="null")
+        finally:
+            self._open = tuple(other for other in self._open if other is not stream)
+            self._wake()

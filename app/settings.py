@@ -1,0 +1,100 @@
+"""What set-up remembers between evenings. Nobody needs to edit the file."""
+
+import json
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import AfterValidator, Field, JsonValue
+
+from overhand.app.devices.choices import Choices
+from overhand.engine.errors import BadInputError
+from overhand.engine.game import parse
+from overhand.engine.model import Model
+
+FORMAT = 1
+FILE_NAME = "settings.json"
+
+Fraction: TypeAlias = Annotated[float, Field(ge=0, le=1)]
+Point: TypeAlias = tuple[Fraction, Fraction]
+Corners: TypeAlias = tuple[Point, Point, Point, Point]
+Degrees: TypeAlias = Literal[0, 90, 180, 270]
+
+
+def _convex(corners: Corners) -> Corners:
+    for index in range(4):
+        (ax, ay), (bx, by), (cx, cy) = corners[index - 2], corners[index - 1], corners[index]
+        if (bx - ax) * (cy - by) - (by - ay) * (cx - bx) < 0.001:
+            raise ValueError("the corners must enclose some table without crossing")
+    return corners
+
+
+# Clockwise from the top left, in fractions of the turned picture.
+Quad: TypeAlias = Annotated[Corners, AfterValidator(_convex)]
+
+
+class Settings(Model):
+    format: int = FORMAT
+    camera: str | None = None
+    turn: Degrees = 0
+    tray: Quad = ((0, 0), (1, 0), (1, 1), (0, 1))
+    # Areas dragged away from their place in the tray, by game, number of seats and area.
+    places: dict[str, Quad] = {}  # noqa: RUF012 - pydantic copies defaults
+    open_game: str | None = None
+    # Who last played each game.
+    players: dict[str, tuple[dict[str, JsonValue], ...]] = {}  # noqa: RUF012
+    display_code: str = ""
+    seat_codes: tuple[str, ...] = ()
+    devices: Choices = Choices()
+
+
+class UnreadableSettingsError(BadInputError):
+    """The file is not settings that this version can read. It has not been touched."""
+
+
+def _read(path: Path) -> Settings:
+    try:
+        # From bytes, json accepts whatever encoding an editor chose.
+        stored = json.loads(path.read_bytes())
+        if not isinstance(stored, dict) or not isinstance(stored.get("format"), int):
+            raise ValueError("it is not Overhand's settings")
+        if stored["format"] <= FORMAT:
+            return parse(Settings, stored)
+    except FileNotFoundError:
+        return Settings()
+    except (ValueError, RecursionError) as error:
+        raise UnreadableSettingsError(
+            f"{path} cannot be read ({error}). Move it away to set up afresh; saved games are not in it."
+        ) from None
+    raise UnreadableSettingsError(
+        f"{path} was written by a newer Overhand (format {stored['format']}): upgrade to use it."
+    )
+
+
+def _write(path: Path, settings: Settings) -> None:
+    draft = path.with_suffix(".draft")
+    # It holds the seats' codes, and perhaps a camera's password.
+    draft.touch(0o600)
+    with draft.open("w", encoding="utf-8") as file:
+        file.write(settings.model_dump_json(indent=2) + "\n")
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+class SettingsFile:
+    """The settings in force. With no path they are kept in memory only."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path
+        self.now = _read(path) if path else Settings()
+
+    def change(self, **changes: Any) -> None:
+        """The change is on the disk before it takes effect."""
+        changed = parse(Settings, dict(self.now) | changes)
+        if self.path and changed != self.now:
+            try:
+                _write(self.path, changed)
+            except OSError as error:
+                raise OSError(f"Could not save to {self.path}: {error.strerror}.") from error
+        self.now = changed

@@ -1,0 +1,85 @@
+"""A real server on a thread, and short ways to talk to it."""
+
+import json
+import time
+from contextlib import ExitStack, contextmanager
+from itertools import count
+from threading import Thread
+
+from overhand.app.server.evening import evening
+from overhand.app.server.network import listen
+from overhand.app.server.web import Server
+
+PATIENCE = 60
+_ids = count()
+
+
+def until(condition, what="the condition"):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return result
+
+
+@contextmanager
+def serving(app, port=0):
+    """Serves on loopback only, whatever the app would let in."""
+    server = Server(app)
+    with listen(port, lan=False) as listener:
+        thread = Thread(target=server.run, args=([listener],))
+        port = listener.getsockname()[1]
+        thread.start()
+        try:
+            until(lambda: server.started, "the server")
+            yield port
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+class Overhand:
+    """What `overhand play` runs. `source` stands in for --camera."""
+
+    def __init__(self, data_dir, recogniser, source=None, *, lan=False):
+        self.data_dir, self._recogniser, self.source, self._lan = data_dir, recogniser, source, lan
+        self.port, self._stack = 0, ExitStack()
+
+    def __enter__(self):
+        self.app = self._stack.enter_context(
+            evening(self.data_dir, self._recogniser, self.source, lan=self._lan)
+        )
+        self.session, self.setup = self.app.state.session, self.app.state.setup
+        self.port = self._stack.enter_context(serving(self.app, self.port))
+        self.url = f"http://127.0.0.1:{self.port}/"
+        return self
+
+    def __exit__(self, *_):
+        self._stack.close()
+
+    def restart(self):
+        self.__exit__()
+        self.__enter__()
+
+    def code(self, seat):
+        """A seat's code, or with None the display's."""
+        now = self.session.settings.now
+        return now.display_code if seat is None else now.seat_codes[seat]
+
+
+def bearer(code):
+    return {"Authorization": f"Bearer {code}"}
+
+
+def action(game, **parts):
+    return {"game": game, "id": f"action-{next(_ids)}", "action": parts}
+
+
+def events(response):
+    """The (name, data) of each event in a stream."""
+    name = None
+    for line in response.iter_lines():
+        if line.startswith("event: "):
+            name = line.removeprefix("event: ")
+        elif line.startswith("data: "):
+            yield name, json.loads(line.removeprefix("data: "))

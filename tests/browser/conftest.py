@@ -1,0 +1,45 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.app.server.running import PATIENCE
+from tests.browser.screens import AXE, Screen
+
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+@pytest.fixture(scope="package")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not path:
+        pytest.skip("no browser: install Chromium")
+    if not AXE.is_file():
+        pytest.skip("no axe: run .ci/install-page-tools")
+    expect.set_options(timeout=PATIENCE * 1000)
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=QUIET) as it:
+        yield it
+
+
+@pytest.fixture
+def open_screen(browser):
+    """Opens a device. The test fails if any logs an error or asks another host for anything."""
+    screens = []
+
+    def open_screen(url, size="laptop"):
+        screens.append(Screen(browser, url, size))
+        return screens[-1]
+
+    yield open_screen
+    for screen in screens:
+        screen.page.context.close()
+    faults = [fault for screen in screens for fault in screen.faults]
+    assert not faults, "\n".join(faults)

@@ -1,0 +1,111 @@
+"""One device's browser, used as a player would use it."""
+
+import os
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from tests.app.server.running import PATIENCE
+
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+SIZES = {
+    "tv": (1920, 1080),
+    "laptop": (1366, 768),
+    "tablet": (1024, 768),
+    "upright": (820, 1180),
+    "phone": (390, 844),
+}
+LONG_NAMES = [
+    "Maximiliana Featherstonehaugh",
+    "Bartholomew Oyelaran-Whitlock",
+    "Wolfeschlegelsteinhausen",
+    "Anastasia Konstantinopoulou",
+    "Siobhán Ní Fhlaithbheartaigh",
+]
+
+_COUNT_TAPS = "addEventListener('click', (event) => event.isTrusted && tapped(), true)"
+_AXE_RUN = """async () => (await axe.run({resultTypes: ['violations']})).violations
+    .filter((it) => ['serious', 'critical'].includes(it.impact))
+    .map((it) => `${it.id}: ${it.nodes.map((node) => node.html.slice(0, 120)).join(' | ')}`)"""
+_TOO_WIDE = """() => [...document.querySelectorAll('html, .display, .roster, .aside, .body')]
+    .filter((it) => it.scrollWidth > it.clientWidth + 1).map((it) => it.className || 'the page')"""
+
+
+class Screen:
+    def __init__(self, browser, url, size):
+        width, height = SIZES[size]
+        context = browser.new_context(viewport={"width": width, "height": height}, reduced_motion="reduce")
+        context.set_default_timeout(PATIENCE * 1000)
+        self.page, self.size, self.faults, self.taps = context.new_page(), size, [], 0
+        self._home, self._offline = urlsplit(url).netloc, False
+        self.page.on("console", self._logged)
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.on("request", self._requested)
+        self.page.expose_function("tapped", self._tapped)
+        self.page.add_init_script(_COUNT_TAPS)
+        self.page.goto(url)
+
+    def _tapped(self):
+        self.taps += 1
+
+    def _logged(self, message):
+        browsers_own = message.text.startswith("Failed to load resource")
+        if message.type in ("error", "warning") and not (self._offline and browsers_own):
+            self.faults.append(f"{message.text} {message.location}")
+
+    def _requested(self, request):
+        if urlsplit(request.url).netloc not in (self._home, ""):
+            self.faults.append(f"asked for {request.url}")
+
+    @contextmanager
+    def cut_off(self):
+        """While the server is away or refuses it, the browser itself logs each failed request."""
+        self._offline = True
+        yield
+        self.page.evaluate("0")
+        self._offline = False
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def tap(self, offer_id):
+        self.page.locator(f'[data-offer="{offer_id}"]').click()
+
+    def area(self, area_id):
+        return self.page.locator(f'[data-area="{area_id}"]')
+
+    def shows(self, selector, text):
+        expect(self.page.locator(selector)).to_contain_text(text)
+
+    def verdict(self, outcome):
+        expect(self.page.locator(".tally")).to_have_attribute("data-outcome", outcome)
+
+    def step(self, step):
+        expect(self.page.locator(".display")).to_have_attribute("data-step", step)
+
+    def tap_in(self, area_id, faces):
+        """Open the picker on an area's first gap and tap cards until it closes by itself."""
+        self.area(area_id).locator(".gap").first.click()
+        for face in faces.split():
+            with self.page.expect_response("**/api/act"):
+                self.page.locator(f'dialog [data-face="{face}"]').click()
+        expect(self.page.locator("dialog")).to_have_count(0)
+
+    def resize(self, size):
+        self.page.set_viewport_size(dict(zip(("width", "height"), SIZES[size], strict=True)))
+
+    def inspect(self, name, sizes=None):
+        """A serious axe violation or a sideways scroll is a fault. OVERHAND_SCREENSHOTS keeps pictures."""
+        folder = os.environ.get("OVERHAND_SCREENSHOTS")
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text(encoding="utf-8"))
+        for size in sizes or [self.size]:
+            self.resize(size)
+            if folder:
+                self.page.evaluate("scrollTo(0, 0)")
+                self.page.screenshot(path=Path(folder) / f"{name}-{size}.png", full_page=True)
+            self.faults += [f"{name}, {size}: {it} scrolls sideways" for it in self.page.evaluate(_TOO_WIDE)]
+        self.faults += [f"{name}: {violation}" for violation in self.page.evaluate(_AXE_RUN)]
+        self.resize(self.size)
