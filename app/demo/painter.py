@@ -19,6 +19,7 @@ SIZE = (1600, 900)
 CARD = (120, 168)
 CLOTH = (62, 88, 30)
 HAND = (300, 710)  # with its forearm
+HAND_SEED = 9  # fingers are drawn at random lengths, and some of those make a rude gesture
 FINGERTIPS = 0.12  # how far down the hand a card is held
 
 
@@ -41,7 +42,7 @@ class Painter:
         self._size, self._zoom = np.array(size), size[0] / SIZE[0]
         self._cloth = surfaces.felt(rng, *size, CLOTH)
         self._style = drawn.Style(drawn_pips(rng))
-        self._hand = props.hand(rng)
+        self._hand = props.hand(np.random.default_rng(HAND_SEED))
         self._sprites: dict[str, CardSprite] = {}
 
     def _sprite(self, face: str) -> CardSprite:

@@ -4,6 +4,7 @@ Whatever has come into the picture and is neither card nor token counts as an ar
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -27,8 +28,14 @@ class Difference:
 
     def arms(self, explained: Mask) -> list[Mask]:
         """`explained` is where pieces lie or lay."""
-        plain = self.change.plain
+        if not self.change.plain.any():
+            return []
         explained = grow(explained, 0.07 * self.card)
+        # Skin can be the very colour of a wooden table, but it has no grain.
+        grain_was, grain_now = self._grain
+        plain = self.change.plain | cv2.compare(
+            cv2.convertScaleAbs(grain_was, alpha=0.5), cv2.add(grain_now, 1), cv2.CMP_GT
+        )
         if cv2.countNonZero(plain & ~explained) < FROM_THE_EDGE * self.card**2 / 2:
             return []
         solid = cv2.morphologyEx(plain, cv2.MORPH_CLOSE, square(FINGER * self.card / 2))
@@ -41,14 +48,33 @@ class Difference:
                 arms.append(arm)
         return arms
 
-    def _has_come(self, blob: Mask, explained: Mask) -> bool:
-        """Something that came has its edge in the new picture, and something that left in the old.
+    @cached_property
+    def _grain(self) -> tuple[Mask, Mask]:
+        was, now = (
+            cv2.medianBlur(contrast(cv2.extractChannel(p, 1)), 5) for p in (self.change.before, self.now)
+        )
+        return was, now
 
-        A soft shadow has one in neither.
-        """
+    def _has_come(self, blob: Mask, explained: Mask) -> bool:
+        """Something that came has its edge in the new picture, and something that left in the old."""
+        pictures = self.change.before, self.now
+        colour_was, colour_now = (np.array(cv2.mean(picture, blob)[:3]) + 2 for picture in pictures)
+        light = colour_now / colour_was
+        grain_was, grain_now = (cv2.mean(grain, blob)[0] for grain in self._grain)
+        if grain_now + 1.5 < 0.6 * grain_was * min(light.mean(), 1):
+            return True
         rim = cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, square(2)) & ~grow(explained, 2)
-        was, now = (cv2.mean(contrast(cv2.blur(p, (3, 3))), rim)[0] for p in (self.change.before, self.now))
-        return bool(now > was + 2) or not rim.any()
+        edge_was, edge_now = (cv2.mean(contrast(cv2.blur(picture, (3, 3))), rim)[0] for picture in pictures)
+        # A shadow keeps the table's hue, and has a soft edge.
+        like_a_shadow = light.max() < 1.2 * light.min()
+        least = max(2, 0.2 * np.abs(colour_now - colour_was).max()) if like_a_shadow else 2
+        return bool(edge_now > edge_was + least) or not rim.any()
+
+    def shows_through(self, arm: Mask, place: Points) -> bool:
+        """Whether a card that can be read lies in the midst of this arm, which is then only another light."""
+        card = stencil(arm, [place])
+        ring = grow(card, 0.25 * self.card) & ~grow(card, 0.15 * self.card)
+        return cv2.countNonZero(arm & ring) > 0.75 * cv2.countNonZero(ring)
 
     def hides(self, arm: Mask, place: Points, pieces: Mask) -> bool:
         """Whether a piece's place has the arm's colours rather than those of the table round it."""

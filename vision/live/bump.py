@@ -1,10 +1,14 @@
 """Work out how a knocked camera has moved."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
 from overhand.vision.geometry import Picture, Points, project
 from overhand.vision.live.masks import Mask
+from overhand.vision.live.things import Tracked, apart, height
+from overhand.vision.sighting import SeenCard
 
 LEAST_LANDMARKS = 15
 
@@ -42,3 +46,16 @@ def warped(before: Picture, matrix: Points, after: Picture) -> Picture:
     """`before` as the moved camera would have seen it, with what has come into view taken from `after`."""
     size = after.shape[1::-1]
     return cv2.warpAffine(before, matrix[:2], size, after.copy(), borderMode=cv2.BORDER_TRANSPARENT)
+
+
+def moved_as_one(before: Sequence[Tracked], after: Sequence[Tracked]) -> bool:
+    """Whether all the cards went a fair way together. On a plain cloth that is the only sign of a knock."""
+    old, new = (
+        {p.thing.card: p.thing for p in ps if isinstance(p.thing, SeenCard)} for ps in (before, after)
+    )
+    both = [face for face in old if face in new]
+    if len(both) < max(3, 0.7 * len(old)) or min(apart(old[face], new[face]) for face in both) < 0.3:
+        return False
+    starts, ends = (np.array([cards[face].centre for face in both]) for cards in (old, new))
+    _, agreed = cv2.estimateAffinePartial2D(starts, ends, ransacReprojThreshold=0.06 * height(old[both[0]]))
+    return agreed is not None and bool(agreed.all())

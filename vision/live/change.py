@@ -1,6 +1,6 @@
 """Compare two thumbnails of a table, seeing through sensor noise and changes of exposure."""
 
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import cv2
@@ -28,10 +28,9 @@ def thumbnail(picture: Picture) -> tuple[Picture, int]:
     return picture, scale
 
 
-def contrast(picture: Picture, reach: float = 1) -> Mask:
+def contrast(picture: Picture) -> Mask:
     """How much the picture varies round each pixel, in whichever colour varies most."""
-    blue, green, red = cv2.split(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, square(reach)))
-    return cv2.max(cv2.max(blue, green), red)
+    return reduce(cv2.max, cv2.split(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, square(1))))
 
 
 def is_featureless(picture: Picture) -> bool:
@@ -77,15 +76,21 @@ class Change:
         gain, self._noise = _exposure(before, after)
         self.gain = float(gain.mean())
         self.before, self._after = before, after  # `before` is given the exposure of `after`
+        self._burnt: Picture | None = None
         if np.abs(gain - 1).max() > 0.01:
             self.before = cv2.LUT(before, _table(_LEVELS * gain))
-            if gain.min() < 1:
-                # What was burnt out before could be any brightness now.
-                self._after = cv2.LUT(after, _table(np.minimum(_LEVELS, 255 * gain)))
+            # Light past white is lost in one picture and not in the other, and so is its share of an edge.
+            if self.gain > 1:
+                lost = cv2.LUT(before, _table(_LEVELS * gain - 255))
+            else:
+                lost = cv2.LUT(after, _table(_LEVELS - 255 * gain))
+            self._burnt = cv2.dilate(lost, square(1))
 
     def _beyond(self, difference: Picture, floor: float, part: float, pixels: int) -> Mask:
         """Where the difference is more than the noise, in at least so many pixels close together."""
         allowed = cv2.convertScaleAbs(self._after, alpha=part, beta=max(floor, min(4 * self._noise, 24)))
+        if self._burnt is not None:
+            allowed = cv2.add(allowed, self._burnt)
         mask = ~cv2.inRange(cv2.subtract(difference, allowed), np.zeros(3), np.zeros(3))
         if not mask.any():
             return mask

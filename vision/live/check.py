@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 
 from overhand.vision.geometry import Picture, perspective
-from overhand.vision.live.focus import BLURRED, sharpness
+from overhand.vision.live.focus import sharpness
 from overhand.vision.live.things import height, outline
 from overhand.vision.sighting import SeenCard, Sighting
 
 SMALLEST_CARD = 90  # pixels along a card's long side
 DARKEST_PAPER = 85
+SOFTEST = 0.44  # the sharpness of an edge under a Gaussian blur of a little over 2 pixels
 WASHED_OUT = 0.62  # ink that is this bright, against its paper, has a reflection on it
 
 ADVICE = {
@@ -79,7 +80,7 @@ def _light_and_focus(parts: list[Picture]) -> dict[str, bool]:
         for p in parts
     ]
     measured = [value for part in scaled if (value := sharpness(part)) is not None]
-    return {"too_dark": paper < DARKEST_PAPER, "blurred": bool(measured) and median(measured) < BLURRED}
+    return {"too_dark": paper < DARKEST_PAPER, "blurred": bool(measured) and median(measured) < SOFTEST}
 
 
 def _is_large(face: Picture) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 from overhand.vision.geometry import Picture
 from overhand.vision.live.masks import square
 
-BLURRED = 0.3  # the sharpness of an edge under a Gaussian blur of about 2.5 pixels
+BLURRED = 0.3  # the sharpness of an edge under a Gaussian blur of 4 pixels
 SOFTER = 0.72  # this much of the usual sharpness is a camera that has lost its focus
 FOCUS_SECONDS = 3.0
 FAINTEST_EDGE = 45

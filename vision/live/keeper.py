@@ -32,32 +32,39 @@ class Keeper:
     def follow(self, matrix: Points) -> None:
         self.pieces = [replace(piece, thing=shifted(piece.thing, matrix)) for piece in self.pieces]
 
-    def judge(self, survey: Survey, time: float) -> bool:
-        """Take in the survey. True if it shows another table altogether."""
+    def judge(self, survey: Survey, time: float, anew: Mask) -> bool:
+        """Take in the survey, which has read `anew` for the first time. True if it shows another table."""
         change = Change(self.clear, survey.small)
-        difference = Difference(change, survey.small, survey.card)
+        # Under a low camera a card can be larger than a hand's part of the picture.
+        card = min(survey.card, min(self.covered.shape) / 4)
+        difference = Difference(change, survey.small, card)
         pairs, missing, arrivals = self._pair(survey.things, change.plain)
+        # Nothing can have been laid where nothing changed.
+        arrivals = [
+            t for t in arrivals if is_sure_card(t) or share(change.plain | anew, self._place(t)) > 0.01
+        ]
         places = self._stencil([piece.thing for piece in self.pieces] + arrivals)
-        arms = difference.arms(places)
+        arms, hidden = self._arms(difference, places, [old for old, _ in pairs], missing, arrivals)
         arm = np.bitwise_or.reduce([np.zeros_like(places), *arms])
         self._arm_since = np.where(arm, np.minimum(self._arm_since, time), np.inf)
-        hidden = [p for p in missing if any(difference.hides(a, self._place(p.thing), places) for a in arms)]
         fresh = [a for a in arms if self._rested(a, time) < RESTING_SECONDS]
-        changed = extent(grow(change.plain, 2))
-        new_cards = sum(map(is_sure_card, arrivals))
-        another = not pairs and changed > (WIDE if new_cards else WHOLE)
+        changed = extent(grow(change.plain, 2) & ~places) / max(extent(~places), 0.1)
+        stayed = any(apart(old.thing, new) < IN_PLACE for old, new in pairs)
+        new_cards = 0 if stayed else sum(map(is_sure_card, arrivals))
+        another_view = changed > (WIDE if new_cards else WHOLE)
         # An arm does not take every card away and bring others while it lies there.
-        dealt_anew = missing and not pairs and new_cards and (not hidden or (new_cards > 1 and not fresh))
-        if another or dealt_anew:
-            self.pieces = [Tracked(next(self._ids), thing) for thing in arrivals]
+        dealt_anew = missing and new_cards and (not hidden or (new_cards > 1 and not fresh))
+        if another_view or dealt_anew:
+            self.pieces = [self._renewed(old, new, change.plain, arm) for old, new in pairs]
+            self.pieces += [Tracked(next(self._ids), thing) for thing in arrivals]
             self._leave_out(np.zeros_like(arm), np.zeros_like(arm), difference)
-            return another
+            return another_view and not stayed
 
         arms = [a for a in arms if hidden or self._rested(a, time) < FURNITURE_SECONDS]
-        near = grow(np.bitwise_or.reduce([np.zeros_like(arm), *arms]), 1.5 * FINGER * survey.card)
+        near = grow(np.bitwise_or.reduce([np.zeros_like(arm), *arms]), 1.5 * FINGER * card)
         covered = np.bitwise_or.reduce([self._stencil([p.thing for p in hidden]), *fresh])
         # What is half under an arm, or still in the hand, waits.
-        held = grow(covered, 1.5 * FINGER * survey.card)
+        held = grow(covered, 1.5 * FINGER * card)
         waiting = [t for t in arrivals if share(held if is_sure_card(t) else near, self._place(t))]
         landed = [thing for thing in arrivals if thing not in waiting]
         visible = self._stencil([new for _, new in pairs] + landed) if missing else places
@@ -75,6 +82,26 @@ class Keeper:
         covered |= self._stencil(waiting)
         self._leave_out(near | covered, covered, difference)
         return False
+
+    def _arms(
+        self,
+        difference: Difference,
+        places: Mask,
+        seen: list[Tracked],
+        missing: list[Tracked],
+        arrivals: list[Thing],
+    ) -> tuple[list[Mask], list[Tracked]]:
+        """The arms, and the missing pieces that lie under them."""
+        replaced = self._stencil([thing for thing in arrivals if is_sure_card(thing)])
+        missing = [piece for piece in missing if share(replaced, self._place(piece.thing)) < 0.5]
+        cards = [self._place(piece.thing) for piece in seen if is_sure_card(piece.thing)]
+        arms, hidden = [], []
+        for arm in difference.arms(places):
+            under = [piece for piece in missing if difference.hides(arm, self._place(piece.thing), places)]
+            if under or not any(difference.shows_through(arm, card) for card in cards):
+                arms.append(arm)
+                hidden += [piece for piece in under if piece not in hidden]
+        return arms, hidden
 
     def _leave_out(self, unclear: Mask, covered: Mask, difference: Difference) -> None:
         self.covered, self.sees_arm = covered, bool(unclear.any())

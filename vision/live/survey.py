@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from overhand.vision.geometry import Picture, Points
+from overhand.vision.live.change import Change
 from overhand.vision.live.focus import Focus, sharpness
 from overhand.vision.live.masks import Mask, blobs, extent, grow, share, stencil
 from overhand.vision.live.things import Thing, height, is_sure_card, look_alike, outline, shifted, things_in
@@ -53,17 +54,22 @@ class Survey:
     def follow(self, matrix: Points) -> None:
         self.things = [shifted(thing, matrix) for thing in self.things]
 
-    def read(self, picture: Picture, small: Picture, before: Picture, changed: Mask, time: float) -> Mask:
-        """Read what has changed since `before`. Gives the parts left for later, being out of focus."""
+    def read(self, picture: Picture, small: Picture, change: Change, changed: Mask, time: float) -> Mask:
+        """Read the `changed` part of a change. Gives the parts left for later, being out of focus."""
         touched = [thing for thing in self.things if self._touches(thing, changed)]
         places = changed | stencil(changed, (outline(thing) / self._scale for thing in touched))
         wide = extent(grow(changed, 2)) > WIDE
         later = np.zeros_like(changed)
-        self.small = before.copy()
+        cards = [thing for thing in self.things if is_sure_card(thing)]
+        # A lens that loses its focus changes every card a little, and none of them much.
+        in_focus = not all(self._touches(card, changed | change.faint) for card in cards)
+        in_place = sum(share(change.plain, outline(card) / self._scale) < 0.2 for card in cards)
+        same_view = 2 * in_place >= len(cards) and extent(change.plain) < WIDE / 2
+        self.small = change.before.copy()
         for window, part in self._windows(picture, places, wide=wide):
             left, top, right, bottom = window
             measured = sharpness(picture[top:bottom, left:right])
-            blurred = self._focus.is_blurred(measured, same_view=len(touched) < len(self.things))
+            blurred = not in_focus and self._focus.is_blurred(measured, same_view=same_view)
             if blurred and self._focus.worth_waiting(time):
                 later |= part
                 continue

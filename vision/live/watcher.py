@@ -16,6 +16,7 @@ from overhand.vision.live.motion import SETTLE_SECONDS, Motion
 from overhand.vision.live.report import PictureStatus, Report
 from overhand.vision.live.survey import Recognising, Survey
 from overhand.vision.live.things import outline, sighting_of
+from overhand.vision.sighting import SeenCard
 
 FAINT_SECONDS = (
     1.0  # between readings of changes too faint to be motion, which a shaky camera never stops making
@@ -95,23 +96,24 @@ class Watcher:
             if time < self._faint_due or not ready.any():
                 return plain
             self._faint_read, self._faint_due = time, np.inf
-        before = change.before
         if self._has_read and self._may_be_bumped(ready):
             if moving.any() and extent(moving) > 0.02:
                 return plain
             if self._follow_bump():
-                before, ready = self._small, np.full_like(ready, 255)
+                ready = np.full_like(ready, 255)
                 self._unread[:] = 255
-        later = self._survey.read(self._last, self._small, before, ready, time)
+        later = self._survey.read(self._last, self._small, change, ready, time)
         done = ready & ~later
-        self._unread &= ~done
         if done.any():
             self._judge(time)
+            self._unread &= ~done
             self._has_read = True
         return np.asarray((plain | self._unread) & ~done)
 
     def _judge(self, time: float) -> None:
-        self._moved |= self._keeper.judge(self._survey, time) and self._has_read
+        before = self._keeper.pieces
+        another_table = self._keeper.judge(self._survey, time, self._unread)
+        self._moved |= (another_table and self._has_read) or bump.moved_as_one(before, self._keeper.pieces)
         self._arm_due = time + ARM_SECONDS if self._keeper.sees_arm else np.inf
 
     def _may_be_bumped(self, changed: Mask) -> bool:
@@ -126,12 +128,7 @@ class Watcher:
         before = Change(keeper.clear, small).before
         pieces = stencil(small, (outline(piece.thing, 1.3) / self._scale for piece in keeper.pieces))
         matrix = bump.shift(before, small, ~pieces)
-        if matrix is None:
-            # On a plain cloth, cards that all moved as one were either knocked or slid. Only people know.
-            slid = bump.shift(before, small, pieces) if len(keeper.pieces) > 2 else None
-            self._moved |= slid is not None and bump.distance(slid, small) > self._survey.card / 3
-            return False
-        if bump.distance(matrix, small) < 1.5:
+        if matrix is None or bump.distance(matrix, small) < 1.5:
             return False
         keeper.clear = bump.warped(before, matrix, small)
         enlarge = np.diag([self._scale, self._scale, 1.0])
@@ -152,7 +149,7 @@ class Watcher:
             places = [polygons[name], *(outline(piece.thing, 0.8) for piece in lying)]
             if unsettled.any() and any(share(unsettled, place / self._scale) > 0.002 for place in places):
                 laid[name] = Area(status=Status.COVERED)
-            elif moved and not lying:
+            elif moved and not any(isinstance(piece.thing, SeenCard) for piece in lying):
                 # The cards may only be out of sight, and an empty area would record them.
                 laid[name] = Area(status=Status.LOST)
             else:

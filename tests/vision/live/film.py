@@ -1,0 +1,95 @@
+"""Shoot pictures through a pretend camera into a watcher, in video time."""
+
+import itertools
+import time
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from overhand.models.scenes import props
+from overhand.models.scenes.canvas import Canvas
+from overhand.vision.geometry import outline_of
+from overhand.vision.live import PictureStatus
+from overhand.vision.live.watcher import Watcher
+
+
+class Counting:
+    """A recogniser of cards alone, which notes the size of each picture that it is given."""
+
+    def __init__(self, recogniser):
+        self.recogniser, self.calls = recogniser, []
+
+    def recognise(self, picture, card_height=None):
+        self.calls.append((picture.shape[1::-1], card_height))
+        return replace(self.recogniser.recognise(picture, card_height), tokens=())
+
+
+def until(condition):
+    """Wait for something that other threads do, and give the condition's value."""
+    deadline = time.monotonic() + 60
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return value
+
+
+def faces(report):
+    return sorted(str(card.card) for card in report.sighting.cards)
+
+
+def with_arm(picture, tip, seed=3, width=0.3):
+    """An arm from the bottom edge to `tip`. Its width is a fraction of the picture's height."""
+    high, wide = picture.shape[:2]
+    down = np.array([0.06 * high, 0.6 * high])
+    centre = np.array([tip[0] * wide, tip[1] * high]) + 0.85 * down
+    canvas = Canvas(picture.copy())
+    across = np.array([1, -0.1]) * width * high * 0.75
+    canvas.lay_clutter(props.hand(np.random.default_rng(seed)), outline_of(centre, across, down), lift=5)
+    return canvas.picture
+
+
+class Sensor:
+    """Adds noise, and an exposure that drifts up and down by `drift`."""
+
+    def __init__(self, noise=4, drift=0.2):
+        self._noise, self._drift, self._rng, self._grain = noise, drift, np.random.default_rng(0), None
+
+    def __call__(self, picture, seconds):
+        high, wide = picture.shape[:2]
+        if self._grain is None:
+            grain = self._rng.standard_normal((high + 64, wide + 64, 3), np.float32) * self._noise
+            self._grain = np.round(grain + 128).astype(np.uint8)
+        y, x = self._rng.integers(0, 64, 2)
+        gain = 1 + self._drift * np.sin(seconds * 0.7)
+        return cv2.addWeighted(picture, gain, self._grain[y : y + high, x : x + wide], 1, -128)
+
+
+class Film:
+    def __init__(self, recogniser, areas=None, fps=10, **sensor):
+        self.recogniser, self.areas, self.fps = Counting(recogniser), areas or {}, fps
+        self.sensor, self.time, self.watcher, self.reports = Sensor(**sensor), 0.0, None, []
+
+    def see(self, frame):
+        self.watcher = self.watcher or Watcher(self.recogniser, frame)
+        self.reports.append(self.watcher.see(frame, self.time, self.areas))
+        self.time += 1 / self.fps
+        return self.reports[-1]
+
+    def play(self, pictures):
+        return [self.see(self.sensor(picture, self.time)) for picture in pictures]
+
+    def hold(self, picture, seconds=1):
+        return self.play([picture] * round(seconds * self.fps))
+
+    def cross(self, picture, seconds=1, **arm):
+        sweep = np.linspace(-0.25, 1.15, round(seconds * self.fps))
+        return self.play(with_arm(picture, (x, 0.1), **arm) for x in sweep)
+
+    @property
+    def last(self):
+        return self.reports[-1]
+
+    def steady_tables(self):
+        steady = (faces(report) for report in self.reports if report.status == PictureStatus.STEADY)
+        return [table for table, _ in itertools.groupby(steady)]
