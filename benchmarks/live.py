@@ -143,7 +143,7 @@ def main(minutes: float) -> None:
     recogniser = Recogniser(MODEL)
     early, late = peak_megabytes(recogniser, minutes)
     print(
-        f"Peak memory over {minutes:g} minutes of play: {early:.0f} MB after a quarter, {late:.0f} MB at the end"
+        f"Peak memory: {early:.0f} MB after {minutes / 4:g} minutes of play, {late:.0f} MB after {minutes:g}"
     )
     for fps in (10, 30):
         print(

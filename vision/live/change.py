@@ -59,7 +59,7 @@ def _exposure(before: Picture, after: Picture) -> tuple[NDArray[Any], float]:
     for _ in range(2):
         fits = fitting(gain)
         gain = ((new * old) @ fits + 500 * gain) / ((old * old) @ fits + 500)
-    usual = 1 / MOST_GAIN < gain.min() and gain.max() < min(MOST_GAIN, MOST_TINT * gain.min())
+    usual = gain.min() > 1 / MOST_GAIN and gain.max() < min(MOST_GAIN, MOST_TINT * gain.min())
     if not usual or fits.sum() < 0.2 * unclipped.sum() or not fits.any():
         return np.ones(3, np.float32), 0.0
     return gain, 1.25 * float((np.abs(new - gain[:, None] * old) @ fits).max() / fits.sum())

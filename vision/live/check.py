@@ -21,7 +21,7 @@ ADVICE = {
     "no_cards": "No cards in sight. Lay three or four face up. If they are there, lower the camera.",
     "too_high": "The camera is too high for these cards. Lower it by about {lower}%.",
     "too_dark": "It is too dark. Turn a lamp on, or bring one closer.",
-    "glare": "There is glare on the cards. Move the lamp to one side, or take the cards out of their sleeves.",
+    "glare": "There is glare on the cards. Move the lamp to one side, or take off their sleeves.",
     "blurred": "The picture is blurred. Wipe the lens and focus it, or raise the camera a little.",
     "unsure": "Some cards are hard to read. Spread them out so that their corners show, in even light.",
 }

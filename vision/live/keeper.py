@@ -14,6 +14,7 @@ from overhand.vision.live.survey import WIDE, Survey
 from overhand.vision.live.things import Thing, Tracked, apart, is_sure_card, look_alike, outline, shifted
 from overhand.vision.sighting import SeenCard
 
+IN_PLACE = 0.1
 NUDGE = 0.6  # how far a piece can be pushed, in its own heights, and still be known
 # An arm that hides no piece stops holding its area up after the first, and is furniture after the second.
 RESTING_SECONDS, FURNITURE_SECONDS = 2.0, 30.0
@@ -53,7 +54,7 @@ class Keeper:
         new_cards = 0 if stayed else sum(map(is_sure_card, arrivals))
         another_view = changed > (WIDE if new_cards else WHOLE)
         # An arm does not take every card away and bring others while it lies there.
-        dealt_anew = missing and new_cards and (not hidden or (new_cards > 1 and not fresh))
+        dealt_anew = new_cards and len(hidden) < len(missing) and not (hidden and fresh)
         if another_view or dealt_anew:
             self.pieces = [self._renewed(old, new, change.plain, arm) for old, new in pairs]
             self.pieces += [Tracked(next(self._ids), thing) for thing in arrivals]
@@ -145,7 +146,10 @@ class Keeper:
         """The same piece in another light, rather than one swapped for it."""
         certain = is_sure_card(old) and is_sure_card(new)
         return (
-            type(old) is type(new) and not certain and apart(old, new) < 0.1 and self._untouched(old, changed)
+            type(old) is type(new)
+            and not certain
+            and apart(old, new) < IN_PLACE
+            and self._untouched(old, changed)
         )
 
     def _renewed(self, piece: Tracked, new: Thing, changed: Mask, near_arm: Mask) -> Tracked:

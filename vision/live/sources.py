@@ -254,6 +254,10 @@ def source_for(text: str) -> Source:
         return Stream(text)
     if any(text == camera.name for camera in list_cameras()):
         return Webcam(text)
+    return _file_or_name(text)
+
+
+def _file_or_name(text: str) -> Source:
     path = os.path.expanduser(text)  # noqa: PTH111 - pathlib raises on an unknown user
     if os.path.isfile(path):  # noqa: PTH113 - pathlib raises on a long name
         return VideoFile(Path(path))

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -106,7 +107,7 @@ def test_the_simulated_table_is_read_and_keeps_its_ids_through_a_pause_and_an_un
             restore()
             assert becomes(camera, PictureStatus.STEADY).laid["row"].cards == cards
             until(lambda: told[-1].status == PictureStatus.STEADY)
-    assert all(before != after for before, after in zip(told, told[1:], strict=False))
+    assert all(before != after for before, after in pairwise(told))
 
 
 @pytest.mark.parametrize("fault", [CameraError("It fell off."), cv2.error("rtsp://ana:hunter2@cam/")])
