@@ -11,7 +11,7 @@ import numpy as np
 
 from overhand.vision.geometry import Picture, Points
 from overhand.vision.live.change import Change, contrast
-from overhand.vision.live.masks import Mask, blobs, grow, reaches_edge, share, square, stencil
+from overhand.vision.live.masks import Mask, blobs, count, grow, reaches_edge, share, square, stencil
 
 # The least that counts, in square card heights. A dark sleeve on a dark cloth leaves a hand with no arm.
 FROM_THE_EDGE, ON_ITS_OWN = 0.2, 0.55
@@ -28,23 +28,21 @@ class Difference:
 
     def arms(self, explained: Mask) -> list[Mask]:
         """`explained` is where pieces lie or lay."""
-        if not self.change.plain.any():
-            return []
         explained = grow(explained, 0.07 * self.card)
+        if count(self.change.plain & ~explained) < (FINGER * self.card) ** 2:
+            return []
         # Skin can be the very colour of a wooden table, but it has no grain.
         grain_was, grain_now = self._grain
         plain = self.change.plain | cv2.compare(
             cv2.convertScaleAbs(grain_was, alpha=0.5), cv2.add(grain_now, 1), cv2.CMP_GT
         )
-        if cv2.countNonZero(plain & ~explained) < FROM_THE_EDGE * self.card**2 / 2:
-            return []
-        solid = cv2.morphologyEx(plain, cv2.MORPH_CLOSE, square(FINGER * self.card / 2))
-        strange = cv2.morphologyEx(solid & ~explained, cv2.MORPH_OPEN, square(FINGER * self.card / 3))
+        solid: Mask = cv2.morphologyEx(plain, cv2.MORPH_CLOSE, square(FINGER * self.card / 2))
+        strange: Mask = cv2.morphologyEx(solid & ~explained, cv2.MORPH_OPEN, square(FINGER * self.card / 3))
         arms = []
         for blob in blobs(solid | (explained & grow(strange, FINGER * self.card))):
             arm = blob & strange
             least = FROM_THE_EDGE if reaches_edge(arm) else ON_ITS_OWN
-            if cv2.countNonZero(arm) > least * self.card**2 and self._has_come(arm, explained):
+            if count(arm) > least * self.card**2 and self._has_come(arm, explained):
                 arms.append(arm)
         return arms
 
@@ -74,7 +72,7 @@ class Difference:
         """Whether a card that can be read lies in the midst of this arm, which is then only another light."""
         card = stencil(arm, [place])
         ring = grow(card, 0.25 * self.card) & ~grow(card, 0.15 * self.card)
-        return cv2.countNonZero(arm & ring) > 0.75 * cv2.countNonZero(ring)
+        return count(arm & ring) > 0.75 * count(ring)
 
     def hides(self, arm: Mask, place: Points, pieces: Mask) -> bool:
         """Whether a piece's place has the arm's colours rather than those of the table round it."""

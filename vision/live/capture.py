@@ -36,7 +36,7 @@ class Capture:
         self._freeze = Freeze()
         self._newest: Frame | str = STARTING
         self._deadline = time.monotonic() + OPEN_SECONDS
-        self._threads = [thread for thread in after._threads if thread.is_alive()] if after else []
+        self._threads: list[threading.Thread] = [t for t in after._threads if t.is_alive()] if after else []
         self._inherited = len(self._threads)
         self._stopped = False
         self._begin()

@@ -52,13 +52,19 @@ def _exposure(before: Picture, after: Picture) -> tuple[NDArray[Any], float]:
     def fitting(gain: NDArray[Any]) -> NDArray[Any]:
         return np.asarray((np.abs(new - gain[:, None] * old) < 8 + 0.12 * new).all(axis=0) & unclipped)
 
-    gain = np.ones(3, np.float32)
+    def fitted(fits: NDArray[Any], guess: NDArray[Any]) -> NDArray[Any]:
+        return np.asarray(((new * old) @ fits + 500 * guess) / ((old * old) @ fits + 500))
+
+    gain: NDArray[Any] = np.ones(3, np.float32)
     # While a fair part of the picture is as it was, the rest is something lying on it.
-    if fitting(gain).sum() < 0.25 * unclipped.sum():
+    fits = fitting(gain)
+    if fits.sum() < 0.25 * unclipped.sum():
         gain = np.median((new[:, unclipped] + 2) / (old[:, unclipped] + 2), axis=1)
-    for _ in range(2):
         fits = fitting(gain)
-        gain = ((new * old) @ fits + 500 * gain) / ((old * old) @ fits + 500)
+    gain = fitted(fits, gain)
+    if np.abs(gain - 1).max() > 0.03:
+        fits = fitting(gain)
+        gain = fitted(fits, gain)
     usual = gain.min() > 1 / MOST_GAIN and gain.max() < min(MOST_GAIN, MOST_TINT * gain.min())
     if not usual or fits.sum() < 0.2 * unclipped.sum() or not fits.any():
         return np.ones(3, np.float32), 0.0
@@ -91,11 +97,11 @@ class Change:
         allowed = cv2.convertScaleAbs(self._after, alpha=part, beta=max(floor, min(4 * self._noise, 24)))
         if self._burnt is not None:
             allowed = cv2.add(allowed, self._burnt)
-        mask = ~cv2.inRange(cv2.subtract(difference, allowed), np.zeros(3), np.zeros(3))
+        mask: Mask = cv2.bitwise_not(cv2.inRange(cv2.subtract(difference, allowed), np.zeros(3), np.zeros(3)))
         if not mask.any():
             return mask
         crowd = cv2.boxFilter(mask & 1, -1, (5, 5), normalize=False)
-        return np.asarray(mask & cv2.threshold(crowd, pixels - 1, 255, cv2.THRESH_BINARY)[1])
+        return cv2.bitwise_and(mask, cv2.threshold(crowd, pixels - 1, 255, cv2.THRESH_BINARY)[1])
 
     @cached_property
     def faint(self) -> Mask:

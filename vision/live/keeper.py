@@ -9,7 +9,7 @@ import numpy as np
 from overhand.vision.geometry import Picture, Points
 from overhand.vision.live.arms import FINGER, Difference
 from overhand.vision.live.change import Change
-from overhand.vision.live.masks import Mask, extent, grow, share, stencil
+from overhand.vision.live.masks import Mask, extent, grow, share, spans, stencil
 from overhand.vision.live.survey import WIDE, Survey
 from overhand.vision.live.things import Thing, Tracked, apart, is_sure_card, look_alike, outline, shifted
 from overhand.vision.sighting import SeenCard
@@ -18,6 +18,7 @@ IN_PLACE = 0.1
 NUDGE = 0.6  # how far a piece can be pushed, in its own heights, and still be known
 # An arm that hides no piece stops holding its area up after the first, and is furniture after the second.
 RESTING_SECONDS, FURNITURE_SECONDS = 2.0, 30.0
+LEANING, LEANING_SECONDS = 0.25, 6.0
 WHOLE = 0.85  # with this much of the picture changed, it is another view even if it shows no card
 
 
@@ -47,12 +48,14 @@ class Keeper:
         places = self._stencil([piece.thing for piece in self.pieces] + arrivals)
         arms, hidden = self._arms(difference, places, [old for old, _ in pairs], missing, arrivals)
         arm = np.bitwise_or.reduce([np.zeros_like(places), *arms])
-        self._arm_since = np.where(arm, np.minimum(self._arm_since, time), np.inf)
+        if arms or self.sees_arm:
+            self._arm_since = np.where(arm, np.minimum(self._arm_since, time), np.inf)
         fresh = [a for a in arms if self._rested(a, time) < RESTING_SECONDS]
         changed = extent(grow(change.plain, 2) & ~places) / max(extent(~places), 0.1)
         stayed = any(apart(old.thing, new) < IN_PLACE for old, new in pairs)
         new_cards = 0 if stayed else sum(map(is_sure_card, arrivals))
-        another_view = changed > (WIDE if new_cards else WHOLE)
+        another_view = changed > (WIDE if new_cards or (len(arrivals) > 2 and not stayed) else WHOLE)
+        another_view |= not stayed and any(self._is_no_arm(a, time) for a in arms)
         # An arm does not take every card away and bring others while it lies there.
         dealt_anew = new_cards and len(hidden) < len(missing) and not (hidden and fresh)
         if another_view or dealt_anew:
@@ -81,7 +84,9 @@ class Keeper:
             *(Tracked(next(self._ids), thing) for thing in landed),
         ]
         covered |= self._stencil(waiting)
-        self._leave_out(near | covered, covered, difference)
+        # The fingers on a card that can still be read are no part of the clear table either.
+        fingered = [old.thing for old, new in pairs if self._is_fingered(old.thing, new, near)]
+        self._leave_out(near | covered | self._stencil(fingered), covered, difference)
         return False
 
     def _arms(
@@ -95,11 +100,12 @@ class Keeper:
         """The arms, and the missing pieces that lie under them."""
         replaced = self._stencil([thing for thing in arrivals if is_sure_card(thing)])
         missing = [piece for piece in missing if share(replaced, self._place(piece.thing)) < 0.5]
-        cards = [self._place(piece.thing) for piece in seen if is_sure_card(piece.thing)]
-        arms, hidden = [], []
+        cards = [piece.thing for piece in seen if is_sure_card(piece.thing)]
+        arms: list[Mask] = []
+        hidden: list[Tracked] = []
         for arm in difference.arms(places):
             under = [piece for piece in missing if difference.hides(arm, self._place(piece.thing), places)]
-            if under or not any(difference.shows_through(arm, card) for card in cards):
+            if under or not any(difference.shows_through(arm, self._place(card)) for card in cards):
                 arms.append(arm)
                 hidden += [piece for piece in under if piece not in hidden]
         return arms, hidden
@@ -107,7 +113,12 @@ class Keeper:
     def _leave_out(self, unclear: Mask, covered: Mask, difference: Difference) -> None:
         self.covered, self.sees_arm = covered, bool(unclear.any())
         self.clear = cv2.copyTo(difference.change.before, unclear, difference.now.copy())
-        self._arm_since[unclear == 0] = np.inf
+        if not self.sees_arm:
+            self._arm_since.fill(np.inf)
+
+    def _is_no_arm(self, arm: Mask, time: float) -> bool:
+        """Nobody keeps still for long while lying across a good part of the picture."""
+        return spans(arm) and extent(arm) > LEANING and self._rested(arm, time) > LEANING_SECONDS
 
     def _rested(self, arm: Mask, time: float) -> float:
         """For how many seconds most of the arm has been where it is."""
@@ -144,21 +155,17 @@ class Keeper:
 
     def _read_otherwise(self, old: Thing, new: Thing, changed: Mask) -> bool:
         """The same piece in another light, rather than one swapped for it."""
-        certain = is_sure_card(old) and is_sure_card(new)
-        return (
-            type(old) is type(new)
-            and not certain
-            and apart(old, new) < IN_PLACE
-            and self._untouched(old, changed)
-        )
+        if type(old) is not type(new) or (is_sure_card(old) and is_sure_card(new)):
+            return False
+        return apart(old, new) < IN_PLACE and self._untouched(old, changed)
+
+    def _is_fingered(self, old: Thing, new: Thing, near_arm: Mask) -> bool:
+        return share(near_arm, self._place(old)) > 0 and apart(old, new) < 2 * IN_PLACE
 
     def _renewed(self, piece: Tracked, new: Thing, changed: Mask, near_arm: Mask) -> Tracked:
-        """A worse look at a card that was read for sure does not bring it into doubt."""
+        """A worse look at a card that was read for sure does not replace that reading."""
         old = piece.thing
-        if new is old:
-            return piece
-        if isinstance(old, SeenCard) and old.sure and isinstance(new, SeenCard) and not new.sure:
-            unmoved = self._untouched(old, changed) or share(near_arm, self._place(old))
-            if unmoved and new.card in (old.card, None):
-                return piece
-        return Tracked(piece.id, new)
+        if new is old or not (isinstance(old, SeenCard) and old.sure and isinstance(new, SeenCard)):
+            return Tracked(piece.id, new)
+        worse = self._is_fingered(old, new, near_arm) or (not new.sure and self._untouched(old, changed))
+        return piece if worse and new.card in (old.card, None) else Tracked(piece.id, new)

@@ -36,7 +36,7 @@ def share(mask: Mask, polygon: Points) -> float:
     if not part.any():
         return 0.0
     inside = stencil(part, [polygon - (left, top)])
-    return cv2.countNonZero(part & inside) / max(cv2.countNonZero(inside), 1)
+    return count(part & inside) / max(count(inside), 1)
 
 
 def blobs(mask: Mask) -> Iterator[Mask]:
@@ -50,8 +50,9 @@ def joined_to(mask: Mask, seeds: Mask) -> Mask:
     touching = mask & seeds
     if not touching.any():
         return touching
-    count, labels = cv2.connectedComponents(mask)
-    chosen = np.zeros(count, np.uint8)
+    labels: Mask
+    parts, labels = cv2.connectedComponents(mask)
+    chosen = np.zeros(parts, np.uint8)
     chosen[labels[touching > 0]] = 255
     return np.asarray(chosen[labels])
 
@@ -60,6 +61,15 @@ def reaches_edge(mask: Mask) -> bool:
     return bool(mask[:2].any() or mask[-2:].any() or mask[:, :2].any() or mask[:, -2:].any())
 
 
+def count(mask: Mask) -> int:
+    return cv2.countNonZero(mask)
+
+
+def spans(mask: Mask) -> bool:
+    """Whether the mask runs from one edge of the picture to the opposite one."""
+    return bool((mask[:2].any() and mask[-2:].any()) or (mask[:, :2].any() and mask[:, -2:].any()))
+
+
 def extent(mask: Mask) -> float:
     """How much of the picture is in the mask."""
-    return cv2.countNonZero(mask) / int(mask.size)
+    return count(mask) / int(mask.size)

@@ -10,7 +10,7 @@ import numpy as np
 from overhand.vision.geometry import Picture, Points
 from overhand.vision.live.change import Change
 from overhand.vision.live.focus import Focus, sharpness
-from overhand.vision.live.masks import Mask, blobs, extent, grow, share, stencil
+from overhand.vision.live.masks import Mask, blobs, count, extent, grow, share, stencil
 from overhand.vision.live.things import Thing, height, is_sure_card, look_alike, outline, shifted, things_in
 from overhand.vision.sighting import SeenToken, Sighting
 
@@ -63,8 +63,7 @@ class Survey:
         cards = [thing for thing in self.things if is_sure_card(thing)]
         # A lens that loses its focus changes every card a little, and none of them much.
         in_focus = not all(self._touches(card, changed | change.faint) for card in cards)
-        in_place = sum(share(change.plain, outline(card) / self._scale) < 0.2 for card in cards)
-        same_view = 2 * in_place >= len(cards) and extent(change.plain) < WIDE / 2
+        same_view = in_focus or self._is_same_view(cards, change.plain)
         self.small = change.before.copy()
         for window, part in self._windows(picture, places, wide=wide):
             left, top, right, bottom = window
@@ -82,6 +81,10 @@ class Survey:
         heights = [height(thing) for thing in self.things if is_sure_card(thing)]
         self._card_height = median(heights) if heights else self._card_height
         return later
+
+    def _is_same_view(self, cards: Sequence[Thing], changed: Mask) -> bool:
+        in_place = sum(share(changed, outline(card) / self._scale) < 0.2 for card in cards)
+        return 2 * in_place >= len(cards) and extent(changed) < WIDE / 2
 
     def _touches(self, thing: Thing, changed: Mask) -> bool:
         # Short of its edge, so that a neighbour's shadow does not have it read again.
@@ -126,7 +129,7 @@ class Survey:
         if heights:
             return not 0.75 < median(heights) / self.card < 1.33
         known = stencil(changed, (outline(thing, 1.2) / self._scale for thing in self.things))
-        return cv2.countNonZero(changed & ~known) > self.card**2 / 8
+        return count(changed & ~known) > self.card**2 / 8
 
     def _recognise(self, picture: Picture, window: Window, size: float | None) -> list[Thing]:
         left, top, right, bottom = window

@@ -38,7 +38,8 @@ def outline(thing: Thing, size: float = 1) -> Points:
     """The thing's edge in the picture, or that of the same thing at another size."""
     if isinstance(thing, SeenToken):
         return np.asarray(thing.centre + _OCTAGON * thing.radius * size)
-    return np.asarray((np.array(thing.outline) - thing.centre) * size + thing.centre)
+    corners = np.array(thing.outline)
+    return corners if size == 1 else corners * size + corners.sum(axis=0) * (1 - size) / len(corners)
 
 
 def height(thing: Thing) -> float:

@@ -1,6 +1,6 @@
 """Frames and their times in, reports out. There is no thread or clock here, so it can run in video time."""
 
-from itertools import count
+from itertools import chain, count
 
 import cv2
 import numpy as np
@@ -144,17 +144,17 @@ class Watcher:
         polygons = {name: project(self.drift, polygon) for name, polygon in drawn.items()}
         self._moved &= bool(areas)
         moved = self._moved or any(self._out_of_view(drawn[name], polygons[name]) for name in areas)
-        laid = {}
+        laid, moving = {}, bool(unsettled.any())
         for name, lying in share_out(pieces, polygons).items():
-            places = [polygons[name], *(outline(piece.thing, 0.8) for piece in lying)]
-            if unsettled.any() and any(share(unsettled, place / self._scale) > 0.002 for place in places):
+            places = chain([polygons[name]], (outline(piece.thing, 0.8) for piece in lying))
+            if moving and any(share(unsettled, place / self._scale) > 0.002 for place in places):
                 laid[name] = Area(status=Status.COVERED)
             elif moved and not any(isinstance(piece.thing, SeenCard) for piece in lying):
                 # The cards may only be out of sight, and an empty area would record them.
                 laid[name] = Area(status=Status.LOST)
             else:
                 laid[name] = Area(pieces=tuple(as_piece(piece, self._token_kind) for piece in lying))
-        status = PictureStatus.MOVING if unsettled.any() else PictureStatus.STEADY
+        status = PictureStatus.MOVING if moving else PictureStatus.STEADY
         return Report(status, Laid(areas=laid), sighting_of(p.thing for p in pieces), self.size, moved=moved)
 
     def _out_of_view(self, drawn: Points, followed: Points) -> bool:

@@ -95,6 +95,24 @@ def test_a_resting_arm_removes_no_card(recogniser, table, name, seed):
     assert film.steady_tables() == [cards]
 
 
+def test_a_hand_on_two_overlapping_cards_removes_neither(recogniser, table):
+    picture, cards = table("edje/IMG_2594.jpg")
+    film = Film(recogniser, fps=3)
+    film.hold(picture)
+    film.hold(with_arm(picture, (0.72, 0.42), seed=5, width=0.55), 4)
+    assert film.steady_tables() == [cards]
+
+
+@pytest.mark.parametrize("bars", [0, 220])
+def test_a_cut_to_a_table_without_cards_settles(recogniser, table, photos, bars):
+    picture, cards = table("foltys/test33.jpg")
+    chips = cv2.resize(cv2.imread(str(photos / "tokens/dev/blackjack_tracker/d_08.jpg")), SIZE)
+    film = Film(recogniser, fps=3)
+    for shot, seconds in ((picture, 1), (chips, 8 if bars else 1)):
+        film.hold(cv2.copyMakeBorder(shot, 0, 0, bars, bars, cv2.BORDER_CONSTANT), seconds)
+    assert film.steady_tables() == [cards, []]
+
+
 def test_areas_follow_a_knocked_camera(recogniser, table):
     picture, cards = table("edje/IMG_2558.jpg")
     halves = {"left": ((0.1, 0.1), (0.5, 0.1), (0.5, 0.9), (0.1, 0.9))}
