@@ -10,15 +10,17 @@ FILES := $(shell find $(PACKAGES) -type f ! -name '*.pyc' | LC_ALL=C sort | cat 
 demo: $(VENV)/play-$(FILES)
 	$(BIN)/overhand demo
 
-test: $(VENV)/dev-$(FILES) node-tools
+# Without npm, the browser tests skip and say why.
+test: $(VENV)/dev-$(FILES) $(if $(shell command -v npm),node_modules)
 	$(BIN)/pytest
 
 # These two need PyTorch.
-lint: $(VENV)/train-$(FILES) node-tools
+lint: $(VENV)/train-$(FILES) node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	PYTHON=$(BIN)/python .ci/check-pages
 
 test-training: $(VENV)/train-$(FILES)
 	$(BIN)/pytest tests/slow/test_training.py
@@ -39,5 +41,6 @@ $(VENV)/%-$(FILES): | $(BIN)/python
 	@find $(VENV) -maxdepth 1 -type f -name '*-[0-9]*' ! -name '*-$(FILES)' -delete
 	@touch $@
 
-.PHONY: node-tools
-node-tools:
+node_modules: package.json
+	.ci/install-page-tools
+	@touch $@

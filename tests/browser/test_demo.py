@@ -1,0 +1,38 @@
+from playwright.sync_api import expect
+
+from overhand.app.demo.routes import demonstration
+from tests.app.server.running import serving, until
+
+
+def test_a_visitor_takes_over_by_dragging(recogniser, open_screen):
+    with demonstration(recogniser, pace=0) as app, serving(app) as port:
+        director = app.state.director
+        until(lambda: director.session.view.step == "resolution")
+        director.let_play(False)
+        director.sweep()
+        screen = open_screen(f"http://127.0.0.1:{port}/")
+        page = screen.page
+        expect(page.locator(".piece, .used")).to_have_count(0)
+
+        card, table = page.locator(".hand button").first, page.locator(".overlay")
+        face, box = card.get_attribute("data-face"), table.bounding_box()
+        card.drag_to(table, target_position={"x": box["width"] * 0.3, "y": box["height"] * 0.3})
+        expect(screen.area("difficulty").locator(".piece")).to_have_attribute("data-face", face)
+        page.locator(".lying").drag_to(
+            table, target_position={"x": box["width"] * 0.5, "y": box["height"] * 0.72}
+        )
+        expect(screen.area("played").locator(".piece")).to_have_attribute("data-face", face)
+        page.locator(".lying").drag_to(page.locator(".demo h2"))
+        expect(page.locator(".piece")).to_have_count(0)
+
+        page.locator(".hand button").last.press("Enter")
+        screen.button("Difficulty").press("Enter")
+        screen.shows(".tally", "1 of 3")
+        screen.inspect("demo", ["tv", "upright", "phone", "tablet", "laptop"])
+
+        screen.button("Let it play").click()
+        screen.shows("h1", "Scene 2")
+        page.locator(".hand button").first.drag_to(table)
+        screen.shows(".visitor", "The table is yours")
+        assert not director.playing
+        page.close()
