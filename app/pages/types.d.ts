@@ -38,9 +38,15 @@ declare global {
     glance?(game: Game<Board>): string;
     /** Groups of offers that the module places itself. */
     places?: string[];
+    /** Any other offer that it places itself, even one meant for the menu. */
+    placed?(offer: Offer): boolean;
+    /** An offer's form: fields in place of its own, and a running note on what is filled in. */
+    form?(offer: Offer): { fields?: readonly Field[]; note?(values: Values): Children } | undefined;
+    /** A further sheet to print after the tray guide. */
+    Crib?: FunctionComponent<{ game: Game<Board> }>;
     /** Titles for groups of offers. */
     groups?: Record<string, string>;
-    /** The rows of the printed tray guide, top to bottom. */
-    guide?: { rows: { label: string; note: string }[]; columns: string };
+    /** The rows of the printed tray guide, top to bottom, and any area at their left. Columns are the players' unless `unnamed`. */
+    guide?: { rows: { label: string; note: string }[]; side?: { label: string; note: string }; columns: string; unnamed?: boolean };
   }
 }

@@ -54,9 +54,10 @@ def _recordings(state: State, rows: Rows) -> Iterator[Offer]:
     seat = state.scene.spotlight
     if rows.verdict and rows.played < rows.difficulty and not is_closed(state):
         hint = "With too few cards, the Spotlight loses."
-        yield offer(
+        short = offer(
             resolution.Record, "That's all I have", {"short": True}, seat=seat, records=True, hint=hint
         )
+        yield short if rows.played or state.play.cards_called else short.but(prominence="menu")
     elif rows.verdict and rows.played == rows.difficulty and rows.verdict.outcome != Outcome.UNSURE:
         label = f"Record the {rows.outcome}" if rows.outcome else "Score the cards as they lie"
         primary = rows.outcome == Outcome.TIE or (rows.outcome and state.step == Step.DEVELOPMENT)

@@ -93,6 +93,44 @@ class Screen:
                 self.page.locator(f'dialog [data-face="{face}"]').click()
         expect(self.page.locator("dialog")).to_have_count(0)
 
+    def fill(self, fields, values, form=None):
+        """Fill in the open form from the values that its command should get."""
+        form = form or self.page.locator("dialog form")
+        for index, field in enumerate(fields):
+            if field.name in values:
+                self._enter(form.locator(":scope > .fields > .field").nth(index), field, values[field.name])
+
+    def _enter(self, box, field, value):
+        chosen = [str(it).lower() for it in (value if isinstance(value, list | tuple) else [value])]
+        labels = {option.label: str(option.value).lower() in chosen for option in field.options}
+        if field.kind == "rows":
+            rows = box.locator(":scope > .row")
+            for index, row in enumerate(value):
+                if rows.count() <= index:
+                    box.locator(":scope > button").click()
+                self.fill(field.fields, row, rows.nth(index))
+        elif field.kind == "flag":
+            box.locator("input").set_checked(value)
+        elif box.locator("select").count():
+            box.locator("select").select_option(label=next(label for label in labels if labels[label]))
+        elif box.locator(".chip").count():
+            for label, wanted in (labels or {str(value): True}).items():
+                if wanted or field.kind == "choices":
+                    box.get_by_label(label, exact=True).set_checked(wanted)
+        else:
+            box.locator("input").fill("" if value is None else str(value))
+
+    def press(self, offer, **values):
+        """Take up any offer, through the menu and its form if need be."""
+        if offer.prominence == "menu":
+            self.button("Menu").click()
+        with self.page.expect_response("**/api/act") as answer:
+            self.tap(offer.id)
+            if offer.fields:
+                self.fill(offer.fields, values)
+                self.button("Done").click()
+        assert answer.value.json()["problem"] == ""
+
     def resize(self, size):
         self.page.set_viewport_size(dict(zip(("width", "height"), SIZES[size], strict=True)))
 

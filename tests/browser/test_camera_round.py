@@ -48,6 +48,14 @@ class Hands:
         for area, count in counts.items():
             expect(self.screen.area(area).locator(".piece:not(.gone)")).to_have_count(count)
 
+    def confirm_doubts(self):
+        """The model may be unsure of a card and ask. It may not be wrong."""
+        page = self.screen.page
+        for face in [piece.get_attribute("data-face") for piece in page.locator(".piece.doubt").all()]:
+            assert face in [card.face for card in self.table.cards]
+            page.locator(f'.piece[data-face="{face}"]').click()
+            page.locator(".likeliest button").first.click()
+
     def sweep(self):
         self.table.sweep()
         expect(self.screen.page.locator(".piece, .used")).to_have_count(0)
@@ -115,6 +123,7 @@ def test_a_round_for_four(tmp_path, recogniser, open_screen):
         # A tie, then a restart with the longer row on the table.
         hands.lay(difficulty="4S 6D 9C")
         hands.lay(played="4H 7D QH")
+        hands.confirm_doubts()
         screen.verdict("tie")
         hands.sweep()
         screen.step("tied")
@@ -127,6 +136,7 @@ def test_a_round_for_four(tmp_path, recogniser, open_screen):
         screen.shows(".stakes", "Stakes raised")
         expect(screen.area("difficulty").locator(".piece")).to_have_count(4)
         hands.lay(played="7C 9S JS KD")
+        hands.confirm_doubts()
         screen.verdict("win")
         screen.tap("end_scene")
         screen.shows(".seat.spotlight", "Adam")
@@ -144,6 +154,7 @@ def test_a_round_for_four(tmp_path, recogniser, open_screen):
         hands.sweep()
         hands.lay(difficulty="4S JH")
         hands.lay(played="QS 10H")
+        hands.confirm_doubts()
         screen.verdict("win")
         hands.sweep()
         screen.shows(".seat.spotlight", "Mind 2")
@@ -151,6 +162,5 @@ def test_a_round_for_four(tmp_path, recogniser, open_screen):
         screen.shows("h1", "Round 2")
         page.close()
 
-        verdicts = [line.split(".")[0] for line in overhand.session.referee.history() if "beats" in line]
-        assert verdicts[:2] == ["Dani wins", "Bobby loses"]
-        assert len(verdicts) == 5
+        verdicts = [line.split(".")[0] for line in overhand.session.referee.history() if "♠" in line]
+        assert verdicts == ["Dani wins", "Bobby loses", "Chris ties", "Chris wins", "Adam gains Mind 2"]

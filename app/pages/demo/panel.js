@@ -11,6 +11,9 @@ import { closeDialog, openDialog, state } from "../state.js";
 // A press that travels fewer pixels than this is a tap.
 const TAP = 6;
 
+/** @param {{face: string}} props */
+const InHand = ({ face }) => (face.endsWith("chip") ? html`<span class="poker-chip"></span>` : html`<${Card} face=${face} />`);
+
 /** The way to lay a card without dragging. @param {string} face */
 function askWhere(face) {
   const lay = (/** @type {string} */ at) => {
@@ -57,7 +60,7 @@ export function DemoPanel({ screen, demo, game }) {
     onClick: (/** @type {MouseEvent} */ event) => (event.detail && press.current.dragged ? null : tap()),
   });
 
-  const [width, height] = demo.card_size.map(percent);
+  const piece = game.about.faces.length ? "card" : "chip";
   const games = Object.entries(demo.games);
   return html`<aside class="demo" aria-label="Simulated table">
     <header>
@@ -69,20 +72,20 @@ export function DemoPanel({ screen, demo, game }) {
         <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
           ${Object.values(screen.framing?.areas ?? {}).map((polygon) => html`<polygon class="zone" points=${points(polygon)} />`)}
         </svg>
-        ${demo.cards.map(({ id, face, at }) => {
+        ${demo.cards.map(({ id, face, at, size }) => {
           const move = (/** @type {[number, number] | null} */ to) => post("/api/demo/move", { id, to });
-          const style = { left: percent(at[0]), top: percent(at[1]), width, height };
+          const style = { left: percent(at[0]), top: percent(at[1]), width: percent(size[0]), height: percent(size[1]) };
           return html`<button key=${id} class="lying" style=${style} aria-label="Take away the ${faceName(face)}" ...${draggable(face, move, () => move(null))}></button>`;
         })}
       </div>
     <//>
     <div class="visitor">
-      <p role="status">${demo.playing ? "It is playing itself. Drag a card onto the table to take over." : "The table is yours. Drag cards on, about or off."}</p>
+      <p role="status">${demo.playing ? `It is playing itself. Drag a ${piece} onto the table to take over.` : `The table is yours. Drag ${piece}s on, about or off.`}</p>
       <div class="hand" role="group" aria-label="Your hand">
         ${demo.hand.map((face) => {
           const lay = (/** @type {[number, number] | null} */ at) => at && post("/api/demo/lay", { face, at });
           return html`<button key=${face} class=${classes(carried?.face === face && "lifted")} data-face=${face} ...${draggable(face, lay, () => askWhere(face))}>
-            <${Card} face=${face} /><${Unseen}>Lay the ${faceName(face)}<//>
+            <${InHand} face=${face} /><${Unseen}>Lay the ${faceName(face)}<//>
           </button>`;
         })}
       </div>
@@ -100,6 +103,6 @@ export function DemoPanel({ screen, demo, game }) {
       <small>For your own table: <code>overhand play</code></small>
     </div>
     <${VirtualDevices} screen=${screen} />
-    ${carried && html`<div class="carried" style=${{ left: `${carried.x}px`, top: `${carried.y}px` }}><${Card} face=${carried.face} /></div>`}
+    ${carried && html`<div class="carried" style=${{ left: `${carried.x}px`, top: `${carried.y}px` }}><${InHand} face=${carried.face} /></div>`}
   </aside>`;
 }

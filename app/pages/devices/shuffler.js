@@ -70,5 +70,5 @@ export function DeviceNotices({ screen }) {
   const offered = shared && shuffler?.offered && !shuffler.text && board?.connected !== false;
   return html`${shared && html`<${Troubles} screen=${screen} />`}
     ${shuffler && html`<${Outcome} shuffler=${shuffler} />`}
-    ${offered && html`<div class="device-notice calm"><span>Time to shuffle: half the cards in each tray.</span><${ShuffleButton} primary /></div>`}`;
+    ${offered && html`<div class="device-notice calm"><span>Time to shuffle: half the cards on each side of the shuffler.</span><${ShuffleButton} primary /></div>`}`;
 }

@@ -24,7 +24,7 @@ const sceneOf = (board) => (board.scene_index === null ? null : board.scenes[boa
 
 /** @param {{sheet: Board["shapers"][number]["sheet"]}} props */
 const Traits = ({ sheet }) =>
-  sheet.mind !== null && html`<small class="traits">Mind ${sheet.mind} · Body ${sheet.body ?? "?"} · Psyche ${sheet.psyche}</small>`;
+  sheet.mind !== null && html`<small class="traits"><span>Mind ${sheet.mind}</span> <span>Body ${sheet.body ?? "?"}</span> <span>Psyche ${sheet.psyche}</span></small>`;
 
 /** Players in the order of their scenes, once there is one. @param {Props} props */
 function Roster({ game }) {

@@ -8,7 +8,8 @@ export function GuideSection({ screen }) {
   const { game } = screen;
   const rows = state.page.guide?.rows ?? game?.view.areas.map((area) => ({ label: area.label, note: "" })) ?? [];
   const columns = state.page.guide?.columns;
-  const names = columns ? (game?.names ?? []) : [];
+  const side = state.page.guide?.side;
+  const names = columns && !state.page.guide?.unnamed ? (game?.names ?? []) : [];
   return html`<h1>Mark the tray on the table</h1>
     <p class="soft lead">Print this, cut along the dashes, and tape the pieces round the tray.${!game && " Start a game first to get its labels too."}</p>
     <div class="actions"><button onClick=${() => print()}><${Icon} name="print" />Print</button></div>
@@ -17,7 +18,7 @@ export function GuideSection({ screen }) {
       <p>Put the corners about 50 by 28 cm apart, all in the camera’s view, with the labels just outside them. ${columns}</p>
       <div class="plan" aria-hidden="true">
         <div class="plan-names">${names.map((name) => html`<bdi>${name}</bdi>`)}</div>
-        <div class="plan-tray">${(state.page.guide?.rows ?? [{ label: "The tray" }]).map((row) => html`<span>${row.label}</span>`)}</div>
+        <div class="plan-tray">${side && html`<b>${side.label}</b>`}${(state.page.guide?.rows ?? [{ label: "The tray" }]).map((row) => html`<span>${row.label}</span>`)}</div>
       </div>
       <div class="cut corners">
         ${["Top left", "Top right", "Bottom right", "Bottom left"].map(
@@ -26,7 +27,8 @@ export function GuideSection({ screen }) {
           </div>`,
         )}
       </div>
-      <div class="cut labels">${rows.map((row) => html`<div><b>${row.label}</b>${row.note}</div>`)}</div>
+      <div class="cut labels">${[...rows, ...(side ? [side] : [])].map((row) => html`<div><b>${row.label}</b>${row.note}</div>`)}</div>
       <div class="cut names">${names.map((name, seat) => html`<div><b><bdi>${name}</bdi></b>Column ${seat + 1}</div>`)}</div>
-    </article>`;
+    </article>
+    ${game && state.page.Crib && html`<${state.page.Crib} game=${game} />`}`;
 }

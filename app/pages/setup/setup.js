@@ -5,6 +5,7 @@ import { PauseButton } from "../shell/dialog.js";
 import { Brand, Icon } from "../shell/icons.js";
 import { Trouble } from "../shell/panels.js";
 import { place } from "../state.js";
+import { TeachingSection } from "../teaching/setup.js";
 import { CameraSection } from "./camera.js";
 import { GameSection } from "./games.js";
 import { GuideSection } from "./guide.js";
@@ -13,8 +14,9 @@ import { ScreensSection } from "./screens.js";
 const SECTIONS = [
   { id: "game", title: "Game", Section: GameSection },
   { id: "camera", title: "Camera", Section: CameraSection },
+  { id: "teach", title: "Teach", Section: TeachingSection },
   { id: "screens", title: "Phones and TV", Section: ScreensSection },
-  { id: "devices", title: "Lights and shuffler", Section: DevicesSection },
+  { id: "devices", title: "Devices", Section: DevicesSection },
   { id: "guide", title: "Tray guide", Section: GuideSection },
 ];
 

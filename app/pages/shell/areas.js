@@ -19,9 +19,10 @@ const describe = (piece) => (piece.kind === "back" ? "Face-down card" : titled(f
  * @param {Record<string, number>} [props.slots] Where pieces go, by id; the rest fill the free slots in order.
  * @param {number} [props.size] The fewest slots, so that two rows line up.
  * @param {(piece: Piece) => string | false | undefined} [props.mark] A class for a piece.
+ * @param {(piece: Piece) => Children} [props.note] What a piece is worth, drawn on it.
  * @param {readonly Area[]} [props.following] Areas to go on to when cards are tapped in.
  */
-export function CardRow({ area, slots = {}, size = 1, mark, following }) {
+export function CardRow({ area, slots = {}, size = 1, mark, note, following }) {
   const pieces = area.pieces.filter((piece) => piece.kind !== "token" && !piece.used);
   const gaps = area.expects === null && !pieces.length ? 1 : lacking(area);
   const count = Math.max(pieces.length + gaps, size);
@@ -38,7 +39,7 @@ export function CardRow({ area, slots = {}, size = 1, mark, following }) {
         disabled=${!reach}
         onClick=${() => correct(piece)}
       >
-        <${Card} face=${piece.face} back=${piece.kind === "back"} /><${Unseen}>${describe(piece)}<//>
+        <${Card} face=${piece.face} back=${piece.kind === "back"} /><${Unseen}>${describe(piece)}<//>${note?.(piece)}
         ${inDoubt(piece) && html`<span class="badge"><${Icon} name="unsure" /></span>`}
       </button>`,
     )}
@@ -74,16 +75,22 @@ export function UsedCards({ area }) {
 /** @param {{area: Area}} props */
 export function TokenCounts({ area }) {
   const kinds = state.screen?.game?.about.token_kinds ?? [];
+  const tokens = area.pieces.filter((piece) => piece.kind === "token" && !piece.used);
+  // A nought would be a count too.
+  if (state.screen?.game?.view.secret && !tokens.length) return html`<small class="tokens">Hidden until the reveal</small>`;
+  // A colour that was never taught is listed by its colour, and can only be taken away.
+  const listed = [...new Set([...kinds, ...tokens.map((piece) => piece.face ?? "unread")])];
   return html`<div class="tokens">
-    ${kinds.map((kind) => {
-      const count = area.pieces.filter((piece) => piece.kind === "token" && !piece.used && piece.face === kind).length;
+    ${listed.map((kind) => {
+      const lying = tokens.filter((piece) => (piece.face ?? "unread") === kind);
+      const [count, known] = [lying.length, kinds.includes(kind)];
       const button = (/** @type {-1 | 1} */ change) =>
         inReach(area) &&
         html`<button
           class="quiet"
           aria-label="One ${kind} ${change > 0 ? "more" : "fewer"} in ${area.label}"
-          disabled=${count + change < 0}
-          onClick=${() => act({ do: "count", area: area.id, kind, change })}
+          disabled=${change < 0 ? !count : !known}
+          onClick=${() => act(known ? { do: "count", area: area.id, kind, change } : { do: "correct", piece: lying[0].id, face: null })}
         >
           <${Icon} name=${change > 0 ? "plus" : "minus"} />
         </button>`;
@@ -109,8 +116,18 @@ export const AreaFrame = ({ area, who, children, style }) =>
     ${children ?? html`<${area.counts === "token" ? TokenCounts : CardRow} area=${area} />`}
   </section>`;
 
-/** The areas as they lie in the tray. @param {{game: Playing}} props */
-export const PlainTray = ({ game }) =>
+/** @param {{game: Playing}} props */
+const Lately = ({ game }) =>
+  html`<div class="lately">
+    <h2>${game.about.title}</h2>
+    <ol>${game.history.slice(-4).map((line) => html`<li>${line}</li>`)}</ol>
+  </div>`;
+
+/** The areas as they lie in the tray or, with none in use, the last few moves. @param {{game: Playing}} props */
+export const PlainTray = ({ game }) => html`<${game.view.areas.length ? Boxes : Lately} game=${game} />`;
+
+/** @param {{game: Playing}} props */
+const Boxes = ({ game }) =>
   html`<div class="plain-tray">
     ${game.view.areas.map((area) => {
       const [left, top, width, height] = area.box.map(percent);

@@ -3,6 +3,7 @@ import { DemoPanel } from "../demo/panel.js";
 import { DeviceNotices } from "../devices/shuffler.js";
 import { classes, html } from "../html.js";
 import { openDialog, state } from "../state.js";
+import { HeapNotice } from "../teaching/heaps.js";
 import { PlainTray } from "./areas.js";
 import { PauseButton } from "./dialog.js";
 import { Brand, Icon } from "./icons.js";
@@ -30,7 +31,7 @@ export function Display({ screen, game }) {
   return html`<div class=${classes("table", flat && "flat", demo && "with-demo", seat !== null && "own")}>
     ${flat && html`<${Edges} game=${game} />`}
     <div class="frame">
-      <div class="display" data-step=${view.step}>
+      <div class="display" data-game=${game.about.id} data-step=${view.step}>
         <header class="bar">
           <${Brand} />
           <h1>${view.title.replace(/ (?=[\d·])/g, "\u00a0")}</h1>
@@ -40,6 +41,7 @@ export function Display({ screen, game }) {
         </header>
         <div class="notices">
           <${Trouble} screen=${screen} />
+          <${HeapNotice} screen=${screen} game=${game} />
           <${DeviceNotices} screen=${screen} />
           ${seat !== null &&
           html`<p class="you">

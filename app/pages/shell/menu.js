@@ -24,7 +24,7 @@ function fillScreen() {
 export function Menu() {
   const { screen } = state;
   if (!screen?.game) return html`<${Gone} />`;
-  const groups = grouped(screen.game.view.offers.filter((offer) => offer.prominence === "menu"));
+  const groups = grouped(screen.game.view.offers.filter((offer) => offer.prominence === "menu" && !state.page.placed?.(offer)));
   const sections = [
     { title: "The game", offers: groups.flatMap(([, offers]) => (offers[0].group in (state.page.groups ?? {}) ? [] : offers)) },
     ...groups.flatMap(([name, offers]) => (state.page.groups?.[name] ? [{ title: state.page.groups[name], offers }] : [])),

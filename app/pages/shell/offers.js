@@ -28,23 +28,25 @@ export async function submit(offer, values = {}, overrule = false) {
 
 /** @param {{offer: Offer}} props */
 function OfferForm({ offer }) {
-  const [values, set] = useState(() => defaults(offer.fields));
+  const { fields = offer.fields, note } = state.page.form?.(offer) ?? {};
+  const [values, set] = useState(() => defaults(fields));
   const send = (/** @type {Event} */ event) => {
     event.preventDefault();
     // The game may have moved on while the form was open, which renews the token.
-    if (!state.busy) void submit(findOffer(offer.id) ?? offer, filled(offer.fields, values));
+    if (!state.busy) void submit(findOffer(offer.id) ?? offer, filled(fields, values));
   };
-  const footer = html`<button class="primary" form="offer" aria-disabled=${state.busy}>Done</button>`;
-  return html`<${Dialog} title=${offer.label} wide=${offer.fields.length > 3} footer=${footer}>
+  const footer = html`${note?.(values)}<button class="primary" form="offer" aria-disabled=${state.busy}>Done</button>`;
+  return html`<${Dialog} title=${offer.label} wide=${fields.length > 3 || fields.some((field) => field.fields.length > 3)} footer=${footer}>
     ${offer.hint && html`<p class="soft">${offer.hint}</p>`}
-    <form id="offer" onSubmit=${send}><${Fields} fields=${offer.fields} values=${values} set=${set} /></form>
+    <form id="offer" onSubmit=${send}><${Fields} fields=${fields} values=${values} set=${set} /></form>
   <//>`;
 }
 
 /** @param {Offer} offer */
 export function choose(offer) {
   if (offer.fields.length) openDialog(() => html`<${OfferForm} offer=${offer} />`);
-  else if (!state.busy && !offer.selected) void submit(offer);
+  // A choice in force is sent again only if it is a switch, whose command then turns it off.
+  else if (!state.busy && (!offer.selected || Object.values(offer.command).includes(false))) void submit(offer);
 }
 
 /** @param {{offer: Offer, toggle?: boolean, children?: Children}} props */
@@ -81,7 +83,7 @@ export function OfferGroup({ offers, name }) {
 /** Every offer that belongs in plain sight and that the game's page does not place. @param {{game: Playing}} props */
 export function Offers({ game }) {
   const placed = ["undo", ...(state.page.places ?? [])];
-  const groups = grouped(game.view.offers.filter((offer) => offer.prominence !== "menu" && !placed.includes(offer.group)));
+  const groups = grouped(game.view.offers.filter((offer) => offer.prominence !== "menu" && !placed.includes(offer.group) && !state.page.placed?.(offer)));
   const rank = (/** @type {Offer[]} */ offers) => (offers.some((offer) => offer.prominence === "primary") ? 0 : 1);
   groups.sort(([, a], [, b]) => rank(a) - rank(b));
   return html`<div class="offers">

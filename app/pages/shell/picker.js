@@ -16,11 +16,11 @@ export const lacking = (area) => Math.max((area.expects ?? 0) - area.pieces.filt
 /** A seat's screen reaches its own areas and those that are nobody's. @param {Area} area */
 export const inReach = (area) => state.screen?.seat === null || area.seat === null || area.seat === state.screen?.seat;
 
-/** @param {{pick: (face: string) => void}} props */
-function Faces({ pick }) {
+/** @param {{pick: (face: string) => void, faces?: readonly string[]}} props */
+export function Faces({ pick, faces: offered = state.screen?.game?.about.faces ?? [] }) {
   /** @type {Map<string, string[]>} */
   const suits = new Map();
-  for (const face of state.screen?.game?.about.faces ?? []) {
+  for (const face of offered) {
     const suit = standard(face)?.suit ?? "other";
     suits.set(suit, [...(suits.get(suit) ?? []), face]);
   }

@@ -1,9 +1,10 @@
 """Nobody where they don't belong. Another machine is played by an in-process client with another address."""
 
+import asyncio
 import re
 
+import httpx
 import pytest
-from fastapi.testclient import TestClient
 
 from overhand.app.demo.routes import demonstration
 from overhand.app.server import guard
@@ -14,10 +15,14 @@ from tests.engine.tables import SHAPERS, deal, tap
 
 FOR_ANYONE = {"/api/health"}
 FOR_MEMBERS = {"/api/screens", "/api/act", "/api/pause"}
+FOR_MEMBERS |= {"/api/shuffler/start", "/api/shuffler/stop", "/api/shuffler/dismiss"}
 
 
-def elsewhere(app):
-    return TestClient(app, base_url="http://192.0.2.1:8737", client=("192.0.2.9", 5000))
+def from_afar(app, method, path, **options):
+    """The status of a request from another machine. It is handed straight to the app, over no network."""
+    transport = httpx.ASGITransport(app, client=("192.0.2.9", 5000))
+    request = httpx.Request(method, f"http://192.0.2.1:8737{path}", **options)
+    return asyncio.run(transport.handle_async_request(request)).status_code
 
 
 def routes(app):
@@ -26,22 +31,22 @@ def routes(app):
 
 
 def test_without_a_code_every_route_refuses_another_machine(overhand):
-    before, stranger = overhand.session.settings.now, elsewhere(overhand.app)
+    before = overhand.session.settings.now
     guarded = [route for route in routes(overhand.app) if route[1] not in FOR_ANYONE]
     assert len(guarded) > 12
     for method, path in guarded:
         for headers in ({}, bearer(""), bearer("0123456789"), {"X-Forwarded-For": "127.0.0.1"}):
-            assert stranger.request(method, path, headers=headers, json={}).status_code == 401, path
+            assert from_afar(overhand.app, method, path, headers=headers, json={}) == 401, path
     assert overhand.session.settings.now == before
 
 
 @pytest.mark.parametrize("seat", [None, 0])
 def test_a_code_opens_none_of_the_hosts_routes(overhand, seat):
-    guest, headers = elsewhere(overhand.app), bearer(overhand.code(seat))
+    headers = bearer(overhand.code(seat))
     for method, path in routes(overhand.app):
         if path not in FOR_ANYONE | FOR_MEMBERS:
-            assert guest.request(method, path, headers=headers, json={}).status_code == 403, path
-    assert guest.post("/api/pause", headers=headers, json={"paused": True}).status_code == 200
+            assert from_afar(overhand.app, method, path, headers=headers, json={}) == 403, path
+    assert from_afar(overhand.app, "post", "/api/pause", headers=headers, json={"paused": True}) == 200
 
 
 def test_without_lan_another_machine_gets_nothing(tmp_path, recogniser):
@@ -49,7 +54,7 @@ def test_without_lan_another_machine_gets_nothing(tmp_path, recogniser):
         for app in (overhand.app, demo):
             headers = bearer(overhand.code(None)) | {"Host": "localhost"}
             for method, path in [("get", "/"), *routes(app)]:
-                assert elsewhere(app).request(method, path, headers=headers).status_code == 403
+                assert from_afar(app, method, path, headers=headers) == 403
 
 
 @pytest.mark.parametrize(
@@ -136,8 +141,7 @@ def test_the_oldest_stream_of_a_code_makes_way(overhand, client):
 def test_a_flood_is_refused_and_the_host_is_not(overhand, client, monkeypatch):
     monkeypatch.setattr(guard, "REQUESTS_A_SECOND", 0.001)
     monkeypatch.setattr(guard, "BURST", 2.5)
-    stranger = elsewhere(overhand.app)
-    assert [stranger.get("/api/health").status_code for _ in range(4)] == [200, 200, 200, 429]
+    assert [from_afar(overhand.app, "get", "/api/health") for _ in range(4)] == [200, 200, 200, 429]
     assert [client.get("/api/health").status_code for _ in range(4)] == [200] * 4
 
 

@@ -56,7 +56,7 @@ def test_a_screen_left_on_another_game_cannot_act(overhand, client):
         ("/api/setup/place", {"area": None, "corners": [[0, 0], [9, 0], [1, 1], [0, 1]]}, "less than"),
         ("/api/setup/start", {"game": "chess", "seats": [], "rules": {}}, "no game called"),
         ("/api/setup/resume", {"id": "../settings"}, "no saved game"),
-        ("/api/setup/camera", {"address": "gopher://camera.test/"}, "gopher"),
+        ("/api/setup/camera", {"address": "gopher://camera.test/"}, "must begin with"),
         ("/api/setup/revoke", {"seat": -1}, "no seat"),
     ],
 )
@@ -121,7 +121,7 @@ def test_the_table_and_picture_are_withheld_during_a_secret_step(overhand, clien
 
     show = SexMagic.show
     monkeypatch.setattr(SexMagic, "show", lambda *arguments: show(*arguments).but(secret=True))
-    overhand.session.refresh()
+    overhand.setup.start("sex-magic", SHAPERS, {})
     assert client.get("/api/table").json() == {"status": "hidden", "cards": [], "face_down": 0, "tokens": []}
     assert client.get("/api/picture").status_code == 204
     assert client.get("/api/setup/check").json()["cards"] == []

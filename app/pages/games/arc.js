@@ -1,0 +1,173 @@
+// The ARC Cycle on the display: the psychonauts, the running total, the rulings and the choices after a reveal.
+import { classes, counted, html, titled } from "../html.js";
+import { Icon } from "../shell/icons.js";
+import { OfferButton, choose, findOffer } from "../shell/offers.js";
+import { Name, Role, Tally } from "../shell/panels.js";
+import { state } from "../state.js";
+import { Crib, showCrib, voidCard } from "./arc-cards.js";
+import { LEVELS, TONES, Tray, namesOf } from "./arc-tray.js";
+import { Working, chooseAmong, offersWhere, plain, signed, total } from "./counting.js";
+
+/** @typedef {Api["ArcBoard"]} Board */
+/** @typedef {NonNullable<Board["action"]>} Action */
+/** @typedef {{game: Game<Board>}} Props */
+
+const AURAS = ["stable", "weakened", "cracked", "shattered", "lost"];
+const RULINGS = ["accept_type", "apply_element", "take_risk", "foolish_optimism", "absorb", "bad_decision", "sacrifice_play"];
+
+/** @param {string} type @param {Values} given */
+const offered = (type, given = {}) =>
+  offersWhere(({ command }) => command.type === type && Object.entries(given).every(([name, value]) => command[name] === value));
+
+/** A ring that loses a third with each point of damage. @param {{aura: string}} props */
+const Aura = ({ aura }) =>
+  html`<svg class="aura ${aura}" viewBox="-12 -12 24 24" aria-hidden="true">
+    ${[0, 1, 2].map((third) => html`<path class=${classes(third < AURAS.indexOf(aura) && "broken")} d="M2.1-9.8A10 10 0 0 1 9.5 3.1" transform="rotate(${third * 120})" />`)}
+    <circle r="3.5" />
+  </svg>`;
+
+/** @param {Props} props */
+function Roster({ game }) {
+  const { board, cue, step } = game.view;
+  const { action } = board;
+  return html`<h2 class="caption">Psychonauts</h2>
+    <ul class="seats">
+      ${board.psychonauts.map(({ seat, name, aura, vajra, hand, sits_out }) => {
+        const light = cue.seats[seat];
+        const edit = findOffer(`correct_psychonaut:${seat}`);
+        const active = action?.sides.some((side) => side.seats.includes(seat));
+        return html`<li key=${seat} class=${classes("seat psychonaut", light, AURAS.indexOf(aura) > 2 && "out")} data-seat=${seat}>
+          <${Aura} aura=${aura} /><${Name} name=${name} />
+          <p class="has">
+            ${active && html`<${Role} light=${light}>Active<//>`}
+            ${aura !== "stable" && html`<span class="hurt">${titled(aura)}</span>`}
+            ${step === "set" && sits_out === board.phase && html`<span class="hurt">Loses this action</span>`}
+            <span><b key=${vajra}>${vajra}</b> Vajra</span><span>${hand === null ? "? cards" : counted(hand, "card")}</span>
+          </p>
+          ${edit && html`<button class="whole" aria-label=${edit.label} onClick=${() => choose(edit)}></button>`}
+        </li>`;
+      })}
+    </ul>
+    <p class="teller"><span class="caption">Storyteller</span><bdi>${game.names[0]}</bdi></p>
+    <button class="quiet crib-button" onClick=${showCrib}><${Icon} name="unsure" />Card values</button>`;
+}
+
+/** Sent to the Storyteller's own screen and to no other. @param {{board: Board}} props */
+function Secret({ board: { secret, efforts } }) {
+  if (!secret) return null;
+  const margin = secret.total === null ? null : total(efforts[0]) - secret.total;
+  return html`<div class="secret side-panel">
+    <p class="caption">Only you see this</p>
+    <dl>
+      <div><dt>Written</dt><dd>${secret.written}</dd></div>
+      <div><dt>With your card</dt><dd>${secret.total === null ? "–" : plain(secret.total)}</dd></div>
+      <div><dt>Their margin</dt><dd>${margin === null ? "–" : signed(margin)}</dd></div>
+    </dl>
+    ${secret.advised && html`<small>About half that difficulty would be ${LEVELS[secret.advised]}.</small>`}
+  </div>`;
+}
+
+/** A row of offers of which a second tap takes one back. @param {{title: string, name: string, offers: readonly Offer[], say?: (offer: Offer) => Children}} props */
+const Toggles = ({ title, name, offers, say = (offer) => offer.label }) =>
+  offers.length > 0 &&
+  html`<div class="ruling ${name}" role="group" aria-label=${title}>
+    <p class="caption" aria-hidden="true">${title}</p>
+    ${offers.map((offer) => html`<${OfferButton} key=${offer.label} offer=${offer} toggle>${say(offer)}<//>`)}
+  </div>`;
+
+/** One side's total so far, and all that can be declared or ruled for it. @param {{game: Game<Board>, action: Action, index: number}} props */
+function Side({ game, action, index }) {
+  const { board, tally } = game.view;
+  const { seats, accepted, foolish_optimism } = action.sides[index];
+  const terms = board.efforts[index];
+  const given = { side: index };
+  const types = offered("accept_type", given);
+  const headline = `${tally?.outcome ? "At least" : "Total"} ${plain(total(terms))}`;
+  const risks = [...offered("take_risk", given), ...offered("foolish_optimism", given)];
+  const risk = (/** @type {Offer} */ { label, command }) =>
+    command.risk === undefined ? label : html`<span aria-hidden="true">${signed(Number(command.risk))}</span><span class="unseen">${label}</span>`;
+  return html`${action.sides.length > 1 && html`<p class="caption"><bdi>${namesOf(board, seats)}</bdi></p>`}
+    <${Tally} tally=${{ ...tally, headline }}>
+      <${Working} terms=${terms} />
+      ${!types.length && accepted.length > 0 && html`<small class="ruled">${accepted.map(titled).join(" and ")} cards double.</small>`}
+      ${!risks.length && foolish_optimism && html`<small class="ruled">Foolish Optimism: difficulty −1, consequence +1.</small>`}
+    <//>
+    <${Toggles} title="Counts double" name="types" offers=${types} />
+    <${Toggles} title="Risky Action" name="risks" offers=${risks} say=${risk} />
+    <${Toggles} title="Story Elements" name="applied" offers=${offered("apply_element", given)} />`;
+}
+
+/** What an active player can do about a failure. @param {{who: Board["psychonauts"][number], named: boolean}} props */
+function Choices({ who, named }) {
+  const given = { seat: who.seat };
+  const absorbing = offered("absorb", given);
+  const turns = offered("bad_decision", given);
+  if (!turns.length) return null;
+  return html`<div class="turnabout">
+    ${named && html`<h2><bdi>${who.name}</bdi></h2>`}
+    <${Toggles} title="Absorb with Vajra" name="absorbs" offers=${absorbing} say=${(/** @type {Offer} */ offer) => `${offer.command.vajra}`} />
+    ${absorbing.map((offer) => offer.selected && html`<small>${offer.hint}</small>`)}
+    ${turns.map((offer) => html`<${OfferButton} offer=${{ ...offer, label: "Bad Decision" }} />`)}
+  </div>`;
+}
+
+/** @param {{game: Game<Board>, action: Action}} props */
+function Outcome({ game, action }) {
+  const { board } = game.view;
+  const active = action.sides.flatMap((side) => side.seats);
+  const sacrifice = (/** @type {Offer} */ offer) => offer.command.type === "sacrifice_play";
+  return html`${action.sides.map(({ seats, verdict }) => {
+      if (!verdict) return null;
+      const headline = verdict.result === "failure" ? "Failure" : `${titled(verdict.result)} Success`;
+      return html`<${Tally} tally=${{ headline, outcome: verdict.result }} tone=${TONES[verdict.result]}>
+        ${action.sides.length > 1 && html`<bdi>${namesOf(board, seats)}</bdi>`}
+        <p>${verdict.reasons.at(-1)}</p>
+      <//>`;
+    })}
+    ${board.psychonauts.map((who) => html`<${Choices} key=${who.seat} who=${who} named=${active.length > 1} />`)}
+    ${offersWhere(sacrifice).length > 0 && html`<button onClick=${() => chooseAmong("Sacrifice Play", sacrifice)}>Sacrifice Play</button>`}`;
+}
+
+/** @param {Props} props */
+function Aside({ game }) {
+  const { board } = game.view;
+  const { action } = board;
+  if (!action) return null;
+  if (action.sides[0].verdict) return html`<${Outcome} game=${game} action=${action} />`;
+  const pledge = (/** @type {Offer} */ offer) => offer.group === "commit";
+  return html`<${Secret} board=${board} />
+    ${action.sides.map((_, index) => html`<${Side} game=${game} action=${action} index=${index} />`)}
+    ${state.screen?.seat === null &&
+    offersWhere(pledge).length > 0 &&
+    html`<button class="pledges" onClick=${() => chooseAmong("Vajra, magick or artifacts", pledge)}>Magick or artifacts</button>`}`;
+}
+
+/** @param {Props & {seat: number}} props */
+function Own({ game, seat }) {
+  const notes = game.view.board.psychonauts[seat - 1]?.notes;
+  return notes ? html`<div class="side-panel"><p class="caption">Your magick and artifacts</p><p><bdi>${notes}</bdi></p></div>` : null;
+}
+
+/** @type {GamePage<Board>} */
+export default {
+  Roster,
+  Tray,
+  Aside,
+  Own,
+  Crib,
+  placed: ({ command, group }) => RULINGS.includes(`${command.type}`) || (group === "commit" && state.screen?.seat === null),
+  groups: { records: "Psychonauts", elements: "Story Elements" },
+  face(face) {
+    const card = voidCard(face);
+    return card && { big: `${card.value}`, small: titled(card.type), name: `${card.type} ${card.value}` };
+  },
+  glance: ({ view: { board, title } }) => (board.action ? namesOf(board, board.action.sides[0].seats) : title),
+  guide: {
+    rows: [
+      { label: "Active", note: "Cards and Vajra" },
+      { label: "Support", note: "Cards and Vajra" },
+    ],
+    side: { label: "Storyteller", note: "One card, at the left" },
+    columns: "",
+  },
+};

@@ -1,0 +1,61 @@
+// What the games with tokens share: counters, sums that show their working, and short lists of offers.
+import { classes, counted, html, titled } from "../html.js";
+import { act } from "../link.js";
+import { Dialog, Gone } from "../shell/dialog.js";
+import { Icon } from "../shell/icons.js";
+import { OfferButton } from "../shell/offers.js";
+import { inReach } from "../shell/picker.js";
+import { openDialog, state } from "../state.js";
+
+/** @param {number} value */
+export const plain = (value) => `${value}`.replace("-", "−");
+
+/** @param {number} value */
+export const signed = (value) => (value > 0 ? `+${value}` : plain(value));
+
+/** @param {readonly Api["Term"][]} terms */
+export const total = (terms) => terms.reduce((sum, term) => sum + term.value, 0);
+
+/** @param {(offer: Offer) => unknown} wanted */
+export const offersWhere = (wanted) => state.screen?.game?.view.offers.filter(wanted) ?? [];
+
+/** @param {Area} area */
+export const liveTokens = (area) => area.pieces.filter((piece) => piece.kind === "token" && !piece.used);
+
+/** The `tokens` that count as this kind, whatever their colour. @param {{area: Area, kind: string, tokens: readonly Piece[]}} props */
+export function Counter({ area, kind, tokens }) {
+  const least = tokens.find((piece) => piece.origin === "typed") ?? tokens.find((piece) => !piece.sure) ?? tokens.at(-1);
+  const button = (/** @type {boolean} */ more) =>
+    inReach(area) &&
+    html`<button
+      class="quiet"
+      aria-label="One ${kind} ${more ? "more" : "fewer"} in ${area.label}"
+      disabled=${!more && !least}
+      onClick=${() => act(more ? { do: "count", area: area.id, kind, change: 1 } : { do: "correct", piece: least?.id ?? "", face: null })}
+    >
+      <${Icon} name=${more ? "plus" : "minus"} />
+    </button>`;
+  return html`<div class=${classes("counter", `kind-${kind}`, !tokens.length && "none")} role="group" aria-label=${counted(tokens.length, `${kind} token`)}>
+    ${button(false)}<span><b key=${tokens.length}>${tokens.length}</b>${titled(kind)}</span>${button(true)}
+  </div>`;
+}
+
+/** @param {{terms: readonly Api["Term"][]}} props */
+export const Working = ({ terms }) =>
+  html`<dl class="working">
+    ${terms.map((term) => html`<div><dt><bdi>${term.label.charAt(0).toUpperCase() + term.label.slice(1)}</bdi></dt><dd>${signed(term.value)}</dd></div>`)}
+  </dl>`;
+
+/** @param {{offers: readonly Offer[], say?: (offer: Offer) => string}} props */
+export const OfferList = ({ offers, say = (offer) => offer.label }) =>
+  html`<div class="offer-list">
+    ${offers.map((offer) => html`<${OfferButton} key=${offer.id} offer=${{ ...offer, label: say(offer) }} />`)}
+  </div>`;
+
+/** One button's worth of offers, kept up to date while they are on show. @param {string} title @param {(offer: Offer) => unknown} wanted */
+export function chooseAmong(title, wanted) {
+  openDialog(() => {
+    const offers = offersWhere(wanted);
+    return offers.length ? html`<${Dialog} title=${title}><${OfferList} offers=${offers} /><//>` : html`<${Gone} />`;
+  });
+}

@@ -1,0 +1,149 @@
+// Mortal Coil's characters: their pools, their sheets, and the forms that keep count as they are filled in.
+import { classes, counted, html, titled } from "../html.js";
+import { Dialog, Gone } from "../shell/dialog.js";
+import { defaults } from "../shell/form.js";
+import { Name } from "../shell/panels.js";
+import { openDialog, state } from "../state.js";
+import { OfferList, offersWhere, signed } from "./counting.js";
+
+/** @typedef {Api["MortalCoilBoard"]} Board */
+/** @typedef {Board["characters"][number]} Character */
+
+const FACULTIES = /** @type {const} */ (["force", "grace", "wits", "will"]);
+const MOST_BEADS = 30;
+
+/** For dialogs, which outlive the screen that opened them. */
+export function current() {
+  const game = state.screen?.game;
+  return game && "characters" in game.view.board ? /** @type {Game<Board>} */ (game) : null;
+}
+
+/** A bead for each token: full if available, ringed if committed, faint if spent. @param {{kind: string, pool: Partial<Api["Pool"]>, label?: string}} props */
+export function Pool({ kind, pool: { available = 0, committed = 0, spent = 0 }, label = titled(kind) }) {
+  const words = [`${available} available`, committed && `${committed} committed`, spent && `${spent} spent`].filter(Boolean).join(", ");
+  const beads = Object.entries({ available, committed, spent }).flatMap(([name, count]) => Array(count).fill(name));
+  return html`<p class="pool kind-${kind}" role="img" aria-label="${label}: ${words}" title=${words}>
+    <span>${label}</span><b key=${available}>${available}</b>
+    <span class="beads">${beads.length <= MOST_BEADS && beads.map((name) => html`<i class=${name}></i>`)}</span>
+  </p>`;
+}
+
+/** @param {{who: Character}} props */
+export const Pools = ({ who: { pools } }) =>
+  pools &&
+  html`<div class="pools">
+    <${Pool} kind="action" pool=${pools.action} /><${Pool} kind="passion" pool=${pools.passion} /><${Pool} kind="power" pool=${{ available: pools.power }} />
+  </div>`;
+
+/** @param {{who: Character, full?: boolean}} props */
+const Ratings = ({ who, full }) =>
+  html`<dl class="faculties">
+      ${FACULTIES.map((name) => html`<div class=${classes(who.faculties[name] < who.sheet[name] && "lowered")}><dt>${titled(name)}</dt><dd>${who.faculties[name]}</dd></div>`)}
+    </dl>
+    <p class="aptitudes">${who.sheet.aptitudes.map((it) => html`<span><bdi>${it.name}</bdi> <b>${it.rating}</b></span>`)}</p>
+    ${full && who.sheet.passions.map((it) => html`<p class="passion"><b>${titled(it.kind)} ${it.rating}</b> <bdi>${it.description}</bdi></p>`)}
+    ${(who.harm.length > 0 || who.modifier !== 0) &&
+    html`<p class="harm"><bdi>${(full ? who.harm : who.harm.slice(-1)).join(" · ")}</bdi>${who.modifier !== 0 && ` (${signed(who.modifier)} on every action)`}</p>`}`;
+
+/** @param {Game<Board>} game @param {Character} who */
+const playedBy = (game, who) => `${titled(who.sheet.level)} · ${who.seat ? game.names[who.seat] : "supporting"}`;
+
+/** The whole sheet, with all that its player can do. @param {number} index */
+export const openCharacter = (index) =>
+  openDialog(() => {
+    const game = current();
+    const who = game?.view.board.characters[index];
+    if (!game || !who) return html`<${Gone} />`;
+    const magic = game.view.board.magic[who.seat];
+    const say = (/** @type {Offer} */ { label }) => (label.startsWith(`${who.sheet.name}: `) ? titled(label.slice(who.sheet.name.length + 2)) : label);
+    const section = (/** @type {string} */ title, /** @type {string} */ group) => {
+      const offers = offersWhere((offer) => offer.group === group);
+      return offers.length > 0 && html`<h3 class="caption">${title}</h3><${OfferList} offers=${offers} say=${say} />`;
+    };
+    return html`<${Dialog} title=${who.sheet.name} wide>
+      <div class="full-sheet">
+        <div><small><bdi>${playedBy(game, who)}</bdi></small><${Ratings} who=${who} full /></div>
+        <div><${Pools} who=${who} />${magic && html`<${Pool} kind="magic" pool=${magic.pool} />`}</div>
+      </div>
+      ${section("Deeds, advancement and corrections", `character-${index}`)}${section("Magic", `magic-${who.seat}`)}
+    <//>`;
+  });
+
+/** @param {{game: Game<Board>, index: number}} props */
+export function CharacterCard({ game, index }) {
+  const who = game.view.board.characters[index];
+  const own = who.seat > 0 && who.seat === state.screen?.seat;
+  return html`<li class=${classes("character", !who.seat && "supporting", own && "mine")} data-character=${index}>
+    <header><${Name} name=${who.sheet.name} /><small><bdi>${playedBy(game, who)}</bdi></small></header>
+    <${Ratings} who=${who} full=${own} /><${Pools} who=${who} />
+    <button class="whole" aria-label="Open ${who.sheet.name}" onClick=${() => openCharacter(index)}></button>
+  </li>`;
+}
+
+/** @param {unknown} rows @param {string} name */
+const sumOf = (rows, name) => (Array.isArray(rows) ? rows.reduce((sum, row) => sum + (row[name] ?? 0), 0) : 0);
+
+/** @param {Field} rows */
+const withOneRow = (rows) => (Array.isArray(rows.default) && rows.default.length ? rows : { ...rows, default: [defaults(rows.fields)] });
+
+/** @param {Board} board @param {Offer} offer */
+const newSheet = (board, offer) => ({
+  fields: offer.fields.map((field) => {
+    // Ratings above 5 are against the rules, and can still be reached by correcting the sheet.
+    const capped = (/** @type {Field} */ it) => (it.kind === "number" ? { ...it, minimum: 1, maximum: 5 } : it);
+    return field.kind === "rows" ? withOneRow({ ...field, fields: field.fields.map(capped) }) : capped(field);
+  }),
+  note(/** @type {Values} */ values) {
+    const due = board.points[`${values.level}`];
+    if (!due) return html`<p class="running soft">The level sets the points to share out.</p>`;
+    const used = {
+      faculties: FACULTIES.reduce((sum, name) => sum + Number(values[name] ?? 0), 0),
+      aptitudes: sumOf(values.aptitudes, "rating"),
+      passions: sumOf(values.passions, "rating"),
+    };
+    return html`<p class="running" role="status">
+      ${Object.entries(used).map(([name, points]) => {
+        const budget = due[/** @type {keyof typeof used} */ (name)];
+        return html`<span class=${classes("tag", points === budget && "win", points > budget && "loss")}>${titled(name)} ${points} of ${budget}</span>`;
+      })}
+    </p>`;
+  },
+});
+
+/** @param {Character} who @param {Offer} offer */
+function allocation(who, { fields: [rows] }) {
+  const most = rows.fields.find((field) => field.name === "tokens")?.maximum ?? 0;
+  const fields = rows.fields.flatMap((field) => {
+    if (field.name === "faculty") return { ...field, options: field.options.map((it) => ({ ...it, label: `${it.label} ${who.faculties[it.value]}` })) };
+    if (field.name === "tokens") return { ...field, default: Math.min(most, 1) };
+    return field.name === "power" && !field.maximum ? [] : field;
+  });
+  return {
+    fields: [withOneRow({ ...rows, fields })],
+    note(/** @type {Values} */ values) {
+      const tokens = sumOf(values.actions, "tokens");
+      return html`<p class="running" role="status">
+        <span class=${classes("tag", tokens > most && "loss")}>${tokens} of ${counted(most, "action token")}</span>
+        ${tokens === most && Boolean(who.pools?.action.available) && html`<span class="tag unsure">All in: one will be spent</span>`}
+      </p>`;
+    },
+  };
+}
+
+/** Every player's character starts out in a new conflict, with one supporting character. @param {Board} board @param {Offer} offer */
+function parties(board, { fields: [rows] }) {
+  const opponent = board.characters.findIndex((who) => !who.seat);
+  const start = board.characters.flatMap((who, character) => (who.seat || character === opponent ? { ...defaults(rows.fields), character } : []));
+  return { fields: [{ ...rows, default: start }] };
+}
+
+/** @type {NonNullable<GamePage["form"]>} */
+export function form(offer) {
+  const board = current()?.view.board;
+  const { type, character } = offer.command;
+  if (!board) return undefined;
+  if (type === "add_character") return newSheet(board, offer);
+  if (type === "start_conflict") return parties(board, offer);
+  const who = type === "allocate" && board.characters[Number(character)];
+  return who ? allocation(who, offer) : undefined;
+}

@@ -1,0 +1,146 @@
+// Mortal Coil on the display: the cast and their pools, the theme and its magic, and the result bands.
+import { classes, html } from "../html.js";
+import { Icon } from "../shell/icons.js";
+import { OfferButton, choose, findOffer } from "../shell/offers.js";
+import { Name, Tally } from "../shell/panels.js";
+import { state } from "../state.js";
+import { chooseAmong, offersWhere, plain, signed } from "./counting.js";
+import { Parties, nameOf, toneOf } from "./mortal-coil-conflict.js";
+import { CharacterCard, Pool, form } from "./mortal-coil-sheets.js";
+
+/** @typedef {Api["MortalCoilBoard"]} Board */
+/** @typedef {{game: Game<Board>}} Props */
+
+/** @param {Offer} offer */
+const worksMagic = (offer) => offer.command.type === "activate";
+
+/** In a conflict the columns take its room. @param {Props} props */
+function Roster({ game }) {
+  const { board } = game.view;
+  if (board.standings.length) return null;
+  return html`<h2 class="caption">Magic</h2>
+    <ul class="seats">
+      ${game.names.map((name, seat) => {
+        const magic = board.magic[seat];
+        const theirs = (/** @type {Offer} */ offer) => offer.group === `magic-${seat}`;
+        return html`<li key=${seat} class="seat idle mage" data-seat=${seat}>
+          <${Name} name=${name} />${!seat && html`<span class="tag">GM</span>`}
+          ${magic && html`<${Pool} kind="magic" pool=${magic.pool} />`}
+          ${offersWhere(theirs).length > 0 && html`<button class="whole" aria-label="${name}'s magic" onClick=${() => chooseAmong(`${name}'s magic`, theirs)}></button>`}
+        </li>`;
+      })}
+    </ul>
+    ${board.session > 0 &&
+    html`<div class="power-pools">
+      <h2 class="caption">Power pools</h2>
+      <${Pool} kind="power" label="GM" pool=${{ available: board.gm_power }} /><${Pool} kind="power" label="Main" pool=${{ available: board.main_power }} />
+    </div>`}`;
+}
+
+/** @param {Props} props */
+function Tray({ game }) {
+  const { board, step } = game.view;
+  if (board.standings.length) return html`<${Parties} game=${game} />`;
+  const order = board.characters.map((_, index) => index).sort((a, b) => (board.characters[a].seat || 99) - (board.characters[b].seat || 99));
+  const blanks = offersWhere((offer) => offer.command.type === "add_character" && offer.prominence !== "menu");
+  return html`<ul class="cast" tabindex="0" aria-label="Characters">
+    ${order.map((index) => html`<${CharacterCard} key=${index} game=${game} index=${index} />`)}
+    ${blanks.map(
+      (offer) => html`<li key=${offer.id} class=${classes("blank", offer.prominence === "primary" && step === "set_up" && "due")}>
+        <${OfferButton} offer=${{ ...offer, prominence: "secondary" }}><${Icon} name="plus" /><bdi>${offer.label}</bdi><//>
+      </li>`,
+    )}
+  </ul>`;
+}
+
+/** @param {{board: Board}} props */
+function Theme({ board: { theme, session } }) {
+  const write = findOffer("write_theme");
+  const parts = [["", theme.tone], ["Magic", theme.magic], ["Situation", theme.situation], ["Villains", theme.villains]].filter(([, text]) => text);
+  if (!theme.setting && !parts.length && session) return null;
+  return html`<div class="side-panel theme">
+    <p class="caption">Theme</p>
+    ${theme.setting && html`<p class="setting"><bdi>${theme.setting}</bdi></p>`}
+    ${parts.map(([label, text]) => html`<small>${label && html`<b>${label}: </b>`}<bdi>${text}</bdi></small>`)}
+    ${!theme.setting && !parts.length && html`<small>Agree on the tone, the setting and what magic is like.</small>`}
+    ${write && html`<button class="whole" aria-label="Change the theme" onClick=${() => choose(write)}></button>`}
+  </div>`;
+}
+
+/** @param {{board: Board, activeOnly?: boolean}} props */
+function Facts({ board, activeOnly }) {
+  const facts = board.facts.map((fact, index) => ({ ...fact, index })).filter((fact) => fact.active || !activeOnly);
+  if (activeOnly && !facts.length) return null;
+  return html`<h2 class="caption">Magical facts</h2>
+    ${!facts.length && html`<small>None yet. Tap a player to sacrifice a magic token for one.</small>`}
+    ${facts.reverse().map(({ index, text, price, modifier, applies_to, stakes, active }) => {
+      const its = (/** @type {Offer} */ offer) => offer.group === "facts" && offer.command.fact === index;
+      return html`<div key=${index} class=${classes("side-panel fact", active && "in-force")}>
+        <p><bdi>${text}</bdi></p>
+        <small><b>Price: </b><bdi>${price}</bdi></small>
+        ${stakes && html`<small><b>Stakes: </b><bdi>${stakes}</bdi></small>`}
+        ${(active || modifier !== 0) && html`<small class="effect">${[active && "Active", modifier && `${signed(modifier)} ${applies_to}`].filter(Boolean).join(" · ")}</small>`}
+        ${offersWhere(its).length > 0 && html`<button class="whole" aria-label="End or correct: ${text}" onClick=${() => chooseAmong("A magical fact", its)}></button>`}
+      </div>`;
+    })}`;
+}
+
+/** @param {Board["bands"][number]} band */
+function margins({ least, most }) {
+  if (least === null || most === null) return least === null ? `≤ ${signed(most ?? 0)}` : `≥ ${signed(least)}`;
+  return least === most ? signed(least) : `${signed(least)} to ${signed(most)}`;
+}
+
+/** @param {{board: Board, reached?: string}} props */
+function Bands({ board, reached }) {
+  const edit = findOffer("change_stand_ins");
+  return html`<div class="bands">
+    <h2 class="caption">Results: our stand-ins</h2>
+    <ol>
+      ${[...board.bands].reverse().map(
+        (band) => html`<li class=${toneOf(band.help)} aria-current=${band.result === reached}><span>${band.label.replace(/ \(.*/, "")}</span><span>${margins(band)}</span></li>`,
+      )}
+    </ol>
+    <small>These margins are Overhand’s, not the author’s.</small>
+    ${edit && html`<${OfferButton} offer=${edit}>Use the book’s figures<//>`}
+  </div>`;
+}
+
+/** @param {Props} props */
+function Aside({ game }) {
+  const { board, step } = game.view;
+  if (!board.standings.length) return html`<${Theme} board=${board} /><${Facts} board=${board} />`;
+  const verdict = board.foremost?.verdict;
+  const action = board.foremost && board.conflict?.actions[board.foremost.action];
+  const scored = step === "score";
+  const sums = verdict && `${plain(verdict.total)} against ${plain(verdict.opposing)}`;
+  const headline = scored ? board.bands.find((band) => band.result === verdict?.result)?.label : sums;
+  return html`${verdict &&
+    action &&
+    html`<${Tally} tally=${{ headline, outcome: scored ? verdict.result : null }} tone=${scored ? toneOf(verdict.margin) : ""}>
+      <p class="soft"><bdi>${nameOf(board, action.character)}</bdi>, ${scored ? sums : "so far"}</p>
+    <//>`}
+    <${Facts} board=${board} activeOnly /><${Bands} board=${board} reached=${verdict?.result} />`;
+}
+
+/** @type {GamePage<Board>} */
+export default {
+  Roster,
+  Tray,
+  Aside,
+  form,
+  placed(offer) {
+    const { type } = offer.command;
+    const [kind] = offer.group.split("-");
+    if (type === "allocate") return state.screen?.game?.view.step === "reveal";
+    if (type === "add_character") return offer.prominence !== "menu";
+    // A phone keeps its own player's magic in sight.
+    if (kind === "magic") return !(worksMagic(offer) && state.screen?.seat !== null);
+    return ["action", "facts"].includes(kind) || (kind === "character" && type !== "finish_deed");
+  },
+  guide: {
+    rows: [1, 2, 3].map((spot) => ({ label: `Action ${spot}`, note: "Tokens flat and apart, from the top row down" })),
+    columns: "In a conflict each character has an equal column, from the left in the order on the display.",
+    unnamed: true,
+  },
+};
