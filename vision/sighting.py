@@ -25,13 +25,13 @@ class Outlined:
 class SeenCard(Outlined):
     """One physical card, face up."""
 
-    card: Face | None  # the best reading; None when it cannot be read at all
+    card: Face | str | None  # the best reading; text is a game's own, taught face; None cannot be read at all
     sure: bool
     confidence: float
-    others: tuple[Face, ...] = ()  # every other reading that is not ruled out, likeliest first
+    others: tuple[Face | str, ...] = ()  # every other reading that is not ruled out, likeliest first
 
     @property
-    def alternatives(self) -> tuple[Face, ...]:
+    def alternatives(self) -> tuple[Face | str, ...]:
         return self.others[:ALTERNATIVES]
 
     def as_json(self) -> dict[str, object]:
@@ -50,6 +50,7 @@ class SeenToken:
     radius: float
     colour: str  # its untaught colour
     tint: tuple[float, float, float]  # the colour of its body in CIELAB, to tell a table's own kinds apart
+    kind: str | None = None  # the taught kind that it is
 
     def as_json(self) -> dict[str, object]:
         return {"colour": self.colour, "centre": [round(part) for part in self.centre]}

@@ -1,0 +1,95 @@
+import json
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from overhand.models.scenes import props
+from overhand.vision.crops import Pyramid
+from overhand.vision.photos import open_photo
+from overhand.vision.sighting import SeenToken
+from overhand.vision.taught.heaps import heaped
+from overhand.vision.taught.kinds import Kinds, TaughtKind, token_picture
+from overhand.vision.taught.pupil import Pupil, taught_kind
+from tests.pictures import DrawnTable
+from tests.vision.taught import decks
+
+COLOURS = {
+    "red": (40, 35, 200),
+    "yellow": (40, 205, 235),
+    "green": (70, 150, 40),
+    "blue": (190, 90, 30),
+    "black": (35, 32, 32),
+    "white": (235, 238, 240),
+}
+# Model-labelled: the middle of one chip of each kind in blackjack_tracker's c_07.
+MARKS = {"red": (399, 42), "yellow": (505, 64), "blue": (101, 94), "purple": (794, 99), "green": (780, 212)}
+
+
+def token(x, y, radius=20):
+    return SeenToken((x, y), radius, "red", (0, 0, 0))
+
+
+def pictured(colour, shape=decks.counter, light=(1, 1, 1), cloth=(70, 105, 40), turn=0):
+    table = DrawnTable(120, 120)
+    table.canvas.picture[:] = cloth
+    table.canvas.lay_token(shape(table.rng, colour), table.outline(60, 60, turn, (0.42, 0.42)))
+    picture = np.uint8(np.minimum(table.picture * light, 255))
+    return token_picture(Pyramid(picture), token(62, 59, 34))
+
+
+@pytest.mark.parametrize("shape", [decks.counter, props.chip], ids=["plain", "striped"])
+@pytest.mark.parametrize("light", [(0.7, 0.7, 0.7), (1.3, 1.3, 1.3), (0.8, 0.95, 1.1), (1.05, 0.95, 0.85)])
+def test_kinds_are_told_apart_in_other_light_and_on_another_cloth(shape, light):
+    kinds = Kinds([TaughtKind(name, pictured(colour, shape)) for name, colour in COLOURS.items()])
+    seen = [kinds.kind_of(pictured(colour, shape, light, (90, 130, 170), 50)) for colour in COLOURS.values()]
+    assert seen == list(COLOURS)
+    assert kinds.too_alike() == []
+
+
+def test_two_kinds_of_nearly_one_colour_are_too_alike():
+    colours = {"action": COLOURS["red"], "magic": COLOURS["blue"], "passion": (45, 50, 175)}
+    kinds = Kinds([TaughtKind(name, pictured(colour)) for name, colour in colours.items()])
+    assert kinds.too_alike() == [("action", "passion")]
+
+
+def test_a_token_like_no_taught_kind_keeps_its_colour():
+    assert Kinds([TaughtKind("magic", pictured(COLOURS["blue"]))]).kind_of(pictured(COLOURS["red"])) is None
+    assert taught_kind(token(0, 0)) == "red"
+
+
+def test_kinds_taught_from_one_real_photo_are_counted_in_the_other_layouts(recogniser, photos):
+    folder, pupil = photos / "tokens/dev/blackjack_tracker", Pupil(recogniser)
+    picture = open_photo(folder / "c_07.jpg")
+    found, kinds = pupil.teachable(picture).tokens, []
+    for name, mark in MARKS.items():
+        (chip,) = (chip for chip in found if np.hypot(*np.subtract(chip.centre, mark)) < 15)
+        kinds.append(TaughtKind(name, token_picture(Pyramid(picture), chip)))
+    pupil.learn((), kinds)
+    assert pupil.kinds.too_alike() == []
+
+    right = either = 0
+    for label in map(json.loads, (folder / "labels.jsonl").read_text().splitlines()):
+        if label["scene"] != "c":
+            tokens = pupil.recognise(open_photo(folder / label["image"])).tokens
+            counted, labelled = Counter(chip.kind for chip in tokens), Counter(label["tokens"])
+            right, either = right + (counted & labelled).total(), either + (counted | labelled).total()
+            assert heaped(tokens) == []
+    # A miss and a phantom each count against it once, and a wrong kind twice.
+    print(f"{right} of {either}")
+    assert right >= 0.9 * either > 0
+
+
+@pytest.mark.parametrize(
+    ("places", "count"),
+    [
+        ([], 0),
+        ([(0, 0), (40, 0), (20, 35)], 0),
+        ([(0, 0), (32, 0), (64, 0)], 0),
+        ([(0, 0), (18, 0), (200, 0)], 2),
+        ([(0, 0), (26, 0), (13, 22)], 3),
+    ],
+    ids=["none", "touching", "slightly overlapping", "half covered", "pile"],
+)
+def test_only_tokens_that_lie_on_one_another_are_a_heap(places, count):
+    assert len(heaped([token(*place) for place in places])) == count
