@@ -27,6 +27,7 @@ class Board:
         self._shown: Frame | None = None
         self._job: int | None = None
         self._asked_at = 0.0
+        self._if_silent = f"Is it the right port? {_REFLASH}"
 
     def connect(self, link: Link) -> None:
         self._wire, self._job = Wire(link), None
@@ -48,8 +49,9 @@ class Board:
                     break
         match words:
             case None:
-                raise self._wire.link.unanswered("an Overhand board", f"Is it the right port? {_REFLASH}")
+                raise self._wire.link.unanswered("an Overhand board", self._if_silent)
             case ("OK", "OVERHAND", version, most, *_) if version == str(VERSION) and most.isdigit():
+                self._if_silent = "Unplug it and plug it in again."
                 if self.leds > int(most):
                     raise self._unsuitable(f"drives at most {most} LEDs, not {self.leds}. Give fewer.")
             case _:
@@ -63,7 +65,9 @@ class Board:
                 self._ask("STOP")
             if words := self._wire.attempt(request_id, command):
                 return words
-        raise self._wire.link.unanswered("an Overhand board", "Unplug it and plug it in again.")
+        # It may still hear us, and would otherwise run on for the length of the heartbeat.
+        self._wire.attempt(self._wire.next_id(), "STOP")
+        raise self._wire.link.unanswered("an Overhand board", self._if_silent)
 
     def _start(self, seconds: float) -> None:
         self._job = self._wire.next_id()

@@ -21,6 +21,18 @@ from overhand.hardware.shuffle import Run
 
 device = typer.Typer(help="Seat lights and the card shuffler.")
 
+# These are also `play`'s flags.
+LightsPort = Annotated[
+    str | None, typer.Option(metavar="PORT", help='The seat lights, or "none". Remembered.')
+]
+LightsDriver = Annotated[Kind | None, typer.Option(case_sensitive=False, help="What the lights speak.")]
+ShufflerPort = Annotated[
+    str | None, typer.Option(metavar="PORT", help='The shuffler\'s board, or "none". Remembered.')
+]
+Leds = Annotated[
+    int | None, typer.Option(min=1, max=MOST_LEDS, help="How many LEDs. WLED is asked; otherwise 60.")
+]
+
 _COLOURS = {"red": Colour(255, 0, 0), "green": Colour(0, 255, 0), "blue": Colour(0, 0, 255)}
 _STEP_SECONDS = 0.8
 _SHUFFLE_SECONDS = 2.0
@@ -93,9 +105,7 @@ def _run_motors(tried: Device) -> None:
 def try_out(
     port: Annotated[str, typer.Option(help="A serial port, such as /dev/ttyACM0 or COM3.")],
     driver: Annotated[Kind, typer.Option(case_sensitive=False, help="What the device speaks.")],
-    leds: Annotated[
-        int | None, typer.Option(min=1, max=MOST_LEDS, help="How many LEDs. WLED is asked; otherwise 60.")
-    ] = None,
+    leds: Leds = None,
     shuffle: Annotated[bool, typer.Option("--shuffle", help="Also run the shuffler's motors.")] = False,
     baud: Annotated[int, typer.Option(min=BAUD_RANGE[0], max=BAUD_RANGE[1], help="The port's speed.")] = BAUD,
     dtr: Annotated[bool, typer.Option(help="Turn off for an ESP board that will not start.")] = True,

@@ -9,8 +9,10 @@ import typer
 
 from overhand.app.cli import (
     cameras,
+    demo,
     device,
     evaluate,
+    play,
     read,
     saves,
     score_arc,
@@ -27,6 +29,8 @@ score = typer.Typer(help="Say who won, and why.")
 app.add_typer(score, name="score")
 app.add_typer(device.device, name="device")
 
+app.command()(play.play)
+app.command()(demo.demo)
 app.command()(read.read)
 app.command()(cameras.cameras)
 app.command(rich_help_panel="The model")(evaluate.evaluate)

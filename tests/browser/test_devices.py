@@ -62,7 +62,7 @@ def test_set_up_assign_seats_shuffle_stop_and_lose_the_board(
         phone.button("Stop the shuffler").click()
         host.shows(".notices", "was stopped")
 
-        phone.button("Shuffle").click()
+        phone.page.get_by_role("dialog").get_by_role("button", name="Shuffle", exact=True).click()
         expect(host.button("Stop the shuffler")).to_be_visible()
         until(lambda: uno.running)
         uno.do("noise 500")

@@ -111,11 +111,13 @@ def test_on_a_noisy_line_no_motor_runs_unasked(uno):
         while len(uno.runs) < 3 or len(uno.times("noise")) < 100:
             uno.wait(300)
             now = uno.now
+            assert now < 120_000, "no tap gets through"
             if device.shuffle.start(0.3):
                 taps.append([now])
                 ended(device)
                 uno.wait(100)
                 taps[-1].append(uno.now)
+    print(f"{len(uno.times('noise'))} bytes lost or spoilt, {len(taps)} taps, {len(uno.runs)} runs")
     during = [[run for run in uno.runs if begin <= run[0] <= end] for begin, end in taps]
     assert max(map(len, during)) == 1 and sum(map(len, during)) == len(uno.runs)
     assert all(end - begin < 310 for begin, end in uno.runs)

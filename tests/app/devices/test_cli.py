@@ -1,10 +1,16 @@
 import json
+import re
+import signal
+import subprocess
+import sys
 from types import SimpleNamespace
 
+import httpx
 import pytest
 
 from overhand.app.cli.main import main
 from overhand.hardware import ports
+from tests.app.server.running import events
 from tests.hardware.standins import AdalightStrip, Pty
 from tests.hardware.uno import until
 
@@ -60,3 +66,35 @@ def test_the_firmware_is_built_by_one_command_or_names_what_is_missing(uno, tmp_
     monkeypatch.setenv("PATH", str(tmp_path))
     assert main(command) == 1
     assert "gcc-avr" in capsys.readouterr().err
+
+
+def test_ctrl_c_in_play_stops_the_motors_and_puts_the_lights_out(uno, tmp_path):
+    program = [sys.executable, "-c", "from overhand.app.cli.main import run; run()"]
+    flags = [
+        "--port",
+        "0",
+        "--no-browser",
+        "--data-dir",
+        tmp_path,
+        "--lights",
+        uno.port,
+        "--shuffler",
+        uno.port,
+    ]
+    with subprocess.Popen([*program, "play", *flags], stdout=subprocess.PIPE, text=True) as play:
+        try:
+            url = re.search(r"http://\S+", play.stdout.readline())[0]
+            with httpx.Client(base_url=url, timeout=60) as http, http.stream("GET", "api/screens") as stream:
+                shufflers = (screen["devices"]["shuffler"] for _, screen in events(stream))
+                http.post("api/setup/devices/adjust", json={"shuffle_seconds": 8})
+                ticket = next(it["ticket"] for it in shufflers if it["ready"])
+                http.post("api/shuffler/start", json={"ticket": ticket})
+                until(lambda: uno.running and any(uno.pixels[0]))
+                play.send_signal(signal.SIGINT)
+                assert play.wait(60) == 0
+        finally:
+            play.kill()
+    until(lambda: not uno.running and not any(uno.pixels[0]))
+    # The motors went off while the host was still talking: by its STOP, and not for want of a heartbeat.
+    [(start, end)] = uno.runs
+    assert end < uno.times("line")[-1] and end - start < 7900

@@ -19,7 +19,7 @@ def follow(rig, referee, *, paused=False):
 
 def tint(pixels):
     red, green, blue = map(sum, zip(*pixels, strict=True))
-    if green > 3 * (red + blue):
+    if green > 2 * (red + blue):
         return "green"
     if red > 5 * (green + blue):
         return "red"

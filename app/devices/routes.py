@@ -1,0 +1,102 @@
+"""The shuffler's buttons, for everyone at the table, and device set-up, for the host's own machine."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Depends, Request
+from pydantic import Field
+
+from overhand.app.devices.choices import Choice, Choices
+from overhand.app.devices.seating import MOST_STRETCHES
+from overhand.app.devices.wiring import Devices
+from overhand.app.server.access import host_only, member
+from overhand.app.server.actions import Body, Reply, Short
+from overhand.engine.game import require
+from overhand.engine.model import Model
+from overhand.hardware.ports import list_ports
+
+shuffler = APIRouter(prefix="/api/shuffler", dependencies=[Depends(member)])
+setup = APIRouter(prefix="/api/setup/devices", dependencies=[Depends(host_only)])
+
+
+async def _devices(request: Request) -> Devices:
+    devices: Devices = request.app.state.devices
+    return devices
+
+
+TheDevices = Annotated[Devices, Depends(_devices)]
+
+
+class Tap(Body):
+    ticket: Short
+
+
+# These three take no worker thread and no lock of the game's, so a stop cannot queue behind anything.
+@shuffler.post("/start")
+async def start_shuffler(body: Tap, devices: TheDevices) -> Reply:
+    devices.rig.shuffle(body.ticket)
+    return Reply()
+
+
+@shuffler.post("/stop")
+async def stop_shuffler(devices: TheDevices) -> Reply:
+    devices.rig.stop()
+    return Reply()
+
+
+@shuffler.post("/dismiss")
+async def dismiss_outcome(devices: TheDevices) -> Reply:
+    devices.rig.dismiss()
+    return Reply()
+
+
+class SerialPort(Model):
+    port: str
+    description: str
+
+
+class DeviceSetup(Model):
+    ports: tuple[SerialPort, ...]
+    choices: Choices
+    most_stretches: int = MOST_STRETCHES
+
+
+class Choosing(Body):
+    role: Literal["lights", "shuffler"]
+    choice: Choice | None
+
+
+class Adjusting(Body):
+    brightness: float | None = None
+    shuffle_seconds: float | None = None
+    owners: tuple[Short | None, ...] | None = None
+
+
+class Asking(Body):
+    # None gives the strip back to the game.
+    stretch: int | None
+    count: Annotated[int, Field(ge=1, le=MOST_STRETCHES)]
+
+
+@setup.get("")
+def device_setup(devices: TheDevices) -> DeviceSetup:
+    ports = tuple(SerialPort(port=it.address.path, description=it.description) for it in list_ports())
+    return DeviceSetup(ports=ports, choices=devices.rig.choices)
+
+
+@setup.post("/choose")
+def choose_device(body: Choosing, devices: TheDevices) -> Reply:
+    devices.change(**{body.role: body.choice.identified() if body.choice else None})
+    return Reply()
+
+
+@setup.post("/adjust")
+def adjust_devices(body: Adjusting, devices: TheDevices) -> Reply:
+    devices.change(**body.model_dump(exclude_none=True))
+    return Reply()
+
+
+@setup.post("/ask")
+def light_stretch(body: Asking, devices: TheDevices) -> Reply:
+    require(body.stretch in (None, *range(body.count)), "There is no such stretch.")
+    devices.rig.ask(None if body.stretch is None else (body.stretch, body.count))
+    return Reply()
