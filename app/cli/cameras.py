@@ -3,11 +3,16 @@
 from dataclasses import asdict
 
 from overhand.app.cli.options import AsJson, console, print_json
+from overhand.app.cli.recognition import load_recogniser
 
 
 def cameras(as_json: AsJson = False) -> None:
     """List the webcams that are plugged in."""
-    from overhand.vision.live import list_cameras
+    try:
+        from overhand.vision.live import list_cameras
+    except ImportError:
+        load_recogniser()  # fails too, and names the packages that OpenCV lacks
+        raise
 
     found = list_cameras()
     if as_json:

@@ -1,4 +1,4 @@
-"""Draw the simulated table: a cloth, our own cards and a hand."""
+"""Draw the simulated table: a cloth, our own cards and chips, and a hand."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -17,6 +17,9 @@ from overhand.vision.sighting import Point
 BACK = "BACK"
 SIZE = (1600, 900)
 CARD = (120, 168)
+CHIP = 72
+CHIPS = {"red chip": (45, 40, 190), "blue chip": (170, 80, 30)}
+CHIP_SEED = 3
 CLOTH = (62, 88, 30)
 HAND = (300, 710)  # with its forearm
 HAND_SEED = 9  # fingers are drawn at random lengths, and some of those make a rude gesture
@@ -43,6 +46,9 @@ class Painter:
         self._cloth = surfaces.felt(rng, *size, CLOTH)
         self._style = drawn.Style(drawn_pips(rng))
         self._hand = props.hand(np.random.default_rng(HAND_SEED))
+        self._chips = {
+            face: props.chip(np.random.default_rng(CHIP_SEED), colour) for face, colour in CHIPS.items()
+        }
         self._sprites: dict[str, CardSprite] = {}
 
     def _sprite(self, face: str) -> CardSprite:
@@ -61,7 +67,12 @@ class Painter:
         canvas = Canvas(self._cloth.copy())
         size = CARD[0] * self._zoom, CARD[1] * self._zoom
         for card in cards:
-            canvas.lay_card(self._sprite(card.face), _outline(self._size * card.at, size, card.angle), 0.96)
+            centre = self._size * card.at
+            if card.face in CHIPS:
+                across = CHIP * self._zoom
+                canvas.lay_token(self._chips[card.face], _outline(centre, (across, across), 20 * card.angle))
+            else:
+                canvas.lay_card(self._sprite(card.face), _outline(centre, size, card.angle), 0.96)
         return canvas.picture
 
     def with_hand(self, table: Picture, at: Point) -> Picture:

@@ -10,7 +10,7 @@ from itertools import count
 
 import numpy as np
 
-from overhand.app.demo.painter import BACK, CARD, SIZE, Lying, Painter
+from overhand.app.demo.painter import BACK, CARD, CHIP, CHIPS, SIZE, Lying, Painter
 from overhand.engine.cards import parse_face
 from overhand.engine.errors import BadInputError, RefusedError
 from overhand.vision.geometry import Picture
@@ -18,10 +18,11 @@ from overhand.vision.live import CameraError, Polygon
 from overhand.vision.live.sources import FRAME_SECONDS, STOPPED
 from overhand.vision.sighting import Point
 
-__all__ = ["CARD_SIZE", "TRAY", "Lying", "SimulatedTable", "places"]
+__all__ = ["CARD_SIZE", "CHIPS", "CHIP_SIZE", "TRAY", "Lying", "SimulatedTable", "chip_places", "places"]
 
 TRAY: tuple[Point, ...] = ((0.04, 0.08), (0.96, 0.08), (0.96, 0.92), (0.04, 0.92))
 CARD_SIZE = CARD[0] / SIZE[0], CARD[1] / SIZE[1]
+CHIP_SIZE = CHIP / SIZE[0], CHIP / SIZE[1]
 PASS_SECONDS = 0.7
 MOST_CARDS = 108
 MOST_WAITING = 4  # passes of the hand; later changes join the last of them
@@ -34,6 +35,14 @@ def places(polygon: Polygon, count: int) -> list[Point]:
     (x, y), (across, _) = corners.mean(axis=0).tolist(), np.ptp(corners, axis=0).tolist()
     step = min(1.3 * CARD_SIZE[0], max(across - 1.1 * CARD_SIZE[0], 0.0) / max(count - 1, 1))
     return [(x + (n - (count - 1) / 2) * step, y) for n in range(count)]
+
+
+def chip_places(polygon: Polygon) -> list[Point]:
+    """Centres for chips that lie apart in an area, from its bottom edge up, which leaves room for cards."""
+    corners, step = np.array(polygon), 1.3 * np.array(CHIP_SIZE)
+    (left, top), (right, bottom) = corners.min(axis=0) + 0.65 * step, corners.max(axis=0) - 0.65 * step
+    across, up = np.arange(left, right, step[0]).tolist(), np.arange(bottom, top, -step[1]).tolist()
+    return [(x, y) for y in up for x in across]
 
 
 @dataclass(frozen=True)
@@ -174,6 +183,8 @@ class SimulatedTable:
 
 
 def _face(text: str) -> str:
+    if text in CHIPS:
+        return text
     return BACK if text.strip().upper() == BACK else str(parse_face(text))
 
 

@@ -37,7 +37,9 @@ class Difference:
             cv2.convertScaleAbs(grain_was, alpha=0.5), cv2.add(grain_now, 1), cv2.CMP_GT
         )
         solid: Mask = cv2.morphologyEx(plain, cv2.MORPH_CLOSE, square(FINGER * self.card / 2))
-        strange: Mask = cv2.morphologyEx(solid & ~explained, cv2.MORPH_OPEN, square(FINGER * self.card / 3))
+        strange: Mask = cv2.morphologyEx(
+            cv2.subtract(solid, explained), cv2.MORPH_OPEN, square(FINGER * self.card / 3)
+        )
         arms = []
         for blob in blobs(solid | (explained & grow(strange, FINGER * self.card))):
             arm = blob & strange

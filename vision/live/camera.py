@@ -37,6 +37,7 @@ class _Wishes:
     degrees: int = 0
     paused: bool = False
     moves_accepted: int = 0
+    rereads: int = 0
 
 
 class Camera:
@@ -134,6 +135,12 @@ class Camera:
             self._wishes = replace(self._wishes, moves_accepted=self._wishes.moves_accepted + 1)
             self._report = replace(self._report, moved=False)
 
+    def reread(self) -> None:
+        """Forget every reading, since the recogniser would now give another."""
+        with self._lock:
+            self._wishes = replace(self._wishes, rereads=self._wishes.rereads + 1)
+        self._news.set()
+
     def followed(self, polygon: Polygon) -> tuple[Point, ...]:
         """Where a polygon now lies, after the knocks that were followed since `accept_move`."""
         corners, watcher = np.array(checked(polygon)), self._watcher
@@ -143,7 +150,7 @@ class Camera:
 
     def preview(self, width: int = 960) -> bytes | None:
         """The newest frame as a JPEG."""
-        picture = self._picture()
+        picture = self.picture()
         if picture is None:
             return None
         if 0 < width < picture.shape[1]:
@@ -152,9 +159,9 @@ class Camera:
         return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
 
     def check(self) -> Check:
-        return check_picture(self._picture(), self._report.sighting)
+        return check_picture(self.picture(), self._report.sighting)
 
-    def _picture(self) -> Picture | None:
+    def picture(self) -> Picture | None:
         frame = self._capture.newest() if self._capture else None
         return _turned(frame.picture, self._wishes.degrees) if isinstance(frame, Frame) else None
 
@@ -199,6 +206,8 @@ class Camera:
             self._watcher = None
         if self._watcher and wishes.moves_accepted != was.moves_accepted:
             self._watcher.accept_move()
+        if self._watcher and wishes.rereads != was.rereads:
+            self._watcher = self._watcher.afresh()
         if isinstance(frame, str):
             self._frame = None
             if self._watcher:

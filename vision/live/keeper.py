@@ -51,18 +51,22 @@ class Keeper:
         if arms or self.sees_arm:
             self._arm_since = np.where(arm, np.minimum(self._arm_since, time), np.inf)
         fresh = [a for a in arms if self._rested(a, time) < RESTING_SECONDS]
-        changed = extent(grow(change.plain, 2) & ~places) / max(extent(~places), 0.1)
-        stayed = any(apart(old.thing, new) < IN_PLACE for old, new in pairs)
-        new_cards = 0 if stayed else sum(map(is_sure_card, arrivals))
-        another_view = changed > (WIDE if new_cards or (len(arrivals) > 2 and not stayed) else WHOLE)
-        another_view |= not stayed and any(self._is_no_arm(a, time) for a in arms)
-        # An arm does not take every card away and bring others while it lies there.
-        dealt_anew = new_cards and len(hidden) < len(missing) and not (hidden and fresh)
+        stayed = any(new is old.thing or self._untouched(old.thing, change.plain) for old, new in pairs)
+        another_view = dealt_anew = False
+        if not stayed:
+            changed = extent(grow(change.faint, 2) & ~places) / max(extent(~places), 0.1)
+            new_cards = any(map(is_sure_card, arrivals))
+            shows_a_table = new_cards or len(arrivals) > 2 or len(pairs) > 2 * len(missing)
+            another_view = changed > (WIDE if shows_a_table else WHOLE)
+            another_view |= any(self._is_no_arm(a, time) for a in arms)
+            # An arm does not take every card away and bring others while it lies there.
+            dealt_anew = new_cards and len(hidden) < len(missing) and not (hidden and fresh)
         if another_view or dealt_anew:
-            self.pieces = [self._renewed(old, new, change.plain, arm) for old, new in pairs]
+            nowhere = np.zeros_like(arm)
+            self.pieces = [self._renewed(old, new, change.plain, nowhere) for old, new in pairs]
             self.pieces += [Tracked(next(self._ids), thing) for thing in arrivals]
-            self._leave_out(np.zeros_like(arm), np.zeros_like(arm), difference)
-            return another_view and not stayed
+            self._leave_out(nowhere, nowhere, difference)
+            return another_view and not any(apart(old.thing, new) < IN_PLACE for old, new in pairs)
 
         arms = [a for a in arms if hidden or self._rested(a, time) < FURNITURE_SECONDS]
         near = grow(np.bitwise_or.reduce([np.zeros_like(arm), *arms]), 1.5 * FINGER * card)
@@ -85,7 +89,7 @@ class Keeper:
         ]
         covered |= self._stencil(waiting)
         # The fingers on a card that can still be read are no part of the clear table either.
-        fingered = [old.thing for old, new in pairs if self._is_fingered(old.thing, new, near)]
+        fingered = [old.thing for old, _ in pairs if share(near, self._place(old.thing))]
         self._leave_out(near | covered | self._stencil(fingered), covered, difference)
         return False
 
@@ -98,8 +102,11 @@ class Keeper:
         arrivals: list[Thing],
     ) -> tuple[list[Mask], list[Tracked]]:
         """The arms, and the missing pieces that lie under them."""
-        replaced = self._stencil([thing for thing in arrivals if is_sure_card(thing)])
+        new_cards = [thing for thing in arrivals if is_sure_card(thing)]
+        replaced = self._stencil(new_cards)
+        # A card is not under an arm if another has its place, or if it has turned up elsewhere.
         missing = [piece for piece in missing if share(replaced, self._place(piece.thing)) < 0.5]
+        missing = [piece for piece in missing if not any(look_alike(piece.thing, new) for new in new_cards)]
         cards = [piece.thing for piece in seen if is_sure_card(piece.thing)]
         arms: list[Mask] = []
         hidden: list[Tracked] = []
@@ -159,13 +166,10 @@ class Keeper:
             return False
         return apart(old, new) < IN_PLACE and self._untouched(old, changed)
 
-    def _is_fingered(self, old: Thing, new: Thing, near_arm: Mask) -> bool:
-        return share(near_arm, self._place(old)) > 0 and apart(old, new) < 2 * IN_PLACE
-
     def _renewed(self, piece: Tracked, new: Thing, changed: Mask, near_arm: Mask) -> Tracked:
         """A worse look at a card that was read for sure does not replace that reading."""
         old = piece.thing
         if new is old or not (isinstance(old, SeenCard) and old.sure and isinstance(new, SeenCard)):
             return Tracked(piece.id, new)
-        worse = self._is_fingered(old, new, near_arm) or (not new.sure and self._untouched(old, changed))
+        worse = share(near_arm, self._place(old)) or (not new.sure and self._untouched(old, changed))
         return piece if worse and new.card in (old.card, None) else Tracked(piece.id, new)

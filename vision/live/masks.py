@@ -50,8 +50,8 @@ def joined_to(mask: Mask, seeds: Mask) -> Mask:
     touching = mask & seeds
     if not touching.any():
         return touching
-    labels: Mask
-    parts, labels = cv2.connectedComponents(mask)
+    parts, numbered = cv2.connectedComponents(mask)
+    labels = np.asarray(numbered, np.int32)
     chosen = np.zeros(parts, np.uint8)
     chosen[labels[touching > 0]] = 255
     return np.asarray(chosen[labels])

@@ -35,7 +35,7 @@ class Watcher:
     def __init__(
         self, recogniser: Recognising, first: Picture, token_kind: TokenKind = untaught_kind
     ) -> None:
-        self._token_kind = token_kind
+        self._recogniser, self._token_kind = recogniser, token_kind
         self._last = first
         self._small, self._scale = thumbnail(first)
         self._motion = Motion()
@@ -52,6 +52,12 @@ class Watcher:
     def interrupt(self) -> None:
         """There was a gap in the frames. Pieces that have not moved in it keep their ids."""
         self._motion = Motion()
+
+    def afresh(self) -> "Watcher":
+        """A watcher of the same view that has read nothing yet."""
+        watcher = Watcher(self._recogniser, self._last, self._token_kind)
+        watcher._moved, watcher.drift = self._moved, self.drift
+        return watcher
 
     def accept_move(self) -> None:
         """From now on, areas are given in the picture as it is now."""

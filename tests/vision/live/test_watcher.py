@@ -153,6 +153,12 @@ def test_an_arm_that_hides_nothing_holds_its_area_up_only_briefly(film):
     assert lying(film.last, "right") == []
 
 
+def test_a_card_that_moved_is_not_also_kept_under_the_arm(film):
+    film.hold(with_arm(draw(LEFT, {"7C": (0.15, 0.75)}), (0.685, 0.1), width=0.5), 3)
+    assert film.last.status == PictureStatus.STEADY
+    assert faces(film.last) == ["4S", "7C", "9D"]
+
+
 def test_an_arm_that_was_there_from_the_start_can_leave(recogniser):
     film = Film(recogniser, AREAS)
     film.hold(with_arm(TABLE, (0.685, 0.1), width=0.5), 0.6)
