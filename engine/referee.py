@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from hashlib import blake2s
 from typing import Any, Final
 
 from pydantic import JsonValue
+from pydantic_core import from_json, to_json
 
 from overhand.engine.cards import quoted, split_names
 from overhand.engine.errors import BadInputError, OverrulableError, StaleOfferError
-from overhand.engine.game import TABLE, Command, Event, Viewer, parse, parse_message, require
+from overhand.engine.game import TABLE, Command, Event, Game, Viewer, parse, parse_message, require
 from overhand.engine.laid import Kind, Laid, Origin
 from overhand.engine.model import Model, listed
 from overhand.engine.registry import find_game
@@ -19,6 +21,7 @@ from overhand.engine.view import AreaView, Offer, View
 STARTED: Final = "started"
 UNDONE: Final = "undone"
 UNDO: Final[dict[str, JsonValue]] = {"type": "undo"}
+_CHECKPOINT_EVERY: Final = 16
 
 
 class Record(Model):
@@ -32,17 +35,26 @@ class Record(Model):
 
 @dataclass(slots=True)
 class Move:
-    """A command that has not been undone. `number` is its place in the log, from 0."""
+    """A command that has not been undone. `number` is its place in the log, from 0.
 
+    A long game holds thousands, so the events stay packed and only a few moves keep the state they led to.
+    """
+
+    game: Game[Any]
     number: int
-    events: tuple[Event[Any], ...]
+    packed: bytes
+    lines: tuple[str, ...]
     overruled: tuple[str, ...]
-    state: Any
+    checkpoint: Any = None
     receipt: tuple[Entry, ...] = ()
 
     @property
-    def lines(self) -> tuple[str, ...]:
-        return tuple(event.text for event in self.events if event.text)
+    def events(self) -> tuple[Event[Any], ...]:
+        return _events(self.game, from_json(self.packed))
+
+
+def _events(game: Game[Any], events: Iterable[Mapping[str, object]]) -> tuple[Event[Any], ...]:
+    return tuple(parse_message(game.events, event, "event") for event in events)
 
 
 def opening(game_id: str, seats: Iterable[object], settings: object = None) -> Record:
@@ -72,10 +84,11 @@ class Referee:
         self.settings = parse(self.game.settings_type, started["settings"])
         self.seats = self.game.read_seats(started["seats"])
         self.moves: list[Move] = []
-        self._opening = self.game.start(self.settings, self.seats)
+        self._state = self._opening = self.game.start(self.settings, self.seats)
         self._table = Table(resumed=resumed)
         self._write = write
         self._ids: set[str | None] = set()
+        self._views: dict[Viewer, tuple[Any, Laid, View[Any]]] = {}
         self._length = 1
         for record in records:
             self._replay(record)
@@ -90,7 +103,7 @@ class Referee:
     @property
     def state(self) -> Any:
         """The whole state, secrets included. Show people a `view`."""
-        return self.moves[-1].state if self.moves else self._opening
+        return self._state
 
     def history(self, moves: int = 50) -> tuple[str, ...]:
         """What the last moves did, oldest first, in words that anyone may read."""
@@ -99,12 +112,18 @@ class Referee:
     def _replay(self, record: Record) -> None:
         if record.events[0]["type"] == UNDONE:
             self.moves.pop()
+            kept = len(self.moves) - len(self.moves) % _CHECKPOINT_EVERY
+            events = tuple(event for move in self.moves[kept:] for event in move.events)
+            self._state = reduce(
+                self.game.apply, events, self.moves[kept - 1].checkpoint if kept else self._opening
+            )
         else:
-            events = tuple(parse_message(self.game.events, event, "event") for event in record.events)
-            state = self.state
-            for event in events:
-                state = self.game.apply(state, event)
-            self.moves.append(Move(self._length, events, record.overruled, state))
+            events = _events(self.game, record.events)
+            self._state = reduce(self.game.apply, events, self._state)
+            lines = tuple(event.text for event in events if event.text)
+            self.moves.append(Move(self.game, self._length, to_json(record.events), lines, record.overruled))
+            if len(self.moves) % _CHECKPOINT_EVERY == 0:
+                self.moves[-1].checkpoint = self._state
         self._ids.add(record.id)
         self._length += 1
 
@@ -114,7 +133,11 @@ class Referee:
         self._replay(record)
 
     def _view(self, viewer: Viewer = TABLE) -> View[Any]:
-        return self.game.view(self.state, self._table.laid, viewer)
+        # Most camera readings change nothing, and a view is worth a few milliseconds.
+        state, laid, last = self.state, self._table.laid, self._views.get(viewer)
+        if not (last and last[0] is state and last[1] == laid):
+            last = self._views[viewer] = state, laid, self.game.view(state, laid, viewer)
+        return last[2]
 
     def _check_seat(self, viewer: Viewer) -> None:
         require(viewer is TABLE or viewer in range(len(self.seats)), f"There is no seat {viewer}.")

@@ -53,9 +53,8 @@ class Entry:
         before = self.reading
         if before.kind != seen.kind:
             return False
-        return not (
-            before.sure and seen.sure and before.face and seen.face not in (before.face, self.correction)
-        )
+        settled = before.face and (before.sure or self.correction)
+        return not (settled and seen.sure) or seen.face in (before.face, *before.candidates, self.correction)
 
 
 class Table:
@@ -100,6 +99,8 @@ class Table:
     def see(self, seen: Laid) -> None:
         """Take in the camera's reading of every area in use. Only a steady area changes what lies in it."""
         self._statuses = {name: area.status for name, area in seen.areas.items()}
+        if not seen.areas:
+            return
         steady = {name: area for name, area in seen.areas.items() if area.status == Status.STEADY}
         missing = [entry for entry in self._entries if not entry.typed]
         by_camera_id = {entry.reading.id: entry for entry in missing}
@@ -184,7 +185,8 @@ class Table:
     def swept(self) -> bool:
         """Every card of the held reading has been seen to leave."""
         held = self._held()
-        return bool(held) and self._steady(self._held_areas) and all(entry.gone for entry in held)
+        in_view = all(self._statuses.get(area) == Status.STEADY for area in self._held_areas)
+        return bool(held) and in_view and all(entry.gone for entry in held)
 
     def needs_tap(self, areas: Collection[str]) -> bool:
         return any(entry.needs_tap and entry.live and entry.area in areas for entry in self._shown())

@@ -13,6 +13,7 @@ from overhand.engine.referee import Record
 
 APPLICATION_ID = int.from_bytes(b"OvHd", "big")
 FORMAT = 1
+_BATCH = 50
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -90,11 +91,17 @@ class Log:
         return self._length
 
     def records(self) -> Iterator[Record]:
-        query = "SELECT command_id, actor, events, overruled FROM log WHERE number < ? ORDER BY number"
-        for command_id, actor, events, overruled in self._db.execute(query, (self._length,)).fetchall():
-            yield Record(
-                id=command_id, actor=actor, events=json.loads(events), overruled=json.loads(overruled)
-            )
+        # In batches, so that neither the whole file nor a lock on it is held during a replay.
+        query = (
+            "SELECT command_id, actor, events, overruled FROM log "
+            "WHERE number BETWEEN ? AND ? ORDER BY number"
+        )
+        for first in range(0, self._length, _BATCH):
+            rows = self._db.execute(query, (first, min(first + _BATCH, self._length) - 1)).fetchall()
+            for command_id, actor, events, overruled in rows:
+                yield Record(
+                    id=command_id, actor=actor, events=json.loads(events), overruled=json.loads(overruled)
+                )
 
     def times(self) -> list[datetime]:
         """When each record was written, by the clock on the wall."""

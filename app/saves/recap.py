@@ -64,7 +64,7 @@ def recap(saved: SavedGame, evening: int | None = None) -> Recap:
                 type=event.type,
                 text=event.text,
                 heading=event.heading,
-                overruled=() if index else move.overruled,
+                overruled=() if index or event.secret else move.overruled,
                 details=None if event.secret else event.model_dump(mode="json", exclude={"text"}),
             )
             for move in referee.moves

@@ -1,5 +1,6 @@
 """The folder of saved games."""
 
+import gc
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -89,12 +90,16 @@ class Shelf:
 
     def open(self, save_id: str) -> SavedGame:
         log = Log(self._path(save_id))
+        # A replay makes no cycles, and collecting during it slows a long game more than a short one.
+        gc.disable()
         try:
             with log.reading():
                 return SavedGame(log.path.stem, log, Referee(log.records(), log.append))
         except UnreadableSaveError:
             log.close()
             raise
+        finally:
+            gc.enable()
 
     def delete(self, save_id: str) -> None:
         path = self._path(save_id)

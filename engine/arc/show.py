@@ -2,6 +2,7 @@
 
 from overhand.engine.arc import cycle, tray
 from overhand.engine.arc.aftermath import reward_due, verdict_of
+from overhand.engine.arc.deck import FACES
 from overhand.engine.arc.offers import offers
 from overhand.engine.arc.scoring import FULL_HAND, Consequence, Result, advised_consequence
 from overhand.engine.arc.state import (
@@ -22,6 +23,7 @@ from overhand.engine.terms import Term, added_up, total
 from overhand.engine.view import AreaView, Cue, Light, Tally, View, shown
 
 _TRACK = tuple(Place.of(phase) for phase in range(1, LAST_PHASE + 1))
+_STAND_INS = {face: str(card.but(stand_in=None)) for face, card in FACES.items() if card.stand_in}
 _LIGHTS = {Result.FAILURE: Light.LOSS, Result.PROBLEMATIC: Light.TIE}
 
 
@@ -46,6 +48,8 @@ class ArcBoard(Model):
     late: tuple[str, ...]
     upkeep: tuple[str, ...]
     secret: Secret | None
+    # What each card of the stand-in pack stands for: "8H" is "scoundrel-3".
+    stand_ins: dict[str, str]
 
 
 def _secret(state: State, reading: tray.Reading | None) -> Secret | None:
@@ -194,6 +198,7 @@ def show(state: State, laid: Laid, viewer: Viewer) -> View[ArcBoard]:
             late=tuple(reading.late) if reading else (),
             upkeep=state.upkeep,
             secret=_secret(state, reading) if viewer == STORYTELLER else None,
+            stand_ins=_STAND_INS,
         ),
         areas=_areas(state, action, laid) if action else (),
         tally=tally,

@@ -180,16 +180,18 @@ class ScoreRound(Command[State]):
         scores = tally.scores(turn.state, conflict)
         if unopposed := [conflict.actions[score.action].label for score in scores if not score.verdict]:
             turn.warn(f"With no opposing action or number, there is no result for {listed(unopposed)}.")
-        text = " ".join(tally.explain(conflict, score) for score in scores) or "Nobody acts this round."
-        settled = [
-            (it, *it.stake.end_round(turn.state.characters[it.character].action)) for it in conflict.parties
-        ]
-        conflict = conflict.but(
-            scores=scores, parties=tuple(party.but(stake=stake) for party, stake, _ in settled)
-        )
+        pools = {}
+        for party in conflict.parties:
+            stake, pools[party.character] = party.stake.end_round(
+                turn.state.characters[party.character].action
+            )
+            conflict = conflict.with_party(party.but(stake=stake))
+        text = f"Round {conflict.round} is scored."
         turn.add(events.ConflictChanged(conflict=conflict, step=Step.SCORE, text=text))
-        for party, _, pool in settled:
-            _tire(turn, party.character, pool, "for reallocating")
+        for score in scores:
+            turn.add(events.ActionScored(score=score, text=tally.explain(conflict, score)))
+        for index, pool in pools.items():
+            _tire(turn, index, pool, "for reallocating")
 
 
 class NextRound(Command[State]):

@@ -5,7 +5,7 @@ from overhand.engine.model import replaced
 from overhand.engine.mortal_coil.pools import Magic
 from overhand.engine.mortal_coil.settings import StandIns
 from overhand.engine.mortal_coil.sheet import Character
-from overhand.engine.mortal_coil.state import Allocation, Conflict, Fact, State, Step, Theme
+from overhand.engine.mortal_coil.state import Allocation, Conflict, Fact, Score, State, Step, Theme
 
 
 class ThemeWritten(Event[State]):
@@ -88,6 +88,15 @@ class Allocated(Event[State]):
     def apply(self, state: State) -> State:
         others = (it for it in state.allocations if it.character != self.allocation.character)
         return state.but(allocations=(*others, self.allocation))
+
+
+class ActionScored(Event[State]):
+    type = "action_scored"
+    score: Score
+
+    def apply(self, state: State) -> State:
+        conflict = state.conflict
+        return state.but(conflict=conflict and conflict.but(scores=(*conflict.scores, self.score)))
 
 
 class ConflictChanged(Event[State]):

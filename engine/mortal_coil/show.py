@@ -7,8 +7,9 @@ from overhand.engine.mortal_coil import tally, tray
 from overhand.engine.mortal_coil.conflict_offers import in_conflict
 from overhand.engine.mortal_coil.offers import in_the_open
 from overhand.engine.mortal_coil.pools import Magic, Pool
-from overhand.engine.mortal_coil.scoring import STAND_IN_NOTE
-from overhand.engine.mortal_coil.sheet import Faculty, Sheet
+from overhand.engine.mortal_coil.scoring import STAND_IN_NOTE, Result
+from overhand.engine.mortal_coil.settings import StandIns
+from overhand.engine.mortal_coil.sheet import PASSION_POINTS, Faculty, Level, Sheet
 from overhand.engine.mortal_coil.state import GM, Allocation, Conflict, Fact, Score, State, Step, Theme
 from overhand.engine.mortal_coil.turns import IN_THE_OPEN
 from overhand.engine.view import AreaView, Cue, Light, Tally, View, shown
@@ -39,6 +40,40 @@ class Standing(Model):
     all_in: bool
 
 
+class ResultBand(Model):
+    """The margins that give a result. None is no limit."""
+
+    result: Result
+    label: str
+    least: int | None
+    most: int | None
+    help: int
+
+
+class Points(Model):
+    """What a new character has to share out."""
+
+    faculties: int
+    aptitudes: int
+    passions: int
+
+
+_POINTS = {
+    level: Points(faculties=level.budget.faculties, aptitudes=level.budget.aptitudes, passions=PASSION_POINTS)
+    for level in Level
+}
+
+
+def _bands(stand_ins: StandIns) -> tuple[ResultBand, ...]:
+    complete, spectacular = stand_ins.complete_margin, stand_ins.spectacular_margin
+    starts = (1 - spectacular, 1 - complete, 0, 1, complete, spectacular)
+    ends = (*(start - 1 for start in starts), None)
+    return tuple(
+        ResultBand(result=result, label=result.label, least=least, most=most, help=result.help_modifier)
+        for result, least, most in zip(Result, (None, *starts), ends, strict=True)
+    )
+
+
 class MortalCoilBoard(Model):
     """A count that this viewer may not see now is None."""
 
@@ -53,8 +88,21 @@ class MortalCoilBoard(Model):
     standings: tuple[Standing, ...]
     # From the reveal on. Its scores are live until the round is scored.
     conflict: Conflict | None
+    foremost: Score | None
     own_allocations: tuple[Allocation, ...]
     stand_ins: str
+    bands: tuple[ResultBand, ...]
+    points: dict[Level, Points]
+
+
+def _foremost(conflict: Conflict, scores: tuple[Score, ...]) -> Score | None:
+    """What the round turns on: the action furthest ahead of another or, with no such pair, of its number."""
+    ranks = {
+        (conflict.actions[it.action].against is not None, it.verdict.margin, -it.action): it
+        for it in scores
+        if it.verdict and conflict.actions[it.action].helps is None
+    }
+    return ranks[max(ranks)] if ranks else None
 
 
 def _board(state: State, scores: tuple[Score, ...], viewer: Viewer) -> MortalCoilBoard:
@@ -94,9 +142,12 @@ def _board(state: State, scores: tuple[Score, ...], viewer: Viewer) -> MortalCoi
             for party in (conflict.parties if conflict else ())
         ),
         conflict=conflict.but(scores=scores) if conflict and not secret else None,
+        foremost=_foremost(conflict, scores) if conflict else None,
         own_allocations=tuple(
             it for it in state.allocations if state.characters[it.character].seat == viewer
         ),
+        bands=_bands(settings),
+        points=_POINTS,
         stand_ins=(
             f"{STAND_IN_NOTE} Complete from a margin of {settings.complete_margin}, "
             f"Spectacular or Abject from {settings.spectacular_margin}."
@@ -150,11 +201,10 @@ def _tally(state: State, conflict: Conflict, scores: tuple[Score, ...]) -> Tally
     if not scores:
         return None
     reasons = (*(tally.explain(conflict, score) for score in scores), STAND_IN_NOTE)
-    results = [(it.verdict, conflict.actions[it.action]) for it in scores if it.verdict]
-    main = [(verdict, action) for verdict, action in results if action.helps is None]
-    if not main:
+    main = _foremost(conflict, scores)
+    if not (main and main.verdict):
         return Tally(headline="Nothing is opposed", reasons=reasons)
-    verdict, action = max(main, key=lambda pair: pair[0].margin)
+    verdict, action = main.verdict, conflict.actions[main.action]
     name = state.characters[action.character].name
     if state.step != Step.SCORE:
         return Tally(headline=f"{name}: {verdict.total} against {verdict.opposing} so far", reasons=reasons)

@@ -258,7 +258,7 @@ def mortal_coil_first_evening(game):
     tap(game, "modify:0", facts=[0])
     camera.see(forward_1_0="#action #action #action #action", forward_1_1="#action")
     tap(game, "reallocate:3:2:2", quinn)
-    assert tap(game, "score", gil)[1] == "Otto spends 1 action token for reallocating."
+    assert tap(game, "score", gil)[-1] == "Otto spends 1 action token for reallocating."
     results = [(score.verdict.total, score.verdict.result) for score in game.state.conflict.scores]
     assert results == [
         (11, "complete_success"),

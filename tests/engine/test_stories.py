@@ -1,6 +1,6 @@
 import pytest
 
-from overhand.engine.referee import Referee
+from overhand.engine.referee import Referee, opening
 from tests.engine.stories import STORIES
 
 
@@ -11,3 +11,15 @@ def test_a_whole_game_runs_from_set_up_to_its_end(game_id):
     story(referee)
     assert referee.view().over
     assert not any(move.overruled for move in referee.moves)
+
+
+@pytest.mark.parametrize("game_id", STORIES)
+def test_a_whole_game_can_be_undone_move_by_move(game_id):
+    seats, story = STORIES[game_id]
+    states = []
+    referee = Referee([opening(game_id, seats)], lambda record: states.append(referee.state))
+    story(referee)
+    for before in states[::-1]:
+        referee.undo()
+        assert referee.state == before
+    assert not referee.moves

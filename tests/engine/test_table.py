@@ -1,8 +1,11 @@
 """Holding, recording, corrections and typed cards, seen through Sex/Magic."""
 
+from random import Random
+
 import pytest
 
 from overhand.engine.errors import RefusedError, StaleOfferError, UnknownCardError
+from overhand.engine.laid import Area, Laid, Piece
 from overhand.engine.referee import Referee, opening
 from tests.engine.tables import SHAPERS, Camera, deal, first_scene, offered, tap
 
@@ -272,3 +275,47 @@ def test_clearing_sets_cards_aside_unrecorded(referee, camera):
     referee.clear("difficulty", "played")
     camera.sweep()
     assert (referee.view().tally, results(referee)) == (None, [])
+
+
+def test_a_camera_that_is_taken_away_has_not_seen_an_empty_table(referee, camera):
+    camera.see(**WIN)
+    referee.see(Laid())
+    assert (outcome(referee), results(referee)) == ("win", [])
+
+
+def test_a_correction_does_not_pass_to_a_card_that_took_the_same_place(referee):
+    def see(**reading):
+        referee.see(Laid(areas={"difficulty": Area(pieces=(Piece(id="same", **reading),)), "played": Area()}))
+
+    see(face="6D", sure=False, alternatives=("9D",))
+    referee.correct(pieces(referee, "difficulty")[0].id, "8D")
+    see(face="9D")
+    assert [piece.face for piece in pieces(referee, "difficulty")] == ["8D"]
+    see(face="KC")
+    assert [piece.face for piece in pieces(referee, "difficulty")] == ["KC"]
+
+
+def test_whatever_happens_on_the_table_only_a_verdict_that_was_shown_records_itself():
+    rng, recorded = Random(0), 0
+    faces = ["2S", "3S", "4D", "5C", "6C", "7C", "9H", "10H", "JD", "KD", "8H?3H", "?", "back"]
+    for _ in range(40):
+        referee = first_scene()
+        camera, lying = Camera(referee), {"difficulty": [], "played": []}
+        for _ in range(40):
+            shown, moves, area = referee.view(), len(referee.moves), rng.choice(list(lying))
+            lying[area] = rng.choice([[], lying[area][1:], rng.sample(faces, 3), rng.sample(faces, 3)])
+            lying = {name: [] for name in lying} if shown.holds and rng.random() < 0.4 else lying
+            covered = [name for name in lying if rng.random() < 0.15]
+            camera.see(
+                covered=covered, bumped=rng.random() < 0.1, **{k: " ".join(v) for k, v in lying.items()}
+            )
+            if len(referee.moves) > moves:
+                recorded += 1
+                assert referee.moves[-1].events[0].verdict.pairs == shown.board.pairs
+                assert results(referee)[-1] == shown.tally.outcome
+                referee.undo()
+            on_show = [piece.id for name in lying for piece in pieces(referee, name)]
+            assert len(on_show) == len(set(on_show))
+            if on_show and rng.random() < 0.1:
+                referee.correct(rng.choice(on_show), rng.choice([None, "QS"]))
+    assert recorded >= 10

@@ -1,0 +1,147 @@
+"""What holds for every game: refusals, warnings, retries, stale screens, undo, and room for one more."""
+
+import doctest
+from pathlib import Path
+
+import pytest
+
+from overhand.engine.errors import (
+    BadInputError,
+    MalformedCommandError,
+    OverrulableError,
+    RefusedError,
+    StaleOfferError,
+)
+from overhand.engine.referee import Referee, opening
+from overhand.engine.registry import GAMES
+from tests.engine.stories import COIL_PLAYERS, character
+from tests.engine.tables import SHAPERS, first_scene, tap
+
+
+@pytest.mark.parametrize(
+    ("game", "seats", "settings", "cause"),
+    [
+        ("poker", SHAPERS, {}, "no game called 'poker'"),
+        ("sex-magic", SHAPERS[:2], {}, "seats 3 to 5 people, not 2"),
+        ("sex-magic", ["Ana", "Bo", "Cy"], {}, "gender: Field required"),
+        ("arc", ["Sam", " \t"], {}, "name: must not be empty"),
+        ("arc", ["Sam", "x" * 61], {}, "at most 60"),
+        ("arc", ["Zoë", " ZOE\u0308 "], {}, "given twice"),
+        ("arc", ["Sam", "Ivy"], {"rescue": 3}, "rescue: Extra inputs"),
+        ("mortal-coil", COIL_PLAYERS, {"complete_margin": 5}, "must be greater"),
+    ],
+)
+def test_a_bad_set_up_is_refused_with_its_cause(game, seats, settings, cause):
+    with pytest.raises(BadInputError, match=cause):
+        Referee.start(game, seats, settings)
+
+
+def test_values_as_a_form_sends_them():
+    referee = Referee.start(
+        "mortal-coil", [" Gil\x1b ", "Pia"], {"magic_level": "High ", "moderate_rate": "2"}
+    )
+    assert (referee.seats[0].name, referee.settings.magic_level, referee.settings.moderate_rate) == (
+        "Gil",
+        "high",
+        2,
+    )
+
+
+@pytest.mark.parametrize(
+    ("command", "actor", "error", "cause"),
+    [
+        ({"type": "fold"}, None, MalformedCommandError, "no command called 'fold'"),
+        ({"type": "declare_trump", "suit": "stars"}, None, MalformedCommandError, "not a suit"),
+        ({"type": "declare_trump", "suit": "H"}, 0, RefusedError, "for the Challenger, Bo, to do"),
+        ({"type": "record"}, None, RefusedError, "No difficulty"),
+        ({"type": "edit_sheet", "seat": -1}, None, RefusedError, "no seat -1"),
+        ({"type": "thank_you"}, 7, RefusedError, "no seat 7"),
+    ],
+)
+def test_a_wrong_command_is_refused_with_its_reason_and_changes_nothing(command, actor, error, cause):
+    referee = first_scene()
+    before = referee.view()
+    with pytest.raises(error, match=cause):
+        referee.submit(command, actor)
+    assert referee.view() == before
+
+
+def test_the_table_can_overrule_a_warning():
+    referee = first_scene()
+    with pytest.raises(OverrulableError, match="At Psyche 0"):
+        tap(referee, "power_up")
+    assert not referee.view().board.powering_up
+    tap(referee, "power_up", overrule=True)
+    assert referee.view().areas[0].expects == 1
+    assert referee.moves[-1].overruled == ("At Psyche 0, powering up draws no cards.",)
+
+
+def test_a_retry_acts_once_even_after_an_undo():
+    referee = first_scene()
+    offer = referee.view().offer("end_scene")
+    assert referee.submit(offer.command, command_id="a", token=offer.token)
+    assert referee.submit(offer.command, command_id="a", token=offer.token) == ()
+    assert referee.view().board.scene_index == 1
+    referee.undo()
+    referee.submit(offer.command, command_id="a", token=offer.token)
+    assert referee.view().board.scene_index == 0
+
+
+@pytest.mark.parametrize("name", ["end_scene", "undo"])
+def test_the_same_button_on_two_screens_acts_once(name):
+    referee = first_scene()
+    tap(referee, "end_scene")
+    offer = referee.view().offer(name)
+    referee.submit(offer.command, command_id="tablet", token=offer.token)
+    with pytest.raises(StaleOfferError):
+        referee.submit(offer.command, command_id="phone", token=offer.token)
+
+
+def test_a_token_answers_only_its_own_offer():
+    referee = first_scene()
+    with pytest.raises(StaleOfferError):
+        referee.submit({"type": "concede"}, token=referee.view().offer("end_scene").token)
+
+
+def test_secret_allocations_made_at_once_are_all_accepted():
+    referee = Referee.start("mortal-coil", COIL_PLAYERS)
+    tap(referee, "add_character:1", **character("Nell"))
+    tap(referee, "add_character:2", **character("Otto"))
+    tap(referee, "begin_session")
+    tap(referee, "start_conflict", goals=[{"character": 0}, {"character": 1}])
+    shown = {seat: referee.view(seat).offer(f"allocate:{seat - 1}") for seat in (1, 2)}
+    for seat, offer in shown.items():
+        referee.submit(
+            offer.command | {"actions": [{"faculty": "will", "tokens": 1}]}, seat, token=offer.token
+        )
+    assert referee.view().prompt == "Everyone is ready: reveal."
+
+
+def test_a_command_that_cannot_be_written_did_not_happen():
+    def full_disk(record):
+        raise OSError("No space left")
+
+    referee = Referee([opening("arc", ["Sam", "Ivy"])], full_disk)
+    before = referee.view()
+    with pytest.raises(OSError, match="No space"):
+        tap(referee, "pass_phase")
+    assert referee.view() == before
+
+
+def test_the_start_cannot_be_undone():
+    with pytest.raises(RefusedError, match="nothing to undo"):
+        Referee.start("arc", ["Sam", "Ivy"]).undo()
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_every_setting_says_where_it_comes_from_and_has_a_line_in_the_docs(game):
+    page = (Path(__file__).parents[2] / "docs" / "games" / f"{game.id}.md").read_text(encoding="utf-8")
+    for field in game.about.setting_fields:
+        assert field.hint
+        assert f"`{field.name}`" in page
+
+
+def test_the_examples_in_the_docs():
+    page = Path(__file__).parents[2] / "docs" / "engine.md"
+    failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert attempted and not failed
