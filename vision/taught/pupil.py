@@ -12,6 +12,7 @@ from overhand.vision.recogniser import Recogniser
 from overhand.vision.search import search
 from overhand.vision.sighting import Outlined, SeenCard, SeenToken, Sighting
 from overhand.vision.taught.faces import Deck, TaughtFace
+from overhand.vision.taught.heaps import with_crowding
 from overhand.vision.taught.kinds import Kinds, TaughtKind
 
 CARD_SHAPED = 0.2  # the detector's score from which an outline is worth comparing
@@ -22,7 +23,7 @@ def taught_kind(token: SeenToken) -> str:
 
 
 class Pupil:
-    """With nothing taught, it is the recogniser and no more. One thread may teach while another reads."""
+    """Only what has been taught is looked for. One thread may teach while another reads."""
 
     def __init__(self, recogniser: Recogniser) -> None:
         self._recogniser = recogniser
@@ -41,7 +42,9 @@ class Pupil:
         pyramid, deck, kinds = Pyramid(picture), self.deck, self.kinds
         if deck.faces:
             sighting = deck.reread(pyramid, sighting, self._passed_over(pyramid, sighting, card_height))
-        return kinds.reread(pyramid, sighting) if kinds.kinds else sighting
+        if not sighting.tokens:
+            return sighting
+        return with_crowding(pyramid, kinds.reread(pyramid, sighting) if kinds.kinds else sighting)
 
     def teachable(self, picture: Picture) -> Sighting:
         """As `recognise`, and anything else that is shaped like a card as an unread one."""

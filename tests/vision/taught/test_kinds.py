@@ -7,8 +7,8 @@ import pytest
 from overhand.models.scenes import props
 from overhand.vision.crops import Pyramid
 from overhand.vision.photos import open_photo
-from overhand.vision.sighting import SeenToken
-from overhand.vision.taught.heaps import heaped
+from overhand.vision.sighting import SeenToken, Sighting
+from overhand.vision.taught.heaps import heaped, with_crowding
 from overhand.vision.taught.kinds import Kinds, TaughtKind, token_picture
 from overhand.vision.taught.pupil import Pupil, taught_kind
 from tests.pictures import DrawnTable
@@ -80,6 +80,16 @@ def test_kinds_taught_from_one_real_photo_are_counted_in_the_other_layouts(recog
     assert right >= 0.9 * either > 0
 
 
+@pytest.mark.parametrize(("others", "counted", "crowded"), [(0, 0, False), (3, 0, True), (3, 3, False)])
+def test_a_token_is_crowded_by_uncounted_ones_under_it(others, counted, crowded):
+    table = DrawnTable(400, 400)
+    places = [(200, 200), (250, 215), (165, 240), (195, 148)][: others + 1]
+    for place in reversed(places):
+        table.canvas.lay_token(decks.counter(None, COLOURS["red"]), table.outline(*place, size=(0.42, 0.42)))
+    sighting = Sighting(tokens=tuple(token(*place, 34) for place in places[: counted + 1]))
+    assert with_crowding(Pyramid(table.picture), sighting).tokens[0].crowded == crowded
+
+
 @pytest.mark.parametrize(
     ("places", "count"),
     [
@@ -88,8 +98,9 @@ def test_kinds_taught_from_one_real_photo_are_counted_in_the_other_layouts(recog
         ([(0, 0), (32, 0), (64, 0)], 0),
         ([(0, 0), (18, 0), (200, 0)], 2),
         ([(0, 0), (26, 0), (13, 22)], 3),
+        ([(0, 0), (100, 0), (200, 0, 30)], 1),
     ],
-    ids=["none", "touching", "slightly overlapping", "half covered", "pile"],
+    ids=["none", "touching", "slightly overlapping", "half covered", "pile", "pile seen as one"],
 )
 def test_only_tokens_that_lie_on_one_another_are_a_heap(places, count):
     assert len(heaped([token(*place) for place in places])) == count

@@ -1,0 +1,108 @@
+"""The routes of the teaching page. They show parts of the picture, so they answer the host alone."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request
+from pydantic import Field
+
+from overhand.app.server.access import host_only
+from overhand.app.server.actions import Body, Reply, Short
+from overhand.app.teaching.teacher import Sample, Teacher, id_of
+from overhand.engine.errors import BadInputError
+from overhand.engine.model import Model
+from overhand.vision.geometry import Picture
+from overhand.vision.sighting import SeenCard, SeenToken
+from overhand.vision.taught.faces import BACK
+from overhand.vision.taught.lessons import MOST_FACES, png_text
+
+router = APIRouter(prefix="/api/setup/teaching", dependencies=[Depends(host_only)])
+
+
+async def _teacher(request: Request) -> Teacher:
+    teacher: Teacher = request.app.state.teacher
+    return teacher
+
+
+TheTeacher = Annotated[Teacher, Depends(_teacher)]
+
+
+class Pictured(Model):
+    id: str
+    # A data URI.
+    picture: str
+    # What it was taught as or, on the table, what it is surely read as.
+    name: str | None
+
+
+class Taught(Model):
+    faces: tuple[Pictured, ...]
+    kinds: tuple[Pictured, ...]
+    too_alike: tuple[tuple[str, str], ...]
+    # What a card or a token can be taught as now.
+    face_names: tuple[str, ...]
+    kind_names: tuple[str, ...]
+
+
+class Looked(Model):
+    cards: tuple[Pictured, ...] = ()
+    tokens: tuple[Pictured, ...] = ()
+    # Why there was nothing to look at.
+    absent: str = ""
+
+
+class Lesson(Body):
+    sample: Short
+    name: Short
+
+
+class Forgetting(Body):
+    ids: Annotated[tuple[Short, ...], Field(max_length=2 * MOST_FACES)]
+
+
+def _pictured(picture: Picture, name: str | None) -> Pictured:
+    return Pictured(id=id_of(picture), picture=f"data:image/png;base64,{png_text(picture)}", name=name)
+
+
+def _reading(sample: Sample) -> str | None:
+    if isinstance(sample.seen, SeenToken):
+        return sample.seen.kind
+    if isinstance(sample.seen, SeenCard):
+        return str(sample.seen.card) if sample.seen.sure else None
+    return BACK
+
+
+@router.get("")
+def taught(teacher: TheTeacher) -> Taught:
+    lessons = teacher.lessons
+    return Taught(
+        faces=tuple(_pictured(face.picture, face.name) for face in lessons.faces),
+        kinds=tuple(_pictured(kind.picture, kind.name).but(id=kind.name) for kind in lessons.kinds),
+        too_alike=tuple(teacher.too_alike()),
+        face_names=teacher.faces,
+        kind_names=teacher.kinds,
+    )
+
+
+@router.get("/look")
+def look(teacher: TheTeacher) -> Looked:
+    try:
+        samples = teacher.look()
+    except BadInputError as error:
+        return Looked(absent=str(error))
+    shown = [(isinstance(it.seen, SeenToken), _pictured(it.picture, _reading(it))) for it in samples]
+    return Looked(
+        cards=tuple(it for is_token, it in shown if not is_token),
+        tokens=tuple(it for is_token, it in shown if is_token),
+    )
+
+
+@router.post("/teach")
+def teach(body: Lesson, teacher: TheTeacher) -> Reply:
+    teacher.teach(body.sample, body.name)
+    return Reply()
+
+
+@router.post("/forget")
+def forget(body: Forgetting, teacher: TheTeacher) -> Reply:
+    teacher.forget(set(body.ids))
+    return Reply()
