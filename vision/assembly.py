@@ -1,19 +1,20 @@
 """From proposals to physical cards: check each, join them, and weed out what is no card in play."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from overhand.vision.crops import Pyramid
-from overhand.vision.geometry import Points, axes, card_height, length, on_card, shared_area
-from overhand.vision.joining import INDEX_PLACE, Group, join
+from overhand.vision.crops import ASPECT, Pyramid
+from overhand.vision.geometry import Points, axes, card_height, cosine, length, on_card, shared_area
+from overhand.vision.joining import FIRM_OUTLINE, INDEX_PLACE, Group, agreement, join, lies_on
 from overhand.vision.labels import Shown
 from overhand.vision.proposals import Proposal, Proposals, distinct, same_stem
 from overhand.vision.reader import Reader, Witness
-from overhand.vision.search import SIZES_ON_ONE_TABLE
+from overhand.vision.search import CONVINCING, SIZES_ON_ONE_TABLE
 
 # The joint score of both networks that a card needs when it has only one witness.
-LONE_INDEX, LONE_OUTLINE = 0.2, 0.4
+LONE_INDEX, LONE_OUTLINE = 0.35, 0.45
 _USUAL_STEM = INDEX_PLACE + np.array([[0.03, 0.21], [0.03, -0.19]])
 
 
@@ -25,9 +26,52 @@ def assemble(reader: Reader, pyramid: Pyramid, proposals: Proposals, accept: flo
     indices = believed(reader.indices(pyramid, proposals.indices))
     indices += reader.indices(pyramid, list(_unseen_corners(wholes, indices)))
     groups = join(wholes, distinct(believed(indices), _same_index))
+    for group in groups:
+        if group.whole and group.indices and _slanted(group.outline):
+            group.indices = reader.straighten(pyramid, group.indices, group.outline)
     firm = [group for group in groups if _is_firm(group)]
     size = pyramid.level(0).shape[1::-1]
-    return [group for group in groups if _is_firm(group) or _stands_alone(group, firm, groups, size)]
+    return _unmask([group for group in groups if _is_firm(group) or _stands_alone(group, firm, groups, size)])
+
+
+def _slanted(outline: Points) -> bool:
+    across, down = axes(outline)
+    return (
+        abs(cosine(across, down)) > 0.25 or abs(math.log(length(across) / length(down) / ASPECT + 1e-9)) > 0.3
+    )
+
+
+def _unmask(groups: Sequence[Group]) -> list[Group]:
+    """Drop, or mark as suspect, what may be only a part of a better-seen card."""
+    kept: list[Group] = []
+    for group in sorted(groups, key=lambda g: -_strength(g) - (g.whole.joint_score if g.whole else 0)):
+        if group.indices and not (group.whole and group.whole.joint_score > FIRM_OUTLINE):
+            near = [other for other in kept if other.indices and _is_near(group, other)]
+            twins = [other for other in near if agreement(other.indices[0], group.indices[0]) > 0.3]
+            hosts = [other for other in near if _shows_within(group, other)]
+            if any(host is twin for host in hosts for twin in twins) or (hosts and not _is_clear(group)):
+                continue
+            group.suspect = bool(twins or hosts)
+        kept.append(group)
+    return kept
+
+
+def _shows_within(group: Group, other: Group) -> bool:
+    """Whether `group` lies on a card that is plainly on top, where no other card could show."""
+    on_top = other.whole is not None and other.whole.joint_score > FIRM_OUTLINE and len(other.indices) > 1
+    return on_top and all(lies_on(other.outline, index) for index in group.indices)
+
+
+def _is_clear(group: Group) -> bool:
+    return any(index.clear for index in group.indices)
+
+
+def _strength(group: Group) -> float:
+    return sum(index.joint_score for index in group.indices)
+
+
+def _is_near(group: Group, other: Group) -> bool:
+    return length(group.indices[0].centre - other.indices[0].centre) < other.indices[0].height
 
 
 def _same_card(a: Witness, b: Witness) -> bool:
@@ -70,12 +114,12 @@ def _stands_alone(
     usual = np.median([card_height(other.outline) for other in firm] or [card_height(outline)])
     if not 1 / SIZES_ON_ONE_TABLE < card_height(outline) / usual < SIZES_ON_ONE_TABLE:
         return False
-    if any(index.joint_score > LONE_INDEX for index in group.indices):
+    if _is_clear(group) or _strength(group) > LONE_INDEX:
         return True
     if group.whole is None or group.whole.joint_score < LONE_OUTLINE:
         return False
     named = [other.outline for other in groups if other is not group and other.indices]
-    if any(shared_area(outline, other)[0] > 0.8 for other in named):
+    if any(shared_area(outline, other)[0] > (0.9 if group.is_back else 0.65) for other in named):
         return False
     return group.is_back or _should_show_an_index(outline, named, size)
 

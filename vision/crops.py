@@ -3,13 +3,14 @@
 import cv2
 import numpy as np
 
-from overhand.vision.geometry import Picture, Points, length, perspective, project
+from overhand.vision.geometry import Picture, Points, axes, length, perspective, project
 
 WIDTH, HEIGHT = 40, 56
 # Where an index's stem, and a whole card's outline, lie in a crop.
 STEM = np.array([[19.5, 10.5], [19.5, 44.5]])
 OUTLINE = np.array([[2.0, 2.5], [37.0, 2.5], [37.0, 52.5], [2.0, 52.5]])
 TOKEN_ROOM = 1.4
+ASPECT = 0.69  # a card's width over its height, between bridge and poker size
 # The reader reports how far they really lie from there, in units of this many crop pixels.
 NUDGE = 4.0
 
@@ -19,6 +20,17 @@ def stem_view(stem: Points) -> Points:
     x, y = (stem[1] - stem[0]) / (STEM[1, 1] - STEM[0, 1])
     turn = np.array([[y, x], [-x, y]])
     return np.vstack([np.column_stack([turn, stem[0] - turn @ STEM[0]]), [0, 0, 1]])
+
+
+def straightened(view: Points, outline: Points) -> Points:
+    """The same view of an index, without the squash and lean that its card has in the picture."""
+    across, down = axes(outline)
+    own_down = view[:2, 1]
+    scale = length(own_down) / length(down) / ASPECT * np.sign(own_down @ down)
+    straight = view.copy()
+    straight[:2, 0] = across * scale
+    straight[:2, 2] += (view[:2, 0] - straight[:2, 0]) * STEM[0, 0]
+    return straight
 
 
 def token_stem(box: Points) -> Points:

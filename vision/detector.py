@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from overhand.vision.crops import Pyramid
-from overhand.vision.geometry import Points, halve_angle, outline_of
+from overhand.vision.geometry import Points, halve_angle, length, outline_of
 from overhand.vision.labels import CARD_POINTS, INDEX_POINTS, KEYPOINTS, Found
 from overhand.vision.proposals import (
     CARD_REACH,
@@ -63,7 +63,9 @@ def _indices(scores: list[float], _boxes: Points, keypoints: Points) -> list[Pro
         points[:, :2].reshape(-1, 4), np.hypot(*(points[:, 1] - points[:, 0]).T) * STEM_REACH
     ):
         centre, corner, next_corner = points[n, 2:]
-        outline = outline_of(centre, (next_corner - corner) / 2, centre - (corner + next_corner) / 2)
+        across, down = (next_corner - corner) / 2, centre - (corner + next_corner) / 2
+        # Unable to tell a left corner from a right one, the detector splits the difference.
+        outline = outline_of(centre, across * max(1, 0.4 * length(down) / max(length(across), 1e-3)), down)
         proposals.append(Proposal(scores[n], outline, points[n, :2]))
     return proposals
 

@@ -41,7 +41,7 @@ def outline_of(centre: Points, across: Points, down: Points) -> Points:
     """The parallelogram with these half axes, whichever way `across` points."""
     if cross(across, down) < 0:
         across = -across
-    return centre + np.array([-across - down, across - down, across + down, down - across])
+    return np.asarray(centre + np.array([-across - down, across - down, across + down, down - across]))
 
 
 def on_card(outline: Points, points: Points) -> Points:
@@ -71,9 +71,9 @@ def shared_area(a: Points, b: Points) -> tuple[float, float]:
 def double_angle(vector: Points) -> Points:
     """Fold a vector and its opposite into one: a card looks the same after half a turn."""
     x, y = vector
-    return np.array([x * x - y * y, 2 * x * y]) / max(length(vector), 1e-9)
+    return np.asarray(np.array([x * x - y * y, 2 * x * y]) / max(length(vector), 1e-9))
 
 
 def halve_angle(vector: Points) -> Points:
     angle = np.arctan2(vector[1], vector[0]) / 2
-    return length(vector) * np.array([np.cos(angle), np.sin(angle)])
+    return np.asarray(length(vector) * np.array([np.cos(angle), np.sin(angle)]))

@@ -4,6 +4,7 @@ Geometry decides what can be one card, so two copies of a face stay two, side by
 Names only settle the cases that geometry leaves open, as among the corners of a fan.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import product
@@ -20,6 +21,7 @@ SNUG, LOOSE = 0.5, 1.6
 INDEX_PLACE, INDEX_PLAY = np.array([0.78, 0.7]), np.array([0.1, 0.1])
 # In card heights: the centres of two cards side by side are further apart than this.
 SAME_CENTRE = 0.42
+FIRM_OUTLINE = 0.65
 
 
 @dataclass
@@ -28,6 +30,7 @@ class Group:
 
     whole: Witness | None = None
     indices: list[Witness] = field(default_factory=list)
+    suspect: bool = False  # it may be no more than a part of another card
 
     @property
     def outline(self) -> Points:
@@ -46,18 +49,29 @@ def _stem(index: Witness) -> Points:
     return index.stem
 
 
-def _misfit(outline: Points, index: Witness) -> float:
-    """How badly an index sits in a corner of this outline."""
-    top, bottom = on_card(outline, _stem(index))
-    place = (top + bottom) / 2
-    astray = length(np.maximum(np.abs(np.abs(place) - INDEX_PLACE) - INDEX_PLAY, 0) / (0.2, 0.16))
+def _place(outline: Points, index: Witness) -> Points:
+    """Where an index is in a card's own frame."""
+    return on_card(outline, _stem(index).mean(axis=0))
+
+
+def _corner(outline: Points, index: Witness) -> list[bool]:
+    return [bool(side > 0) for side in _place(outline, index)]
+
+
+def lies_on(outline: Points, index: Witness) -> bool:
+    return bool(np.abs(_place(outline, index)).max() < 1)
+
+
+def _misfit(outline: Points, index: Witness) -> tuple[float, float]:
+    """How badly an index sits in a corner of this outline, and how far off its own idea of the centre is."""
+    place = _place(outline, index)
+    astray = length(np.maximum(np.abs(np.abs(place) - INDEX_PLACE) - INDEX_PLAY, 0) / (0.2, 0.18))
     inwards = axes(outline)[1] * -np.sign(place[1])
-    turned = np.arccos(np.clip(cosine(_stem(index)[1] - _stem(index)[0], inwards), -1, 1)) / 0.4
-    elsewhere = length(on_card(outline, index.centre)) / 0.9
-    return float(np.linalg.norm([astray, turned, elsewhere]))
+    turned = math.acos(min(max(cosine(_stem(index)[1] - _stem(index)[0], inwards), -1), 1)) / 0.45
+    return math.hypot(astray, turned), length(on_card(outline, index.centre)) / 0.9
 
 
-def _agreement(a: Witness, b: Witness) -> float:
+def agreement(a: Witness, b: Witness) -> float:
     return float(np.sqrt(a.names * b.names).sum())
 
 
@@ -72,33 +86,42 @@ def _different_corners(a: Witness, b: Witness) -> bool:
     sizes = length(a_down), length(b_down)
     if max(sizes) > 1.7 * min(sizes):
         return False
-    if cosine(a_down, b_down) < -0.8:
+    if cosine(a_down, b_down) < -0.7:
         return bool(between @ (a_down - b_down) > 1.2 * sum(sizes) ** 2 / 2)
     # At one end, each has its card's centre on the side where the other is.
     facing = all(
         cross(down, index.centre - top) * cross(down, towards) > 0
         for index, top, down, towards in ((a, a_top, a_down, between), (b, b_top, b_down, -between))
     )
-    return facing and cosine(a_down, b_down) > 0.8 and length(between) > 0.5 * sum(sizes)
+    return facing and cosine(a_down, b_down) > 0.7 and length(between) > 0.5 * sum(sizes)
 
 
 def _onto_wholes(wholes: Sequence[Witness], indices: Sequence[Witness]) -> list[Group]:
     groups = [Group(whole) for whole in wholes]
-    centres = np.reshape([index.centre for index in indices], (-1, 2))
+    places = np.reshape([_stem(index).mean(axis=0) for index in indices], (-1, 2))
     offers = [
-        (misfit - _agreement(whole, indices[i]), misfit, g, i)
+        (misfit + elsewhere / 2 - agreement(whole, indices[i]), misfit, elsewhere, g, i)
         for g, whole in enumerate(wholes)
         if not groups[g].is_back
-        for i in _within(centres, whole.outline, 0.6)
-        if (misfit := _misfit(whole.outline, indices[i])) < LOOSE
+        for i in _within(places, whole.outline, 1)
+        for misfit, elsewhere in [_misfit(whole.outline, indices[i])]
+        if misfit < LOOSE
     ]
     free = dict(enumerate(indices))
-    for _, misfit, g, i in sorted(offers):
-        group = groups[g]
-        if i in free and all(_different_corners(other, free[i]) for other in group.indices):
-            agrees = max(_agreement(other, free[i]) for other in group.indices or [wholes[g]]) > 0.1
-            if agrees or misfit < (SNUG if group.indices else 2 * SNUG):
-                group.indices.append(free.pop(i))
+    for _, misfit, elsewhere, g, i in sorted(offers):
+        group, outline = groups[g], wholes[g].outline
+        if i not in free or _corner(outline, free[i]) in [_corner(outline, other) for other in group.indices]:
+            continue
+        agrees = max(agreement(other, free[i]) for other in group.indices or [wholes[g]]) > 0.1
+        # The corner of a card beside this one, or under it, is near its edge but never on it.
+        belongs = agrees and (elsewhere < 1 or lies_on(outline, free[i]))
+        # An outline across several cards of a fan fits their corners too, but the detector doubts it.
+        misread = not free[i].clear or wholes[g].joint_score > FIRM_OUTLINE
+        if belongs or (
+            misread
+            and math.hypot(misfit, elsewhere) < (SNUG if group.indices and free[i].clear else 2 * SNUG)
+        ):
+            group.indices.append(free.pop(i))
     return groups + [Group(None, [index]) for index in free.values()]
 
 
@@ -109,7 +132,7 @@ def _within(centres: Points, outline: Points, heights: float) -> list[int]:
 
 def _could_be_one(a: Group, b: Group) -> bool:
     pairs = list(product(a.indices, b.indices))
-    alike = any(_agreement(*pair) > 0.3 for pair in pairs)
+    alike = any(agreement(*pair) > 0.3 for pair in pairs)
     return alike and all(_different_corners(*pair) for pair in pairs) and len(a.indices) + len(b.indices) <= 4
 
 

@@ -46,10 +46,10 @@ def name(group: Group, sure_from: float) -> SeenCard:
         whole is not None and whole.shown[Shown.STRANGE_FACE] > max(0.5, plain)
     ):
         return SeenCard(outline, None, False, 0.0)
-    confidence = float(chances[best]) * (plain if group.indices else 0.5)
+    confidence = float(chances[best]) * (plain if group.indices and not group.suspect else 0.5)
     disputed = any(index.names.flat[best] < 0.02 for index in group.indices if index.belief > 0.9)
     sure = confidence >= sure_from and not disputed
-    if plain < sure_from or disputed:
+    if plain < sure_from or disputed or group.suspect:
         # The doubt is about the witnesses themselves, so the vote rules nothing out.
         readings = tuple(NAMES[n] for n in ranked)
     return SeenCard(

@@ -50,7 +50,8 @@ def open_photo(path: Path) -> Picture:
 def _pixels(image: Image.Image) -> Picture:
     if image.mode.startswith("I"):
         # Pillow would clip 16-bit grey to white rather than scale it.
-        return cv2.cvtColor((np.asarray(image) >> 8).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+        grey: Picture = (np.asarray(image) >> 8).astype(np.uint8)
+        return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
     return cv2.cvtColor(np.asarray(image.convert("RGB")), cv2.COLOR_RGB2BGR)
 
 

@@ -1,7 +1,7 @@
 """Stage two: the reader checks, places and names each proposal, on the full-resolution picture."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -17,6 +17,7 @@ from overhand.vision.crops import (
     Pyramid,
     outline_view,
     stem_view,
+    straightened,
     token_stem,
 )
 from overhand.vision.geometry import Points, card_height, length, project
@@ -48,6 +49,11 @@ class Witness:
     @cached_property
     def height(self) -> float:
         return card_height(self.outline)
+
+    @property
+    def clear(self) -> bool:
+        """Whether the reader is certain of it, whatever the detector thought."""
+        return self.belief > 0.995 and self.names.max() > 0.9
 
     @property
     def joint_score(self) -> float:
@@ -92,12 +98,23 @@ class Reader:
         read = self._read_twice(pyramid, outlines, outline_view, OUTLINE, labels.OUTLINE_NUDGE)
         return [_witness(proposals[n].score, outline, None, logits) for n, outline, logits in read]
 
+    def straighten(self, pyramid: Pyramid, indices: Sequence[Witness], outline: Points) -> list[Witness]:
+        """Read a slanted card's indices again as if from above, and let both readings count."""
+        views = [straightened(stem_view(np.asarray(index.stem)), outline) for index in indices]
+        outputs = self._network(np.stack([pyramid.crop(view) for view in views]))
+        both = []
+        for index, logits in zip(indices, outputs, strict=True):
+            again = _witness(index.score, index.outline, index.stem, logits)
+            names = index.names**0.4 * again.names**0.7
+            both.append(replace(again, names=names / names.sum()) if again.belief > 0.8 else index)
+        return both
+
     def tokens(self, pyramid: Pyramid, proposals: Sequence[TokenProposal]) -> list[TokenProposal]:
         """The same tokens, placed exactly and scored by both networks."""
         stems = [token_stem(p.centre + np.array([[-p.radius], [p.radius]])) for p in proposals]
         return [
             TokenProposal(
-                proposals[n].score ** 0.5 * float(_softmax(logits[labels.SHOWN])[Shown.TOKEN]),
+                float(proposals[n].score * _softmax(logits[labels.SHOWN])[Shown.TOKEN]) ** 0.5,
                 stem.mean(axis=0),
                 length(stem[1] - stem[0]) / 2 / TOKEN_ROOM,
             )

@@ -51,6 +51,7 @@ class SeenToken:
     colour: str  # its untaught colour
     tint: tuple[float, float, float]  # the colour of its body in CIELAB, to tell a table's own kinds apart
     kind: str | None = None  # the taught kind that it is
+    crowded: bool = False  # more of its colour lies against it than was counted
 
     def as_json(self) -> dict[str, object]:
         return {"colour": self.colour, "centre": [round(part) for part in self.centre]}

@@ -1,6 +1,7 @@
 """Count each token once, and name the colour of its body."""
 
 import colorsys
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -29,13 +30,14 @@ HUES = (
 
 RADII = (0.05, 0.34)  # in card heights: from a small bead to a large chip
 SIZES_ON_ONE_TABLE = 3
+FAINT = 0.45  # of the threshold
 
 
 def token_sized(
     proposals: Sequence[TokenProposal], cards: Sequence[SeenCard], threshold: float
 ) -> list[TokenProposal]:
     """The proposals worth the reader's time."""
-    hopeful = [token for token in proposals if token.score**0.5 > threshold]
+    hopeful = [token for token in proposals if token.score**0.5 > threshold * FAINT]
     heights = [card_height(np.array(card.outline)) for card in cards if card.sure]
     if not heights:
         return hopeful
@@ -45,13 +47,24 @@ def token_sized(
 def seen_tokens(
     pyramid: Pyramid, checked: Sequence[TokenProposal], cards: Sequence[SeenCard], threshold: float
 ) -> tuple[SeenToken, ...]:
-    ranked = sorted((token for token in checked if token.score > threshold), key=lambda token: -token.score)
-    usual = np.median([token.radius for token in ranked[:5]] or [1])
-    tokens = distinct(
-        (t for t in ranked if 1 / SIZES_ON_ONE_TABLE < t.radius / usual < SIZES_ON_ONE_TABLE), _same_token
-    )
-    white = _white(pyramid, cards) if tokens else np.ones(3)
-    return tuple(_seen(pyramid, token, white) for token in sorted(tokens, key=lambda token: token.centre[1]))
+    ranked = sorted((token for token in checked if token.score > threshold * FAINT), key=lambda t: -t.score)
+    if not ranked or ranked[0].score < threshold:
+        return ()
+    white = _white(pyramid, cards)
+    scored = [(token.score, _seen(pyramid, token, white)) for token in distinct(ranked, _same_token)]
+    usual = np.median([token.radius for score, token in scored[:5] if score > threshold])
+    plain = [
+        t
+        for score, t in scored
+        if score > threshold and max(t.radius / usual, usual / t.radius) < SIZES_ON_ONE_TABLE
+    ]
+    # Tokens come in sets, so a faint one counts when it is the image of a plain one.
+    counted = [token for _, token in scored if any(_alike(token, other) for other in plain)]
+    return tuple(sorted(counted, key=lambda token: token.centre[::-1]))
+
+
+def _alike(a: SeenToken, b: SeenToken) -> bool:
+    return 0.75 < a.radius / b.radius < 1.33 and math.dist(a.tint, b.tint) < 16
 
 
 def _same_token(a: TokenProposal, b: TokenProposal) -> bool:
@@ -69,7 +82,7 @@ def _white(pyramid: Pyramid, cards: Sequence[SeenCard]) -> Points:
 
 
 def _lab(colours: Points) -> Points:
-    return cv2.cvtColor(colours.astype(np.float32).reshape(1, -1, 3), cv2.COLOR_BGR2Lab)[0]
+    return np.asarray(cv2.cvtColor(colours.astype(np.float32).reshape(1, -1, 3), cv2.COLOR_BGR2Lab)[0])
 
 
 def _body(pixels: Points) -> Points:

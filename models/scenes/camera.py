@@ -64,11 +64,13 @@ def _light(rng: Rng, picture: Picture) -> Picture:
 def _glare(rng: Rng, picture: Picture) -> Picture:
     if rng.random() > 0.2:
         return picture
-    spot = np.zeros((COARSE, COARSE), np.uint8)
+    spot: Picture = np.zeros((COARSE, COARSE), np.uint8)
     shape = ellipse((0, 0), *rng.uniform(3, 16, 2)) @ rotation(rng.uniform(0, 7))
     fill(spot, shape + rng.uniform(0, COARSE, 2), int(rng.uniform(70, 225)))
     spot = cv2.resize(cv2.GaussianBlur(spot, (0, 0), rng.uniform(1.5, 5)), picture.shape[1::-1])
-    return ~cv2.multiply(~picture, cv2.cvtColor(~spot, cv2.COLOR_GRAY2BGR), scale=1 / 255)
+    return cv2.bitwise_not(
+        cv2.multiply(~picture, cv2.cvtColor(cv2.bitwise_not(spot), cv2.COLOR_GRAY2BGR), scale=1 / 255)
+    )
 
 
 def _blur(rng: Rng, picture: Picture, softness: float) -> Picture:

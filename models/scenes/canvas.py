@@ -46,7 +46,7 @@ class Canvas:
     ) -> None:
         self.picture = table
         self._shadow, self._shadow_depth = np.array(shadow), shadow_depth
-        self._top = np.zeros(table.shape[:2], np.int16)
+        self._top: Picture = np.zeros(table.shape[:2], np.int16)
         self._layers = 0
         self._cards: list[tuple[int, Print, Points]] = []
         self._tokens: list[tuple[int, Points]] = []
@@ -79,7 +79,8 @@ class Canvas:
         opacity = cv2.extractChannel(warped, 3)
         shadow = cv2.warpAffine(opacity, np.column_stack([np.eye(2), offset]), window)
         shadow = cv2.blur(shadow, (int(lift) * 2 + 1,) * 2)
-        light = cv2.multiply(~opacity, ~cv2.convertScaleAbs(shadow, alpha=self._shadow_depth), scale=1 / 255)
+        unshaded = cv2.convertScaleAbs(shadow, alpha=-self._shadow_depth, beta=255)
+        light = cv2.multiply(cv2.bitwise_not(opacity), unshaded, scale=1 / 255)
         beneath = cv2.multiply(area, cv2.cvtColor(light, cv2.COLOR_GRAY2BGR), scale=1 / 255)
         area[:] = cv2.addWeighted(beneath, 1, cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR), brightness, 0)
         self._layers += 1

@@ -96,7 +96,7 @@ def _round_the_truth(rng: Rng, scene: Scene) -> Iterator[_Cut]:
                 yield _index_cut(_sloppy_stem(rng, index.stem), card, index)
         if card.visible > 0.35:
             yield _card_cut(_sloppy_outline(rng, np.roll(card.outline, pick(rng, (0, 2)), axis=0)), card)
-    for box in (pick(rng, scene.tokens) for _ in scene.tokens[:7]):
+    for box in (pick(rng, scene.tokens) for _ in scene.tokens[:14]):
         yield _token_cut(_sloppy_stem(rng, token_stem(box), turn=2), box)
 
 
@@ -122,8 +122,8 @@ def _as_proposed(rng: Rng, scene: Scene, pyramid: Pyramid, detector: Detector) -
             yield _card_cut(proposal.outline, card)
     stems = [token_stem(t.centre + np.array([[-t.radius], [t.radius]])) for t in found.tokens]
     phantoms = [stem for stem in stems if not _on_token(stem, scene)]
-    for n in rng.permutation(len(phantoms))[:8]:
-        yield _Cut(stem_view(phantoms[n]))
+    for stem in phantoms[:3]:
+        yield _Cut(stem_view(stem))
 
 
 def _sloppy_stem(rng: Rng, stem: Points, turn: float = 0.13) -> Points:
@@ -144,10 +144,10 @@ def _sloppy_outline(rng: Rng, outline: Points) -> Points:
 
 
 def _decoys(rng: Rng, scene: Scene) -> Iterator[_Cut]:
-    """Pips, court art, dice, lettering, notes, and indices the wrong way up."""
+    """Pips, court art, lettering, notes, and indices the wrong way up."""
     stems = [index.stem for card in scene.cards for index in card.indices if index.visible > 0.5]
     cards = [card for card in scene.cards if len(card.in_view)]
-    decoys = [token_stem(np.array([thing.min(axis=0), thing.max(axis=0)])) for thing in scene.clutter]
+    decoys = []
     if stems:
         stem = pick(rng, stems)
         turn = rotation(pick(rng, (np.pi, np.pi, np.pi / 2, -np.pi / 2)))

@@ -46,7 +46,7 @@ def _viewpoint(rng: Rng, side: int, card_height: float) -> Viewpoint:
 def _apart(rng: Rng, view: Viewpoint) -> Iterator[Place]:
     taken: list[Points] = []
     room = pick(rng, (0.45, 0.75, 1, 1))
-    for _ in range(int(rng.integers(2, 4 + min(9 * view.reach**2, 40)))):
+    for _ in range(int(rng.integers(2, 4 + min(int(9 * view.reach**2), 40)))):
         centre, angle = view.somewhere(rng)
         if all(length(centre - other) > room for other in taken):
             taken.append(centre)
@@ -66,7 +66,7 @@ def _rows(rng: Rng, view: Viewpoint) -> Iterator[Place]:
 def _fan(rng: Rng, view: Viewpoint) -> Iterator[Place]:
     origin, angle = view.somewhere(rng)
     count, radius = int(rng.integers(2, 14)), log_uniform(rng, 0.3, 2)
-    step = log_uniform(rng, 0.12, 0.34) / (radius + 0.4)
+    step = log_uniform(rng, 0.12, 0.34) / (radius + 0.4) * pick(rng, (1, 1, 1, -1))
     pivot = origin * 0.7 + rotation(angle) @ [0, radius]
     for turn in angle + np.cumsum(step * rng.uniform(0.8, 1.3, count)) - step * count / 2:
         yield pivot - rotation(turn) @ [0, radius], turn
@@ -162,7 +162,7 @@ def deal(rng: Rng, stock: Stock, side: int, card_height: float, softness: float 
         _lay_board(rng, canvas, view, stock)
     elif choice < 0.93:
         _lay_cards(rng, canvas, view, stock)
-    if rng.random() < 0.3:
+    if rng.random() < (0.3 if choice < 0.93 else 0.6):
         _lay_tokens(rng, canvas, view, stock)
     if rng.random() < 0.06:
         _lay_clutter(rng, canvas, view, stock)

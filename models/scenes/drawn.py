@@ -202,7 +202,7 @@ def rankless(rng: Rng, style: Style, art: Picture | None = None) -> Print:
         (y, 7.0) for y in (250, 261) if rng.random() < 0.4
     ]
     for y, height in lines:
-        word = "".join(rng.choice(list("ABDEHILMNORSTUV"), int(rng.integers(4, 90 / height + 4))))
+        word = "".join(rng.choice(list("ABDEHILMNORSTUV"), int(rng.integers(4, int(90 / height) + 4))))
         stamp(card, lettering(style.font, word), (105, y, min(130, len(word) * height * 0.7), height), ink)
     if rng.random() < 0.7:
         stamp(card, lettering(style.font, str(rng.integers(10))), (22, 30, *style.rank_size), ink)

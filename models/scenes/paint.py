@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 def pick(rng: Rng, options: Sequence[T]) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def log_uniform(rng: Rng, low: float, high: float) -> float:
@@ -51,8 +51,8 @@ def fill(picture: Picture, polygon: Points, colour: Colour | int) -> None:
 
 def ellipse(centre: Sequence[float] | Points, rx: float, ry: float | None = None) -> Points:
     turn = np.linspace(0, 2 * np.pi, 40, endpoint=False)
-    return np.column_stack([np.cos(turn) * rx, np.sin(turn) * (rx if ry is None else ry)]) + np.asarray(
-        centre
+    return np.column_stack(
+        [centre[0] + np.cos(turn) * rx, centre[1] + np.sin(turn) * (rx if ry is None else ry)]
     )
 
 

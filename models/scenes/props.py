@@ -97,15 +97,20 @@ def _coin(rng: Rng, _colour: Colour) -> Sprite:
 
 
 def _cube(rng: Rng, colour: Colour) -> Sprite:
-    top = sheet(SIDE, SIDE, colour)
-    right, below = rng.integers(66, SIDE, 2)
-    top[:, right:] = shade(colour, rng.uniform(0.55, 0.85))
-    top[below:] = shade(colour, rng.uniform(0.45, 0.8))
-    return Sprite(top, rounded_mask(SIDE, SIDE, rng.uniform(4, 14)))
+    """Its top, and the two sides that lean towards the camera."""
+    lean = rng.uniform(0, 30, 2)
+    face = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (92 - lean.max()) + 2 + (lean.max() - lean) / 2
+    top, mask = sheet(SIDE, SIDE, shade(colour, rng.uniform(0.55, 0.95))), np.zeros((SIDE, SIDE), np.uint8)
+    fill(top, np.vstack([face[2:], face[:1:-1] + lean]), shade(colour, rng.uniform(0.5, 0.95)))
+    fill(top, face, colour)
+    fill(mask, cv2.convexHull(np.vstack([face, face + lean]).astype(np.float32))[:, 0], 255)
+    return Sprite(top, mask)
 
 
 def token(rng: Rng) -> Sprite:
-    return pick(rng, (chip, chip, chip, _stone, _stone, _draught, _coin, _cube))(rng, _token_colour(rng))
+    return pick(rng, (chip, chip, chip, _stone, _stone, _draught, _draught, _coin, _cube, _cube))(
+        rng, _token_colour(rng)
+    )
 
 
 def hand(rng: Rng) -> Sprite:
@@ -174,8 +179,10 @@ def _phone(rng: Rng) -> Sprite:
 
 def _mug(rng: Rng) -> Sprite:
     top = sheet(SIDE, SIDE, pick(rng, (WHITE, any_colour(rng))))
-    fill(top, ellipse(MIDDLE, rng.uniform(30, 42)), pick(rng, ((25, 45, 80), (200, 205, 208))))
-    return Sprite(top, _disc())
+    mask = _disc(34, 34)
+    cv2.rectangle(mask, (70, 43), (94, 52), (255,), cv2.FILLED)
+    fill(top, ellipse(MIDDLE, rng.uniform(26, 31)), pick(rng, ((25, 45, 80), (200, 205, 208))))
+    return Sprite(top, mask)
 
 
 def _lump(rng: Rng, surfaces: Sequence[Picture]) -> Sprite:

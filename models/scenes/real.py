@@ -48,7 +48,9 @@ class RealTable:
 
         def moved_index(index: IndexTruth) -> IndexTruth:
             stem = project(move, index.stem)
-            return replace(index, stem=stem, visible=index.visible * inside(np.linspace(*stem, 9)).mean())
+            return replace(
+                index, stem=stem, visible=index.visible * inside(np.linspace(stem[0], stem[1], 9)).mean()
+            )
 
         def moved(card: CardTruth) -> CardTruth:
             points = project(move, card.in_view)

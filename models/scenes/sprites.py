@@ -23,7 +23,7 @@ class Sprite:
 
     @property
     def corners(self) -> Points:
-        return np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * [self.width, self.height] - 0.5
+        return np.asarray(np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * [self.width, self.height] - 0.5)
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,7 @@ def _mat(rng: Rng) -> Picture:
     mat = felt(rng, SIDE, SIDE, hsv(rng.random(), rng.uniform(0.4, 1), rng.uniform(0.15, 0.7)))
     ink = pick(rng, ((240, 240, 240), (60, 210, 240), any_colour(rng)))
     for _ in range(10):
-        x, y, size = *rng.integers(0, SIDE, 2).tolist(), int(rng.integers(20, 130))
+        x, y, size = rng.integers((0, 0, 20), (SIDE, SIDE, 130)).tolist()
         if rng.random() < 0.5:
             cv2.rectangle(mat, (x, y), (x + size * 5 // 7, y + size), ink, 2, cv2.LINE_AA)
         elif rng.random() < 0.4:
@@ -95,7 +95,7 @@ def _flowered(rng: Rng) -> Picture:
     cloth = sheet(SIDE, SIDE, pick(rng, ((235, 240, 245), any_colour(rng))))
     inks, size = [any_colour(rng) for _ in range(3)] + [(40, 30, 190)], rng.uniform(4, 22)
     for _ in range(int(rng.integers(20, 130))):
-        centre, ink, petals = rng.uniform(0, SIDE, 2), pick(rng, inks), int(rng.integers(1, 7))
+        centre, ink, petals = rng.uniform(0, SIDE, 2), pick(rng, inks), int(rng.integers(2, 7))
         turn = rng.uniform(0, 7)
         for petal in range(petals):
             leaf = ellipse((size, 0), size * 0.8, size * 0.4) @ rotation(turn + petal * 2 * np.pi / petals)

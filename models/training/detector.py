@@ -6,8 +6,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import cv2
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from ultralytics.cfg import get_cfg
 from ultralytics.engine.exporter import Exporter
@@ -37,19 +39,28 @@ class Detector:
     batch_size = 16
     memory = 4000
     learning_rate = 4e-3
+    # All but the last layer of each head, and the decoding.
+    quantised = r"/model\.(\d|1[0-6])/|/model\.17/cv\d\.\d/cv\d\.\d\.[01]/"
+    # ultralytics expects its settings and losses to be hung on these after they are built.
+    network: Any
+    _criterion: Any
 
     def __init__(self, device: torch.device) -> None:
         self._device = device
-        self.network: Any = PoseModel(str(DEFINITION), verbose=False).to(device)
+        self.network = PoseModel(str(DEFINITION), verbose=False).to(device)
         self.network.args = get_cfg(overrides=GAINS)
         self.network.names = {found.value: found.name.lower() for found in Found}
-        self._criterion: Any = v8PoseLoss(self.network, tal_topk=7)
+        self._criterion = v8PoseLoss(self.network, tal_topk=7)
         self._criterion.keypoint_loss = KeypointDistance()
 
     @staticmethod
     def lessons(rng: Rng, supply: Supply) -> list[Tile]:
         heights = [tile_card_height(rng) for _ in range(5)]
         return [tile(supply.scene(rng, SIDE, height, 0.85)) for height in heights]
+
+    @staticmethod
+    def inputs(lessons: Sequence[Tile]) -> NDArray[Any]:
+        return cv2.dnn.blobFromImages([np.ascontiguousarray(lesson.picture) for lesson in lessons], 1 / 255)
 
     def losses(self, rng: Rng, lessons: Sequence[Tile]) -> dict[str, Tensor]:
         tiles = [lesson.turned(int(rng.integers(4))) for lesson in lessons]
@@ -64,8 +75,8 @@ class Detector:
             "bboxes": np.hstack([boxes.mean(axis=1), boxes[:, 1] - boxes[:, 0]]),
             "keypoints": points,
         }
-        pictures = torch.from_numpy(np.stack([tile_.picture for tile_ in tiles])).to(self._device)
-        predicted = self.network(pictures.permute(0, 3, 1, 2) / 255)
+        pictures = torch.from_numpy(self.inputs(tiles))
+        predicted = self.network(pictures.to(self._device, memory_format=torch.channels_last))
         with torch.autocast(self._device.type, enabled=False):
             exact = {key: predicted[key].float() for key in ("boxes", "scores", "kpts")}
             truth = {

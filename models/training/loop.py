@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.utils.data import DataLoader, Dataset
 from ultralytics.utils.torch_utils import ModelEMA
@@ -28,10 +29,14 @@ class Pupil(Protocol):
     batch_size: int
     memory: int  # how many recent lessons a batch is drawn from: a scene costs too much to use once
     learning_rate: float
+    quantised: str  # matches the ONNX nodes that can run in 8 bits
     network: Any
 
     @staticmethod
     def lessons(rng: Rng, supply: Supply) -> list[Any]: ...
+
+    @staticmethod
+    def inputs(lessons: Sequence[Any]) -> NDArray[Any]: ...
 
     def losses(self, rng: Rng, lessons: Sequence[Any]) -> dict[str, Tensor]: ...
 

@@ -13,14 +13,14 @@ def _matrix(weights: Tensor) -> Tensor:
 
 class Optimiser:
     def __init__(self, network: nn.Module) -> None:
-        self._network = network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self._network = network.to(memory_format=torch.channels_last)
         trained = [weights for weights in network.parameters() if weights.requires_grad]
         # Output layers have a bias and no normalisation after them, so their scale matters.
         inner = [
             m.weight for m in network.modules() if isinstance(m, nn.Conv2d | nn.Linear) and m.bias is None
         ]
         self._matrices = {w: _matrix(w.detach()) for w in inner if w.requires_grad and w.shape[1] > 3}
-        self._parts = (
+        self._parts: tuple[torch.optim.Optimizer, ...] = (
             torch.optim.Muon(
                 list(self._matrices.values()), weight_decay=0.05, adjust_lr_fn="match_rms_adamw"
             ),

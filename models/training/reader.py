@@ -3,9 +3,11 @@
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -64,8 +66,9 @@ class ReaderNetwork(nn.Module):
 class Reader:
     name = "reader"
     batch_size = 144
-    memory = 150_000
+    memory = 90_000
     learning_rate = 3e-3
+    quantised = r"/layers/layers\.[0-7]/"  # the convolutions
 
     def __init__(self, device: torch.device) -> None:
         self._device = device
@@ -82,13 +85,17 @@ class Reader:
             cut += clippings(rng, scene, supply.detector)
         return cut
 
+    @staticmethod
+    def inputs(lessons: Sequence[Clipping]) -> NDArray[Any]:
+        return np.stack([lesson.picture for lesson in lessons]).astype(np.float32)
+
     def losses(self, rng: Rng, lessons: Sequence[Clipping]) -> dict[str, Tensor]:
-        crops = torch.from_numpy(np.stack([lesson.picture for lesson in lessons])).to(self._device)
+        crops = torch.from_numpy(self.inputs(lessons)).to(self._device)
         answers = torch.tensor([lesson.answers for lesson in lessons], device=self._device)
         nudges = torch.tensor(np.stack([lesson.nudges for lesson in lessons]), dtype=torch.float32).to(
             self._device
         )
-        outputs = self.network(crops.float()).float()
+        outputs = self.network(crops).float()
         losses = {
             name: functional.cross_entropy(outputs[:, logits], answer, ignore_index=UNMARKED, reduction="sum")
             for (name, logits), answer in zip(

@@ -53,7 +53,7 @@ def train(recipe: Recipe, out: Path, reporter: Callable[[str, int], Report]) -> 
         if recipe.start_from:
             load_weights(pupil, recipe.start_from / f"{name}.pt")
         teach(pupil, supply, steps, recipe.seed, checkpoint, reporter(name, steps))
-        export(PUPILS[name](torch.device("cpu")), checkpoint, model, seeds)
+        export(PUPILS[name](torch.device("cpu")), supply, checkpoint, model, seeds)
     (model / MANIFEST).write_text(Manifest().model_dump_json(indent=2) + "\n", "utf-8")
     return model
 

@@ -11,6 +11,10 @@ import torch
 
 from overhand.app.cli.main import main
 from overhand.models.shipped import MODEL
+from overhand.models.training.export import load_weights
+from overhand.models.training.recipe import PUPILS
+from overhand.models.scenes.stock import Sources, gather
+from overhand.models.scenes.supply import Supply
 from overhand.vision.recogniser import Recogniser
 from overhand.vision.runtime import Network
 from tests.pictures import names, two_rows
@@ -46,22 +50,16 @@ def test_training_on_from_the_shipped_weights_exports_a_model_that_reads(tmp_pat
     ) == dict.fromkeys(["7S", "9D", "8H", "JD"], 1)
 
 
-def test_the_seeds_are_the_shipped_weights():
-    from overhand.models.training.export import load_weights
-    from overhand.models.training.recipe import PUPILS
-
-    picture = two_rows().picture.astype(np.float32)[None]
-    inputs = {
-        "detector": picture[:, :320, :320].transpose(0, 3, 1, 2) / 255,
-        "reader": picture[:, 90:146, 105:145],
-    }
-    for name, batch in inputs.items():
-        pupil = PUPILS[name](torch.device("cpu"))
-        load_weights(pupil, SEEDS / f"{name}.pt")
-        with torch.no_grad():
-            expected = pupil.network.eval()(torch.from_numpy(batch))[0]
-        shipped = Network(MODEL / f"{name}.onnx", 1)(batch)
-        assert shipped.ravel() == pytest.approx(expected.numpy().ravel(), abs=0.5, rel=0.02)
+@pytest.mark.parametrize(("name", "scores"), [("detector", np.s_[:, 4:8]), ("reader", np.s_[:])])
+def test_the_seeds_are_the_shipped_weights(name, scores, recogniser):
+    rng, pupil = np.random.default_rng(0), PUPILS[name](torch.device("cpu"))
+    load_weights(pupil, SEEDS / f"{name}.pt")
+    batch = pupil.inputs(pupil.lessons(rng, Supply(gather(rng, Sources(), 30), recogniser.detector)))
+    with torch.no_grad():
+        outputs = pupil.network.eval()(torch.from_numpy(batch))
+    exact = (outputs[0] if name == "detector" else outputs).numpy()[scores]
+    shipped = Network(MODEL / f"{name}.onnx", 1)(batch)[scores]
+    assert np.corrcoef(exact.ravel(), shipped.ravel())[0, 1] > 0.985
 
 
 def test_ultralytics_stays_offline_outside_pytest():
