@@ -1,14 +1,14 @@
 """Plays the demo's game on the simulated table, a move at a time, until a visitor takes over."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import count
 from threading import Event, Thread
 from typing import Any, Self
 
-from overhand.app.demo import sex_magic
-from overhand.app.demo.players import Players
-from overhand.app.demo.table import CARD_SIZE, SimulatedTable
+from overhand.app.demo import arc, mortal_coil, sex_magic
+from overhand.app.demo.players import RED_CHIP, Players
+from overhand.app.demo.table import CARD_SIZE, CHIP_SIZE, CHIPS, SimulatedTable
 from overhand.app.server.screen import Demo, DemoCard
 from overhand.app.server.session import Session
 from overhand.engine.errors import BadInputError
@@ -32,7 +32,11 @@ class Script:
     move: Callable[[View[Any], Players], float | None]
 
 
-SCRIPTS = {"sex-magic": Script(sex_magic.start, sex_magic.move)}
+SCRIPTS = {
+    "sex-magic": Script(sex_magic.start, sex_magic.move),
+    "arc": Script(arc.start, arc.move),
+    "mortal-coil": Script(mortal_coil.start, mortal_coil.move),
+}
 
 
 class Director:
@@ -40,7 +44,7 @@ class Director:
         """`pace` scales the time that the players leave for onlookers to read the display."""
         self.session, self.table, self.players = session, table, Players(session, table, seed=7)
         self.playing = True
-        self._hand = [str(card) for card in self.players.draw(HAND)]
+        self._hand: list[str] = []
         self._pace, self._games, self._stopped = pace, count(1), Event()
         self._thread = Thread(target=self._run, name="demo", daemon=True)
         session.parts["demo"] = lambda _: self._shown()
@@ -58,10 +62,16 @@ class Director:
         return Demo(
             playing=self.playing,
             games={game: GAMES[game].title for game in SCRIPTS},
-            cards=tuple(DemoCard(id=card.id, face=card.face, at=card.at) for card in self.table.cards),
-            card_size=CARD_SIZE,
+            cards=tuple(
+                DemoCard(id=it.id, face=it.face, at=it.at, size=CHIP_SIZE if it.face in CHIPS else CARD_SIZE)
+                for it in self.table.cards
+            ),
             hand=tuple(self._hand),
         )
+
+    def _fresh_cards(self, faces: Collection[str]) -> list[str]:
+        drawn = map(str, self.players.draw(2 * HAND))
+        return [card for card in drawn if card in faces and card not in self._hand]
 
     def begin(self, game: str) -> None:
         require(game in SCRIPTS, "That game has no demo.")
@@ -69,6 +79,9 @@ class Director:
             if self.table.cards:
                 self.table.sweep()
             self.playing = True
+            chips = [RED_CHIP] if GAMES[game].token_kinds else []
+            self._hand = []
+            self._hand = self._fresh_cards(GAMES[game].faces)[: HAND - len(chips)] + chips
             self.session.play(f"demo-{next(self._games)}", SCRIPTS[game].start())
 
     def let_play(self, playing: bool) -> None:
@@ -84,11 +97,14 @@ class Director:
             if isinstance(at, str):
                 areas = {area.id: area for area in self.players.referee.view().areas}
                 require(at in areas, "That area is no longer in use.")
-                self.players.lay((at, face), room=max(areas[at].expects or 0, 2))
+                if face in CHIPS:
+                    self.players.put_forward({at: 1}, face)
+                else:
+                    self.players.lay((at, face), room=max(areas[at].expects or 0, 2))
             else:
                 self.table.lay((face, at))
-            fresh = next(card for card in map(str, self.players.draw(HAND + 1)) if card not in self._hand)
-            self._hand[self._hand.index(face)] = fresh
+            if face not in CHIPS:
+                self._hand[self._hand.index(face)] = self._fresh_cards(self.players.referee.game.faces)[0]
 
     def move(self, card_id: str, to: tuple[float, float] | None) -> None:
         """The visitor moves a card that lies on the table, or with None takes it away."""
@@ -114,7 +130,8 @@ class Director:
         while patience and not self._stopped.wait(_GLANCE):
             if self._at_rest():
                 sighting = self.session.camera.report.sighting
-                agreed = len(sighting.cards) + sighting.face_down == len(self.table.cards)
+                seen = len(sighting.cards) + sighting.face_down + len(sighting.tokens)
+                agreed = seen == len(self.table.cards)
                 patience = 0 if agreed else patience - 1
 
     def _step(self) -> float:

@@ -1,19 +1,23 @@
 """The pretend players' hands: what a game's script can do at the simulated table."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
 import cv2
 import numpy as np
 
-from overhand.app.demo.table import Lying, SimulatedTable, places
+from overhand.app.demo.table import CHIPS, Lying, SimulatedTable, chip_places, places
 from overhand.app.server.session import Session
 from overhand.engine.cards import DECK, Card
+from overhand.engine.game import require
 from overhand.engine.laid import Kind
 from overhand.engine.referee import Referee
-from overhand.engine.view import View
+from overhand.engine.view import AreaView, View
+from overhand.vision.sighting import Point
+
+RED_CHIP, BLUE_CHIP = CHIPS
 
 
 class Players:
@@ -26,6 +30,12 @@ class Players:
         return self.session.referee
 
     def lying_in(self, area: str) -> list[Lying]:
+        return [card for card in self._within(area) if card.face not in CHIPS]
+
+    def chips_in(self, area: str) -> list[Lying]:
+        return [chip for chip in self._within(area) if chip.face in CHIPS]
+
+    def _within(self, area: str) -> list[Lying]:
         polygon = np.array(self.session.areas[area], np.float32)
         return [card for card in self.table.cards if cv2.pointPolygonTest(polygon, card.at, False) >= 0]
 
@@ -43,15 +53,41 @@ class Players:
             laid.append((str(face), places(self.session.areas[area], max(room, index + 1))[index]))
         self.table.lay(*laid)
 
+    def _room_for_chips(self, area: str, count: int) -> list[Point]:
+        taken = {chip.at for chip in self.chips_in(area)}
+        free = [at for at in chip_places(self.session.areas[area]) if at not in taken]
+        require(len(free) >= count, "There is no room there for more chips.")
+        return free[:count]
+
+    def put_forward(self, counts: Mapping[str, int], face: str = RED_CHIP) -> None:
+        """Lay so many more chips in each area, with one pass of the hand."""
+        self.table.lay(*((face, at) for area, n in counts.items() for at in self._room_for_chips(area, n)))
+
+    def shift_chip(self, source: str, target: str) -> None:
+        self.table.move(self.chips_in(source)[-1].id, *self._room_for_chips(target, 1))
+
     def tap(self, offer_id: str, **values: object) -> None:
         self.session.announce(self.referee.submit(self.referee.view().offer(offer_id).command | values))
 
     def sweep(self) -> None:
         self.table.sweep()
 
+    def _recount(self, area: AreaView) -> bool:
+        tokens, kinds = area.live(Kind.TOKEN), self.referee.game.token_kinds
+        short = len(self.chips_in(area.id)) - len(tokens)
+        if short < 0:
+            self.referee.correct(tokens[-1].id, None)
+        elif short and kinds and not any(piece.used for piece in area.pieces):
+            self.referee.count_tokens(area.id, kinds[0], short)
+        else:
+            return False
+        return True
+
     def put_right(self, view: View[Any]) -> bool:
         """Correct one wrong or unsure reading, as a player would. False when all are right."""
-        for area in view.areas:
+        for area in () if view.secret else view.areas:
+            if self._recount(area):
+                return True
             if area.counts != Kind.CARD:
                 continue
             unseen = Counter(card.face for card in self.lying_in(area.id) if card.face != "BACK")

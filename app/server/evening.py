@@ -15,9 +15,12 @@ from overhand.app.server.session import Session
 from overhand.app.server.setup import Setup
 from overhand.app.server.web import create_app
 from overhand.app.settings import FILE_NAME, SettingsFile
+from overhand.app.teaching import routes as teaching_routes
+from overhand.app.teaching.teacher import Teacher
 from overhand.engine.errors import BadInputError
 from overhand.vision.live import Source
 from overhand.vision.recogniser import Recogniser
+from overhand.vision.taught.pupil import Pupil
 
 
 @contextmanager
@@ -50,9 +53,12 @@ def evening(
     """Call it on the main thread, where macOS can ask for permission to use the camera."""
     with ExitStack() as stack:
         stack.enter_context(_claimed(data_dir))
-        session = Session(SettingsFile(data_dir / FILE_NAME), recogniser)
+        pupil = Pupil(recogniser)
+        session = Session(SettingsFile(data_dir / FILE_NAME), pupil)
         setup = Setup(session, Shelf(data_dir))
-        app = create_app(session, setup_routes.router, device_routes.setup, device_routes.shuffler, lan=lan)
+        routers = setup_routes.router, teaching_routes.router, device_routes.setup, device_routes.shuffler
+        app = create_app(session, *routers, lan=lan)
+        app.state.teacher = Teacher(session, pupil, data_dir)
         app.state.setup = setup
         stack.callback(setup.close)
         setup.restore(source)

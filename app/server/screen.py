@@ -52,6 +52,7 @@ class DemoCard(Model):
     id: str
     face: str
     at: tuple[float, float]
+    size: tuple[float, float]
 
 
 class Demo(Model):
@@ -59,7 +60,6 @@ class Demo(Model):
     # The games that can play themselves, with their titles.
     games: dict[str, str]
     cards: tuple[DemoCard, ...]
-    card_size: tuple[float, float]
     hand: tuple[str, ...]
 
 
@@ -72,6 +72,8 @@ class Screen(Model):
     # A failure that no tap of anyone's caused, such as a full disk at a sweep.
     trouble: str
     devices: RigView | None = None
+    # Areas whose tokens lie on one another.
+    heaps: tuple[str, ...] = ()
     # For the host alone.
     framing: Framing | None = None
     joined: tuple[Viewer, ...] = ()

@@ -17,7 +17,8 @@ from overhand.engine.laid import Area, Laid, Status
 from overhand.engine.referee import Referee
 from overhand.engine.view import View
 from overhand.vision.live import Camera, Report, in_tray
-from overhand.vision.recogniser import Recogniser
+from overhand.vision.live.survey import Recognising
+from overhand.vision.taught.pupil import taught_kind
 
 PAGES = Path(__file__).parents[1] / "pages"
 _REMEMBERED_ACTIONS = 1000
@@ -29,9 +30,9 @@ Listener: TypeAlias = Callable[[View[Any] | None, bool], None]
 class Session:
     """Any thread may call it. Every change is made inside `changing`."""
 
-    def __init__(self, settings: SettingsFile, recogniser: Recogniser) -> None:
+    def __init__(self, settings: SettingsFile, recogniser: Recognising) -> None:
         self.settings = settings
-        self.camera = Camera(recogniser, self._on_report)
+        self.camera = Camera(recogniser, self._on_report, taught_kind)
         self.listeners: list[Listener] = []
         # Further fields of `Screen`, by name. After one changes, call `refresh`.
         self.parts: dict[str, Callable[[Who], object]] = {}

@@ -4,6 +4,27 @@ from overhand.app.demo.routes import demonstration
 from tests.app.server.running import serving, until
 
 
+def test_all_three_games_are_offered(recogniser, open_screen):
+    with demonstration(recogniser, pace=0) as app, serving(app) as port:
+        director = app.state.director
+        director.let_play(False)
+        screen = open_screen(f"http://127.0.0.1:{port}/")
+        chooser = screen.page.get_by_role("combobox", name="Game")
+        expect(chooser.locator("option")).to_have_text(["Sex/Magic", "The ARC Cycle", "Mortal Coil"])
+        for game, step, area in [("arc", "bolster", "support"), ("mortal-coil", "adjust", "forward-1-2")]:
+            director.session.listeners.append(
+                lambda view, _, step=step: view.step == step and setattr(director, "playing", False)
+            )
+            chooser.select_option(game)
+            screen.step(step)
+            screen.button("Lay the red chip").press("Enter")
+            label = next(it.label for it in director.session.view.areas if it.id == area)
+            screen.page.get_by_role("dialog").get_by_role("button", name=label).click()
+            expect(screen.area(area).locator(".counter b")).to_have_text("1")
+            screen.inspect(f"demo-{game}", ["tv", "phone", "tablet"])
+        screen.page.close()
+
+
 def test_a_visitor_takes_over_by_dragging(recogniser, open_screen):
     with demonstration(recogniser, pace=0) as app, serving(app) as port:
         director = app.state.director

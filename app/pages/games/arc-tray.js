@@ -1,8 +1,9 @@
 // The middle of the ARC Cycle's display: the track of acts, the cards as they land, and the reveal.
 import { classes, html, titled } from "../html.js";
-import { AreaFrame, CardRow } from "../shell/areas.js";
+import { CardRow, UsedCards } from "../shell/areas.js";
 import { Icon } from "../shell/icons.js";
 import { choose, findOffer } from "../shell/offers.js";
+import { inReach, layInto, liveCards } from "../shell/picker.js";
 import { meaning } from "./arc-cards.js";
 import { Counter, Working, chooseAmong, liveTokens, plain, signed } from "./counting.js";
 
@@ -87,15 +88,18 @@ function Effort({ board, action, area }) {
   const declared = action.pledges.reduce((sum, it) => sum + (seats.includes(it.seat) ? it.vajra : 0), 0);
   const late = tokens.filter(isLate).length;
   const note = (/** @type {Piece} */ piece) => html`<${Worth} board=${board} piece=${piece} doubled=${doubles(piece)} />`;
-  return html`<${AreaFrame} area=${{ ...area, label: titled(area.id) }} who=${namesOf(board, seats)}>
-    <div class="effort">
-      <${CardRow} area=${area} note=${note} mark=${(/** @type {Piece} */ piece) => (isLate(piece) ? "late" : doubles(piece) && "doubled")} />
-      <div class="vajra">
-        <${Counter} area=${area} kind="vajra" tokens=${tokens} />
-        ${late > 0 ? html`<span class="tag loss">${late} late</span>` : declared > tokens.length && html`<small>${declared} declared</small>`}
-      </div>
-    </div>
-  <//>`;
+  const cards = liveCards(area).length;
+  return html`<section class=${classes("area effort", area.status, cards > 3 && "full", cards > 4 && "crowded")} data-area=${area.id} aria-label=${area.label}>
+    <header>
+      <h2 class="caption">${area.id}</h2>
+      <bdi class="who">${seats.length === 1 && namesOf(board, seats)}</bdi>
+      ${late > 0 ? html`<span class="tag loss">${late} late</span>` : declared > tokens.length && html`<span class="tag">${declared} declared</span>`}
+      <${Counter} area=${area} kind="vajra" tokens=${tokens} />
+      ${inReach(area) && html`<button class="quiet add-card" aria-label="Add a card to ${area.label}" onClick=${() => layInto(area)}><span><${Icon} name="plus" /></span></button>`}
+    </header>
+    <${CardRow} area=${area} note=${note} mark=${(/** @type {Piece} */ piece) => (isLate(piece) ? "late" : doubles(piece) && "doubled")} />
+    <${UsedCards} area=${area} />
+  </section>`;
 }
 
 /** @param {{board: Board, piece: Piece, doubled?: boolean}} props */
@@ -110,11 +114,11 @@ function Worth({ board, piece, doubled }) {
 function Laying({ game, action }) {
   const { board, areas, step } = game.view;
   const drawn = areas.find((area) => area.id === "storyteller");
-  return html`<div class=${classes("laying", !drawn && "head-on")}>
+  return html`<div class="laying">
     <div class="against">
       <div class="sealed">
-        <p class="caption">${action.band ? "Difficulty" : "Opposed"}</p>
-        ${action.band && html`<b>${titled(action.band)}</b><small>${BANDS[action.band]}</small>`}
+        <p class="caption">Difficulty</p>
+        <b>${titled(action.band ?? "opposed")}</b>${action.band && html`<small>${BANDS[action.band]}</small>`}
         <p class="caption">At stake</p>
         <b class="level">${LEVELS[action.consequence]}</b>
       </div>
@@ -147,7 +151,7 @@ function Revealed({ board, action }) {
     html`<section><h2 class="caption"><bdi>${who}</bdi></h2><b class="sum">${plain(sum)}</b><${Working} terms=${terms} /></section>`;
   return html`<div class="revealed" tabindex="0" role="group" aria-label="The arithmetic">
     <div class="sums">
-      ${column(namesOf(board, first.seats), verdict.player_total, verdict.player_terms)}
+      ${column(second ? namesOf(board, first.seats) : "Total", verdict.player_total, verdict.player_terms)}
       <p class="margin ${reached?.[2]}"><span class="caption">Margin</span><b>${signed(verdict.margin)}</b></p>
       ${second?.verdict
         ? column(namesOf(board, second.seats), second.verdict.player_total, second.verdict.player_terms)

@@ -13,7 +13,7 @@ import { Working, chooseAmong, offersWhere, plain, signed, total } from "./count
 /** @typedef {{game: Game<Board>}} Props */
 
 const AURAS = ["stable", "weakened", "cracked", "shattered", "lost"];
-const RULINGS = ["accept_type", "apply_element", "take_risk", "foolish_optimism", "absorb", "bad_decision", "sacrifice_play"];
+const RULINGS = ["accept_type", "apply_element", "take_risk", "foolish_optimism", "absorb", "bad_decision", "sacrifice_play", "rescue"];
 
 /** @param {string} type @param {Values} given */
 const offered = (type, given = {}) =>
@@ -35,6 +35,7 @@ function Roster({ game }) {
       ${board.psychonauts.map(({ seat, name, aura, vajra, hand, sits_out }) => {
         const light = cue.seats[seat];
         const edit = findOffer(`correct_psychonaut:${seat}`);
+        const buy = state.screen?.seat === null && findOffer(`buy_card:${seat}`);
         const active = action?.sides.some((side) => side.seats.includes(seat));
         return html`<li key=${seat} class=${classes("seat psychonaut", light, AURAS.indexOf(aura) > 2 && "out")} data-seat=${seat}>
           <${Aura} aura=${aura} /><${Name} name=${name} />
@@ -42,9 +43,10 @@ function Roster({ game }) {
             ${active && html`<${Role} light=${light}>Active<//>`}
             ${aura !== "stable" && html`<span class="hurt">${titled(aura)}</span>`}
             ${step === "set" && sits_out === board.phase && html`<span class="hurt">Loses this action</span>`}
-            <span><b key=${vajra}>${vajra}</b> Vajra</span><span>${hand === null ? "? cards" : counted(hand, "card")}</span>
+            <span><b key=${vajra}>${vajra}</b> Vajra</span>${hand !== null && html`<span>${counted(hand, "card")}</span>`}
           </p>
           ${edit && html`<button class="whole" aria-label=${edit.label} onClick=${() => choose(edit)}></button>`}
+          ${buy && html`<${OfferButton} offer=${buy}><span aria-hidden="true">${titled(buy.label.replace(`${name} buys`, "buy"))}</span><span class="unseen">${buy.label}</span><//>`}
         </li>`;
       })}
     </ul>
@@ -68,46 +70,41 @@ function Secret({ board: { secret, efforts } }) {
 }
 
 /** A row of offers of which a second tap takes one back. @param {{title: string, name: string, offers: readonly Offer[], say?: (offer: Offer) => Children}} props */
-const Toggles = ({ title, name, offers, say = (offer) => offer.label }) =>
+const Toggles = ({ title, name, offers, say = (offer) => offer.label.replace(/\(-(?=\d+\)$)/, "(−") }) =>
   offers.length > 0 &&
   html`<div class="ruling ${name}" role="group" aria-label=${title}>
     <p class="caption" aria-hidden="true">${title}</p>
     ${offers.map((offer) => html`<${OfferButton} key=${offer.label} offer=${offer} toggle>${say(offer)}<//>`)}
   </div>`;
 
-/** One side's total so far, and all that can be declared or ruled for it. @param {{game: Game<Board>, action: Action, index: number}} props */
+/** All that can be declared or ruled for one side. @param {{game: Game<Board>, action: Action, index: number}} props */
 function Side({ game, action, index }) {
-  const { board, tally } = game.view;
+  const { board } = game.view;
   const { seats, accepted, foolish_optimism } = action.sides[index];
-  const terms = board.efforts[index];
   const given = { side: index };
   const types = offered("accept_type", given);
-  const headline = `${tally?.outcome ? "At least" : "Total"} ${plain(total(terms))}`;
   const risks = [...offered("take_risk", given), ...offered("foolish_optimism", given)];
   const risk = (/** @type {Offer} */ { label, command }) =>
     command.risk === undefined ? label : html`<span aria-hidden="true">${signed(Number(command.risk))}</span><span class="unseen">${label}</span>`;
-  return html`${action.sides.length > 1 && html`<p class="caption"><bdi>${namesOf(board, seats)}</bdi></p>`}
-    <${Tally} tally=${{ ...tally, headline }}>
-      <${Working} terms=${terms} />
-      ${!types.length && accepted.length > 0 && html`<small class="ruled">${accepted.map(titled).join(" and ")} cards double.</small>`}
-      ${!risks.length && foolish_optimism && html`<small class="ruled">Foolish Optimism: difficulty −1, consequence +1.</small>`}
-    <//>
+  return html`${action.sides.length > 1 && html`<h2 class="whose"><bdi>${namesOf(board, seats)}</bdi></h2><${Working} terms=${board.efforts[index]} />`}
+    ${!types.length && accepted.length > 0 && html`<small class="ruled">${accepted.map(titled).join(" and ")} cards double.</small>`}
+    ${!risks.length && foolish_optimism && html`<small class="ruled">Foolish Optimism: difficulty −1, consequence +1.</small>`}
     <${Toggles} title="Counts double" name="types" offers=${types} />
     <${Toggles} title="Risky Action" name="risks" offers=${risks} say=${risk} />
     <${Toggles} title="Story Elements" name="applied" offers=${offered("apply_element", given)} />`;
 }
 
-/** What an active player can do about a failure. @param {{who: Board["psychonauts"][number], named: boolean}} props */
+/** What can be done about the damage to one Aura. @param {{who: Board["psychonauts"][number], named: boolean}} props */
 function Choices({ who, named }) {
-  const given = { seat: who.seat };
-  const absorbing = offered("absorb", given);
-  const turns = offered("bad_decision", given);
-  if (!turns.length) return null;
+  const [absorbing, rescues] = ["absorb", "rescue"].map((type) => offered(type, { seat: who.seat }));
+  if (!absorbing.length && !rescues.length) return null;
+  const rescue = (/** @type {Offer} */ { label, command, fields }) =>
+    fields.length ? "Share the cost" : command.payments ? label.replace(` rescues ${who.name} for`, " pays") : "By magick or an artifact";
   return html`<div class="turnabout">
-    ${named && html`<h2><bdi>${who.name}</bdi></h2>`}
+    ${(named || rescues.length > 0) && html`<h2 class="whose">${rescues.length > 0 && "Rescue "}<bdi>${who.name}</bdi></h2>`}
     <${Toggles} title="Absorb with Vajra" name="absorbs" offers=${absorbing} say=${(/** @type {Offer} */ offer) => `${offer.command.vajra}`} />
     ${absorbing.map((offer) => offer.selected && html`<small>${offer.hint}</small>`)}
-    ${turns.map((offer) => html`<${OfferButton} offer=${{ ...offer, label: "Bad Decision" }} />`)}
+    ${rescues.map((offer) => html`<${OfferButton} offer=${{ ...offer, label: rescue(offer) }} />`)}
   </div>`;
 }
 
@@ -115,7 +112,9 @@ function Choices({ who, named }) {
 function Outcome({ game, action }) {
   const { board } = game.view;
   const active = action.sides.flatMap((side) => side.seats);
-  const sacrifice = (/** @type {Offer} */ offer) => offer.command.type === "sacrifice_play";
+  // Each is costly, so its price is put in words before the tap that pays it.
+  const turn = (/** @type {string} */ type, /** @type {string} */ title) =>
+    offered(type).length > 0 && html`<button onClick=${() => chooseAmong(title, (offer) => offer.command.type === type)}>${title}</button>`;
   return html`${action.sides.map(({ seats, verdict }) => {
       if (!verdict) return null;
       const headline = verdict.result === "failure" ? "Failure" : `${titled(verdict.result)} Success`;
@@ -125,17 +124,18 @@ function Outcome({ game, action }) {
       <//>`;
     })}
     ${board.psychonauts.map((who) => html`<${Choices} key=${who.seat} who=${who} named=${active.length > 1} />`)}
-    ${offersWhere(sacrifice).length > 0 && html`<button onClick=${() => chooseAmong("Sacrifice Play", sacrifice)}>Sacrifice Play</button>`}`;
+    <div class="last-resorts">${turn("bad_decision", "Bad Decision")}${turn("sacrifice_play", "Sacrifice Play")}</div>`;
 }
 
 /** @param {Props} props */
 function Aside({ game }) {
-  const { board } = game.view;
+  const { board, tally } = game.view;
   const { action } = board;
   if (!action) return null;
   if (action.sides[0].verdict) return html`<${Outcome} game=${game} action=${action} />`;
   const pledge = (/** @type {Offer} */ offer) => offer.group === "commit";
   return html`<${Secret} board=${board} />
+    <${Tally} tally=${tally}>${action.sides.length === 1 && html`<${Working} terms=${board.efforts[0]} />`}<//>
     ${action.sides.map((_, index) => html`<${Side} game=${game} action=${action} index=${index} />`)}
     ${state.screen?.seat === null &&
     offersWhere(pledge).length > 0 &&
@@ -155,7 +155,7 @@ export default {
   Aside,
   Own,
   Crib,
-  placed: ({ command, group }) => RULINGS.includes(`${command.type}`) || (group === "commit" && state.screen?.seat === null),
+  placed: ({ command, group }) => RULINGS.includes(`${command.type}`) || (["commit", "buy"].includes(group) && state.screen?.seat === null),
   groups: { records: "Psychonauts", elements: "Story Elements" },
   face(face) {
     const card = voidCard(face);

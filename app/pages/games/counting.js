@@ -52,10 +52,10 @@ export const OfferList = ({ offers, say = (offer) => offer.label }) =>
     ${offers.map((offer) => html`<${OfferButton} key=${offer.id} offer=${{ ...offer, label: say(offer) }} />`)}
   </div>`;
 
-/** One button's worth of offers, kept up to date while they are on show. @param {string} title @param {(offer: Offer) => unknown} wanted */
-export function chooseAmong(title, wanted) {
+/** One button's worth of offers, kept up to date while they are on show. @param {string} title @param {(offer: Offer) => unknown} wanted @param {(offer: Offer) => string} [say] */
+export function chooseAmong(title, wanted, say) {
   openDialog(() => {
     const offers = offersWhere(wanted);
-    return offers.length ? html`<${Dialog} title=${title}><${OfferList} offers=${offers} /><//>` : html`<${Gone} />`;
+    return offers.length ? html`<${Dialog} title=${title}><${OfferList} offers=${offers} say=${say} /><//>` : html`<${Gone} />`;
   });
 }

@@ -71,6 +71,7 @@ function Action({ game, conflict, index }) {
   const oppose = findOffer(`oppose:${index}`);
   const whose = (/** @type {number} */ other) => nameOf(board, conflict.actions[other].character);
   const band = board.bands.find((it) => it.result === verdict?.result);
+  const adjustable = offersWhere((offer) => offer.group === `action-${index}`).length > 0;
   const dropped = !action.tokens && !action.power;
   const beads = [...Array(action.tokens).fill("action"), ...Array(action.power).fill("power"), ...(action.passion ? ["passion"] : [])];
   return html`<div class=${classes("action", verdict && toneOf(verdict.margin), step === "score" && "scored", dropped && "dropped")} data-action=${index}>
@@ -82,6 +83,8 @@ function Action({ game, conflict, index }) {
     ${verdict && html`<p class="versus">against ${plain(verdict.opposing)}${action.against !== null && html`, <bdi>${whose(action.against)}</bdi>`}</p>`}
     ${action.helps !== null && html`<p class="result"><${Icon} name="next" />${band ? `${signed(band.help)} to ` : "Helps "}<bdi>${whose(action.helps)}</bdi></p>`}
     ${verdict && step === "score" && action.helps === null && html`<p class="result"><${Icon} name=${toneOf(verdict.margin)} />${band?.label}</p>`}
+    ${terms && html`<${Working} terms=${terms} />`}
+    ${adjustable && oppose?.prominence !== "primary" && html`<p class="adjust" aria-hidden="true">Adjust…</p>`}
     ${terms && html`<button class="whole" aria-label="Open ${action.label}" onClick=${() => openAction(index)}></button>`}
     ${oppose?.prominence === "primary" &&
     html`<${OfferButton} offer=${oppose}><span aria-hidden="true">Against what?</span><span class="unseen">${oppose.label}</span><//>`}
@@ -107,6 +110,7 @@ function Column({ game, standing: { character, goal, ready, all_in } }) {
   const who = board.characters[character];
   const spots = areas.filter((area) => area.id.startsWith(`forward-${character}-`));
   const declare = step === "reveal" && findOffer(`allocate:${character}`);
+  const pay = findOffer(`pay_fatigue:${character}`);
   const actions = conflict?.actions.flatMap((it, index) => (it.character === character ? [index] : [])) ?? [];
   const spot = (/** @type {Area} */ area) =>
     html`<section key=${area.id} class="spot ${area.status}" data-area=${area.id} aria-label=${area.label}><${Counters} area=${area} /></section>`;
@@ -126,6 +130,7 @@ function Column({ game, standing: { character, goal, ready, all_in } }) {
       ${conflict && actions.map((index) => html`<${Action} key=${index} game=${game} conflict=${conflict} index=${index} />`)}
       ${conflict && spots.slice(actions.length).map((area) => (!ready || (step === "adjust" && liveTokens(area).length > 0)) && spot(area))}
       ${declare && html`<${OfferButton} offer=${declare}><span aria-hidden="true">Declare</span><span class="unseen">${declare.label}</span><//>`}
+      ${pay && html`<${OfferButton} offer=${pay}><span aria-hidden="true">Pay fatigue with power</span><span class="unseen">${pay.label}</span><//>`}
       ${conflict && ready && !actions.length && html`<${Role} light="idle">No action<//>`}
     </div>
   </li>`;

@@ -11,6 +11,24 @@ import { OfferList, offersWhere, signed } from "./counting.js";
 
 const FACULTIES = /** @type {const} */ (["force", "grace", "wits", "will"]);
 const MOST_BEADS = 30;
+/** @type {Record<string, string>} */
+const DEEDS = {
+  activate: "Work magic",
+  use_item: "Use a supernatural item",
+  establish_fact: "Make a new magical fact",
+  correct_magic: "Correct the magic pool",
+  correct_sheet: "Change the sheet",
+  correct_pools: "Correct the pools",
+};
+
+/** An offer's label under a heading that has named its owner already. @param {string} name @returns {(offer: Offer) => string} */
+export const unnamed =
+  (name) =>
+  ({ label, command }) => {
+    const rest = label.slice(name.length);
+    const deed = rest.startsWith(": ") ? rest.slice(2) : rest.replace(/^ (\w+)s /, "$1 ");
+    return DEEDS[`${command.type}`] ?? (label.startsWith(name) && deed !== rest ? titled(deed) : label);
+  };
 
 /** For dialogs, which outlive the screen that opened them. */
 export function current() {
@@ -55,17 +73,17 @@ export const openCharacter = (index) =>
     const who = game?.view.board.characters[index];
     if (!game || !who) return html`<${Gone} />`;
     const magic = game.view.board.magic[who.seat];
-    const say = (/** @type {Offer} */ { label }) => (label.startsWith(`${who.sheet.name}: `) ? titled(label.slice(who.sheet.name.length + 2)) : label);
-    const section = (/** @type {string} */ title, /** @type {string} */ group) => {
+    const section = (/** @type {string} */ title, /** @type {string} */ group, /** @type {string} */ name) => {
       const offers = offersWhere((offer) => offer.group === group);
-      return offers.length > 0 && html`<h3 class="caption">${title}</h3><${OfferList} offers=${offers} say=${say} />`;
+      return offers.length > 0 && html`<h3 class="caption">${title}</h3><${OfferList} offers=${offers} say=${unnamed(name)} />`;
     };
     return html`<${Dialog} title=${who.sheet.name} wide>
       <div class="full-sheet">
         <div><small><bdi>${playedBy(game, who)}</bdi></small><${Ratings} who=${who} full /></div>
         <div><${Pools} who=${who} />${magic && html`<${Pool} kind="magic" pool=${magic.pool} />`}</div>
       </div>
-      ${section("Deeds, advancement and corrections", `character-${index}`)}${section("Magic", `magic-${who.seat}`)}
+      ${section("Deeds, advancement and corrections", `character-${index}`, who.sheet.name)}
+      ${section("Magic", `magic-${who.seat}`, game.names[who.seat])}
     <//>`;
   });
 
@@ -115,6 +133,7 @@ function allocation(who, { fields: [rows] }) {
   const most = rows.fields.find((field) => field.name === "tokens")?.maximum ?? 0;
   const fields = rows.fields.flatMap((field) => {
     if (field.name === "faculty") return { ...field, options: field.options.map((it) => ({ ...it, label: `${it.label} ${who.faculties[it.value]}` })) };
+    if (field.name === "what") return { ...field, label: "What they do", hint: "Optional." };
     if (field.name === "tokens") return { ...field, default: Math.min(most, 1) };
     return field.name === "power" && !field.maximum ? [] : field;
   });

@@ -6,18 +6,19 @@ import { Name, Tally } from "../shell/panels.js";
 import { state } from "../state.js";
 import { chooseAmong, offersWhere, plain, signed } from "./counting.js";
 import { Parties, nameOf, toneOf } from "./mortal-coil-conflict.js";
-import { CharacterCard, Pool, form } from "./mortal-coil-sheets.js";
+import { CharacterCard, Pool, form, unnamed } from "./mortal-coil-sheets.js";
 
 /** @typedef {Api["MortalCoilBoard"]} Board */
 /** @typedef {{game: Game<Board>}} Props */
 
 /** @param {Offer} offer */
-const worksMagic = (offer) => offer.command.type === "activate";
+const isMagic = (offer) => ["activate", "use_item", "establish_fact"].includes(`${offer.command.type}`);
 
 /** In a conflict the columns take its room. @param {Props} props */
 function Roster({ game }) {
   const { board } = game.view;
   if (board.standings.length) return null;
+  const award = findOffer("award_power");
   return html`<h2 class="caption">Magic</h2>
     <ul class="seats">
       ${game.names.map((name, seat) => {
@@ -26,7 +27,7 @@ function Roster({ game }) {
         return html`<li key=${seat} class="seat idle mage" data-seat=${seat}>
           <${Name} name=${name} />${!seat && html`<span class="tag">GM</span>`}
           ${magic && html`<${Pool} kind="magic" pool=${magic.pool} />`}
-          ${offersWhere(theirs).length > 0 && html`<button class="whole" aria-label="${name}'s magic" onClick=${() => chooseAmong(`${name}'s magic`, theirs)}></button>`}
+          ${offersWhere(theirs).length > 0 && html`<button class="whole" aria-label="${name}'s magic" onClick=${() => chooseAmong(`${name}'s magic`, theirs, unnamed(name))}></button>`}
         </li>`;
       })}
     </ul>
@@ -34,6 +35,7 @@ function Roster({ game }) {
     html`<div class="power-pools">
       <h2 class="caption">Power pools</h2>
       <${Pool} kind="power" label="GM" pool=${{ available: board.gm_power }} /><${Pool} kind="power" label="Main" pool=${{ available: board.main_power }} />
+      ${award && html`<${OfferButton} offer=${award} />`}
     </div>`}`;
 }
 
@@ -95,13 +97,13 @@ function margins({ least, most }) {
 function Bands({ board, reached }) {
   const edit = findOffer("change_stand_ins");
   return html`<div class="bands">
-    <h2 class="caption">Results: our stand-ins</h2>
+    <h2 class="caption">Stand-in results</h2>
     <ol>
       ${[...board.bands].reverse().map(
         (band) => html`<li class=${toneOf(band.help)} aria-current=${band.result === reached}><span>${band.label.replace(/ \(.*/, "")}</span><span>${margins(band)}</span></li>`,
       )}
     </ol>
-    <small>These margins are Overhand’s, not the author’s.</small>
+    <small>Our margins, not the author’s.</small>
     ${edit && html`<${OfferButton} offer=${edit}>Use the book’s figures<//>`}
   </div>`;
 }
@@ -120,7 +122,9 @@ function Aside({ game }) {
     html`<${Tally} tally=${{ headline, outcome: scored ? verdict.result : null }} tone=${scored ? toneOf(verdict.margin) : ""}>
       <p class="soft"><bdi>${nameOf(board, action.character)}</bdi>, ${scored ? sums : "so far"}</p>
     <//>`}
-    <${Facts} board=${board} activeOnly /><${Bands} board=${board} reached=${verdict?.result} />`;
+    <${Facts} board=${board} activeOnly />
+    ${offersWhere(isMagic).length > 0 && html`<button class="work-magic" onClick=${() => chooseAmong("Magic", isMagic)}>Work magic</button>`}
+    <${Bands} board=${board} reached=${verdict?.result} />`;
 }
 
 /** @type {GamePage<Board>} */
@@ -132,10 +136,13 @@ export default {
   placed(offer) {
     const { type } = offer.command;
     const [kind] = offer.group.split("-");
-    if (type === "allocate") return state.screen?.game?.view.step === "reveal";
+    const step = state.screen?.game?.view.step;
+    if (type === "allocate") return step === "reveal";
+    if (type === "award_power") return step !== "score";
+    if (type === "pay_fatigue") return true;
     if (type === "add_character") return offer.prominence !== "menu";
     // A phone keeps its own player's magic in sight.
-    if (kind === "magic") return !(worksMagic(offer) && state.screen?.seat !== null);
+    if (kind === "magic") return !(type === "activate" && step === "play" && state.screen?.seat !== null);
     return ["action", "facts"].includes(kind) || (kind === "character" && type !== "finish_deed");
   },
   guide: {

@@ -1,0 +1,154 @@
+"""Two games that differ only in a secret look the same to everyone else, until it is revealed."""
+
+import json
+from contextlib import ExitStack, contextmanager
+from threading import Thread
+
+import httpx
+
+from overhand.app.demo.table import TRAY, SimulatedTable
+from overhand.app.server.codes import HOST, Who
+from tests.app.server.running import PATIENCE, Overhand, action, bearer, events, until
+from tests.app.tokens import hands, seen, sheet
+
+NAMES = ["Sam", "Ivy", "Jo"]
+GUESTS = {"display": None, "Sam": 0, "Ivy": 1, "Jo": 2}
+
+
+class Device:
+    """Keeps every screen that it is sent, and every answer that it gets."""
+
+    def __init__(self, overhand, client, who):
+        self._session, self._client, self._who = overhand.session, client, who
+        self.screens, self.answers = [], []
+        self.thread = Thread(target=self._listen)
+        self.thread.start()
+
+    def _listen(self):
+        with self._client.stream("GET", "/api/screens") as response:
+            self.screens.extend(screen for name, screen in events(response) if name == "screen")
+
+    def catch_up(self):
+        def now():
+            return json.loads(self._session.screen(self._who).model_dump_json())
+
+        until(lambda: self.screens and self.screens[-1] == now(), "the latest screen")
+
+    def ask(self, path):
+        response = self._client.get(path)
+        self.answers.append((path, response.status_code, response.content))
+
+    def do(self, **parts):
+        reply = self._client.post("/api/act", json=action(self._session.game_id, **parts)).json()
+        self.answers.append(reply)
+        return reply["problem"]
+
+    def tap(self, offer_id, **values):
+        self.catch_up()
+        offer = next(it for it in self.screens[-1]["game"]["view"]["offers"] if it["id"] == offer_id)
+        assert not self.do(do="submit", command=offer["command"] | values, token=offer["token"])
+
+    def received(self):
+        """All of it, less the camera's passing states, whose timing varies from run to run."""
+        screens = json.loads(json.dumps(self.screens))
+        for screen in screens:
+            screen["sight"]["status"] = None
+        return {json.dumps(screen) for screen in screens}, list(self.answers)
+
+
+class Table(dict):
+    def catch_up(self):
+        for device in self.values():
+            device.catch_up()
+
+    def tap(self, name, offer_id, **values):
+        self[name].tap(offer_id, **values)
+        self.catch_up()
+
+    def received(self):
+        self.catch_up()
+        return {name: device.received() for name, device in self.items()}
+
+
+@contextmanager
+def table_of(overhand):
+    """The host's own display, a display that joined by its code, and a phone for each seat."""
+    table = Table()
+    with ExitStack() as stack:
+
+        def join(name, who, headers):
+            client = httpx.Client(base_url=overhand.url, headers=headers, timeout=PATIENCE, trust_env=False)
+            table[name] = Device(overhand, stack.enter_context(client), who)
+            table.catch_up()
+
+        for name, seat in GUESTS.items():
+            code = overhand.code(seat)
+            join(name, Who("display" if seat is None else "seat", seat, code), bearer(code))
+        join("host", HOST, {})
+        try:
+            yield table
+        finally:
+            overhand.__exit__()
+            for device in table.values():
+                device.thread.join()
+
+
+def differing(first, second):
+    return {name for name in first if first[name] != second[name]}
+
+
+def test_a_written_difficulty_reaches_only_the_storyteller(tmp_path, recogniser):
+    def play(difficulty):
+        with Overhand(tmp_path / str(difficulty), recogniser, lan=True) as overhand:
+            overhand.setup.start("arc", NAMES, {})
+            with table_of(overhand) as table:
+                table.tap("Sam", "set_action", active=[1], difficulty=difficulty, consequence=2)
+                assert not table["Ivy"].do(do="lay", area="active", faces="10H 9S")
+                table.catch_up()
+                table.tap("Sam", "accept_type:0:hero:accepted")
+                table.tap("Ivy", "close_commitment")
+                assert not table["Sam"].do(do="lay", area="storyteller", faces="5S")
+                table.catch_up()
+                table.tap("Jo", "commit:2", vajra=1)
+                table.tap("Ivy", "undo")
+                before = table.received()
+                table.tap("Sam", "reveal")
+                return before, table.received()
+
+    # Both are in one band. A total of 11 beats the first and fails the second.
+    (low, low_revealed), (high, high_revealed) = play(6), play(15)
+    assert differing(low, high) == {"Sam"}
+    assert differing(low_revealed, high_revealed) == {"host", *GUESTS}
+
+
+def test_an_allocation_reaches_only_its_owner(tmp_path, recogniser):
+    def play(tokens, faculty, chips):
+        with Overhand(tmp_path / faculty, recogniser, SimulatedTable(), lan=True) as overhand:
+            overhand.setup.place(None, TRAY)
+            overhand.setup.start("mortal-coil", NAMES, {})
+            with overhand.session.changing():
+                for seat in (1, 2):
+                    overhand.session.referee.submit(
+                        {"type": "add_character", "seat": seat} | sheet(f"C{seat}")
+                    )
+                overhand.session.referee.submit({"type": "begin_session"})
+            seen(overhand)
+            with table_of(overhand) as table:
+                table.tap("Sam", "start_conflict", goals=[{"character": 0}, {"character": 1}])
+                # Ivy uses her phone, and Jo puts chips where the camera can see them.
+                choice = {"faculty": faculty, "tokens": tokens, "power": tokens // 7}
+                table.tap("Ivy", "allocate:0", actions=[choice])
+                hands(overhand).put_forward(chips)
+                seen(overhand)
+                table["display"].do(do="count", area="forward-1-0", kind="action", change=-1)
+                for device in table.values():
+                    for path in ("/api/table", "/api/picture", "/api/setup/check"):
+                        device.ask(path)
+                before = table.received()
+                table.tap("Sam", "reveal")
+                return before, table.received()
+
+    few, few_revealed = play(1, "wits", {"forward-1-1": 1})
+    all_in, all_in_revealed = play(7, "will", {"forward-1-0": 4})
+    assert differing(few, all_in) == {"Ivy"}
+    assert differing(few_revealed, all_in_revealed) == {"host", *GUESTS}

@@ -1,0 +1,40 @@
+"""The demos of the games with tokens play themselves to the end, through the real model."""
+
+import pytest
+
+from overhand.app.demo.director import SCRIPTS
+from overhand.app.demo.routes import demonstration
+from overhand.engine.registry import GAMES
+from tests.app.server.running import until
+
+STORIES = {
+    "arc": [
+        "Beaten by 4: Amazing Success.",
+        "Rook takes 2 damage and absorbs 1",
+        "buys a card",
+        "Matched exactly",
+        "Juniper spends 2 Vajra.",
+    ],
+    "mortal-coil": [
+        "Edda Marsh is all in.",
+        "1 token reallocated",
+        "15 against 11, ahead by 4",
+        "for going all in",
+        "recovers 2 action tokens",
+    ],
+}
+
+
+def test_every_game_has_a_demo():
+    assert SCRIPTS.keys() == GAMES.keys()
+
+
+@pytest.mark.parametrize("game", STORIES)
+def test_a_demo_tells_its_story(recogniser, game):
+    with demonstration(recogniser, pace=0) as app:
+        director = app.state.director
+        director.begin(game)
+        referee = director.session.referee
+        for line in STORIES[game]:
+            until(lambda line=line: line in " ".join(referee.history(200)), line)
+        until(lambda: director.session.referee is not referee, "a fresh start")
