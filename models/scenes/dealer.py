@@ -7,7 +7,7 @@ import numpy as np
 
 from overhand.models.scenes.camera import photograph
 from overhand.models.scenes.canvas import Canvas, Scene
-from overhand.models.scenes.paint import Rng, any_colour, log_uniform, pick, rotation
+from overhand.models.scenes.paint import Rng, any_colour, hsv, log_uniform, pick, rotation
 from overhand.models.scenes.sprites import CardSprite, Sprite
 from overhand.models.scenes.stock import Stock
 from overhand.models.scenes.surfaces import board, felt, table_top
@@ -132,14 +132,15 @@ def _lay_board(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None:
     squares, step = int(rng.integers(6, 11)), rng.uniform(0.2, 0.5)
     kinds = [pick(rng, stock.tokens) for _ in range(2)]
     blue, green, red = kinds[0].pixels.level(2)[12, 4, :3].tolist()
-    ground = felt(rng, 256, 256, pick(rng, ((blue, green, red), any_colour(rng), (110, 175, 220))))
+    dark = hsv(rng.random(), rng.random(), rng.uniform(0.12, 0.35))
+    ground = felt(rng, 256, 256, pick(rng, ((blue, green, red), any_colour(rng), (110, 175, 220), dark)))
     printed = board(rng, ground, squares) if rng.random() < 0.75 else ground
     origin, angle = view.somewhere(rng)
     opaque = np.full(printed.shape[:2], 255, np.uint8)
     canvas.lay_clutter(
         Sprite(printed, opaque), view.outline((origin / 2, angle), squares * step, squares * step)
     )
-    size, filled = step * rng.uniform(0.7, 1), rng.uniform(0.05, 0.6)
+    size, filled = step * rng.uniform(0.7, 1), log_uniform(rng, 0.08, 0.9)
     for square in np.argwhere(rng.random((squares, squares)) < filled):
         centre = origin / 2 + rotation(angle) @ (square + rng.normal(0.5, 0.06, 2) - squares / 2) * step
         canvas.lay_token(pick(rng, kinds), view.outline((centre, rng.uniform(0, 7)), size, size))

@@ -100,8 +100,8 @@ def _cube(rng: Rng, colour: Colour) -> Sprite:
     """Its top, and the two sides that lean towards the camera."""
     lean = rng.uniform(0, 30, 2)
     face = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (92 - lean.max()) + 2 + (lean.max() - lean) / 2
-    top, mask = sheet(SIDE, SIDE, shade(colour, rng.uniform(0.55, 0.95))), np.zeros((SIDE, SIDE), np.uint8)
-    fill(top, np.vstack([face[2:], face[:1:-1] + lean]), shade(colour, rng.uniform(0.5, 0.95)))
+    top, mask = sheet(SIDE, SIDE, shade(colour, 1 - rng.random() ** 2 / 2)), np.zeros((SIDE, SIDE), np.uint8)
+    fill(top, np.vstack([face[2:], face[:1:-1] + lean]), shade(colour, 1 - rng.random() ** 2 / 2))
     fill(top, face, colour)
     fill(mask, cv2.convexHull(np.vstack([face, face + lean]).astype(np.float32))[:, 0], 255)
     return Sprite(top, mask)
@@ -201,5 +201,5 @@ def clutter(rng: Rng, fonts: Sequence[Path], surfaces: Sequence[Picture]) -> tup
     if choice < 0.8:
         return pick(rng, (_pen, _pen, _phone, _marker))(rng), rng.uniform(1.4, 1.9)
     return (
-        (_mug(rng), rng.uniform(0.9, 1.5)) if choice < 0.88 else (_lump(rng, surfaces), rng.uniform(0.5, 2))
+        (_mug(rng), rng.uniform(0.9, 1.5)) if choice < 0.88 else (_lump(rng, surfaces), rng.uniform(1, 2.5))
     )

@@ -10,11 +10,11 @@ import pytest
 import torch
 
 from overhand.app.cli.main import main
+from overhand.models.scenes.stock import Sources, gather
+from overhand.models.scenes.supply import Supply
 from overhand.models.shipped import MODEL
 from overhand.models.training.export import load_weights
 from overhand.models.training.recipe import PUPILS
-from overhand.models.scenes.stock import Sources, gather
-from overhand.models.scenes.supply import Supply
 from overhand.vision.recogniser import Recogniser
 from overhand.vision.runtime import Network
 from tests.pictures import names, two_rows
