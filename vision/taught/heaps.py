@@ -1,7 +1,6 @@
 """Notice tokens that lie on one another, since more may be hidden under them."""
 
 from collections.abc import Sequence
-
 from dataclasses import replace
 
 import cv2
@@ -49,7 +48,7 @@ def _is_crowded(pyramid: Pyramid, token: SeenToken, counted: Sequence[Points]) -
 
 
 def heaped(tokens: Sequence[SeenToken]) -> list[SeenToken]:
-    """Those that half cover another, overlap several, are crowded or too wide. A neat stack passes for one."""
+    """Those that half cover another, overlap several, are crowded or are too wide."""
     centres, radii = np.reshape([t.centre for t in tokens], (-1, 2)), np.array([t.radius for t in tokens])
     apart = np.linalg.norm(centres[:, None] - centres, axis=2) / (radii[:, None] + radii)
     np.fill_diagonal(apart, np.inf)
