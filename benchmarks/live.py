@@ -1,22 +1,34 @@
 """The live table's delay, cost and memory, on the simulated table at 1080p with sensor noise.
 
-Run it with `python benchmarks/live.py [MINUTES]`, where MINUTES is the length of the simulated evening.
+`python -m benchmarks.live` measures all of them in under two minutes. With `--hours 4` it only follows the
+memory through that many hours of frames, played as fast as they can be analysed. It needs Linux's /proc.
 """
 
-import resource
+import argparse
+import re
+import subprocess
 import sys
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from math import ceil
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any, Self
+from unittest.mock import patch
 
 import cv2
+import httpx
 import numpy as np
 
 from overhand.app.demo.table import TRAY, SimulatedTable, places
+from overhand.app.server.evening import evening
 from overhand.engine.cards import DECK
 from overhand.engine.referee import Referee
 from overhand.models.shipped import MODEL
-from overhand.vision.live import PictureStatus, Report, in_tray
+from overhand.vision.geometry import Picture
+from overhand.vision.live import PictureStatus, Report, capture, in_tray
 from overhand.vision.live.sources import FRAME_SECONDS
 from overhand.vision.live.watcher import Watcher
 from overhand.vision.recogniser import Recogniser
@@ -24,27 +36,50 @@ from overhand.vision.recogniser import Recogniser
 WIDTH, HEIGHT = 1920, 1080
 NOISE = 3
 ROWS = {"difficulty": in_tray(TRAY, (0, 0, 1, 0.5)), "played": in_tray(TRAY, (0, 0.5, 1, 0.5))}
+SEATS = [{"name": name, "gender": "neither"} for name in "ABC"]
 
 
-class Rig:
-    """The simulated table under a watcher, in video time. Only the watcher is timed."""
+class Studio:
+    """The simulated table before a noisy sensor, in video time."""
 
-    def __init__(self, recogniser: Recogniser, fps: float = 1 / FRAME_SECONDS) -> None:
-        self.now, self.step = 0.0, 1 / fps
+    def __init__(self) -> None:
+        self.now = 0.0
         self.table = SimulatedTable(clock=lambda: self.now, size=(WIDTH, HEIGHT))
         self._rng = np.random.default_rng(0)
         self._grain = np.empty((HEIGHT + 32, WIDTH + 32, 3), np.uint8)
         cv2.randn(self._grain, np.full(3, 128.0), np.full(3, float(NOISE)))
-        self._watcher = Watcher(recogniser, self.table.picture())
+
+    def shoot(self, after: float) -> Picture:
+        self.now += after
+        y, x = self._rng.integers(0, 32, 2)
+        return cv2.addWeighted(self.table.picture(), 1, self._grain[y : y + HEIGHT, x : x + WIDTH], 1, -128)
+
+    def lay(self, row: str, faces: list[str], first: int = 0, of: int = 5) -> list[str]:
+        return self.table.lay(*zip(faces, places(ROWS[row], of)[first:], strict=False))
+
+    def scenes(self, step: float, pause: float) -> Iterator[Picture]:
+        """Two rows are laid and swept, over and over, with a pause after each move."""
+        while True:
+            for row in (*ROWS, None):
+                drawn = self._rng.permutation(len(DECK))[: self._rng.integers(1, 6)]
+                if row:
+                    self.lay(row, [str(DECK[n]) for n in drawn])
+                else:
+                    self.table.sweep()
+                yield from (self.shoot(step) for _ in range(round(pause / step)))
+
+
+class Rig(Studio):
+    """A watcher that is given the frames that `Camera` would give it. Only the watcher is timed."""
+
+    def __init__(self, recogniser: Recogniser, fps: float = 1 / FRAME_SECONDS) -> None:
+        super().__init__()
+        self._fps, self._watcher = fps, Watcher(recogniser, self.table.picture())
         self.seconds = self.cpu_seconds = 0.0  # of the last frame
         self.settle()
 
     def frame(self) -> Report:
-        self.now += self.step
-        y, x = self._rng.integers(0, 32, 2)
-        picture = cv2.addWeighted(
-            self.table.picture(), 1, self._grain[y : y + HEIGHT, x : x + WIDTH], 1, -128
-        )
+        picture = self.shoot(ceil(FRAME_SECONDS * self._fps - 1e-6) / self._fps)
         began, cpu_began = time.perf_counter(), time.process_time()
         report = self._watcher.see(picture, self.now, ROWS)
         self.seconds, self.cpu_seconds = time.perf_counter() - began, time.process_time() - cpu_began
@@ -59,12 +94,9 @@ class Rig:
     def settle(self) -> None:
         self.until(lambda report: report.status == PictureStatus.STEADY and not self.table.busy)
 
-    def lay(self, row: str, faces: list[str], first: int = 0, of: int = 5) -> list[str]:
-        return self.table.lay(*zip(faces, places(ROWS[row], of)[first:], strict=False))
-
 
 def verdict_delay(recogniser: Recogniser, fps: float) -> float:
-    """Seconds of video from the hand leaving the picture to the verdict: the worst of three scenes."""
+    """Seconds from the hand leaving the picture to the verdict, reading included: the worst of three."""
     delays = []
     for played in (["8H", "10S", "JD"], ["2C", "3D", "4H"], ["AS", "KD", "5C"]):
         referee, rig = _first_scene(), Rig(recogniser, fps)
@@ -82,12 +114,12 @@ def verdict_delay(recogniser: Recogniser, fps: float) -> float:
             return tally is not None and tally.outcome in ("win", "tie", "loss")
 
         rig.until(decided)
-        delays.append(rig.now - left)
+        delays.append(rig.now + rig.seconds - left)
     return max(delays)
 
 
 def _first_scene() -> Referee:
-    referee = Referee.start("sex-magic", [{"name": name, "gender": "neither"} for name in "ABC"], {})
+    referee = Referee.start("sex-magic", SEATS, {})
     for seat, (left, right) in enumerate([("KS", "9H"), ("8S", "10H"), ("2S", "3H")]):
         referee.lay(f"left-{seat}", left)
         referee.lay(f"right-{seat}", right)
@@ -96,19 +128,40 @@ def _first_scene() -> Referee:
     return referee
 
 
-def one_card_seconds(recogniser: Recogniser, repeats: int = 15) -> float:
-    """The median time of the frame in which a card, laid among seven others, is read."""
-    rig, times = Rig(recogniser), []
+def one_card_frames(recogniser: Recogniser) -> Iterator[float]:
+    """For card after card laid among seven others, the seconds of the slowest frame until it is read."""
+    rig = Rig(recogniser)
     rig.lay("difficulty", ["7S", "9D", "10C", "KH"])
     rig.lay("played", ["8H", "10S", "JD"])
     rig.settle()
-    for card in DECK[::3][:repeats]:
-        laid = rig.lay("played", [str(card)], first=3)
-        rig.until(lambda report: len(report.sighting.cards) >= 8)
-        times.append(rig.seconds)
+    for card in DECK[::3]:
+        laid, times = rig.lay("played", [str(card)], first=3), []
+
+        def is_read(report: Report, times: list[float] = times) -> bool:
+            times.append(rig.seconds)
+            return len(report.sighting.cards) >= 8
+
+        rig.until(is_read)
         rig.table.take(*laid)
         rig.settle()
-    return median(times)
+        yield max(times)
+
+
+def one_card_seconds(recogniser: Recogniser) -> float:
+    return median(one_card_frames(recogniser))
+
+
+def against_stock(recogniser: Recogniser, stock: Callable[[], object]) -> tuple[float, float]:
+    """The median seconds of a frame with one new card and of the stock model, timed in turn."""
+    ours, theirs = [], []
+    for seconds in one_card_frames(recogniser):
+        began = time.perf_counter()
+        stock()
+        theirs.append(time.perf_counter() - began)
+        ours.append(seconds)
+        # The stock session's threads spin for a while after its turn.
+        time.sleep(0.06)
+    return median(ours), median(theirs)
 
 
 def still_table_load(recogniser: Recogniser, seconds: float = 10) -> float:
@@ -116,42 +169,119 @@ def still_table_load(recogniser: Recogniser, seconds: float = 10) -> float:
     rig, used = Rig(recogniser), 0.0
     rig.lay("difficulty", ["7S", "9D", "10C", "KH"])
     rig.settle()
-    for _ in range(round(seconds / rig.step)):
+    began = rig.now
+    while rig.now < began + seconds:
         rig.frame()
         used += rig.cpu_seconds
-    return used / seconds
+    return used / (rig.now - began)
 
 
-def peak_megabytes(recogniser: Recogniser, minutes: float = 2) -> tuple[float, float]:
-    """The process's peak resident memory a quarter of the way through an evening of scenes, and at its end.
-
-    The peak covers all that the process has done, so call this in a fresh one.
-    """
-    rig, rng, peaks = Rig(recogniser), np.random.default_rng(0), []
-    while rig.now < 60 * minutes:
-        for row in ROWS:
-            rig.lay(row, [str(DECK[n]) for n in rng.permutation(len(DECK))[: rng.integers(1, 6)]])
-            rig.settle()
-        rig.table.sweep()
-        rig.settle()
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        peaks.append(peak / (2**20 if sys.platform == "darwin" else 2**10))
-    return peaks[len(peaks) // 4], peaks[-1]
+def _megabytes(process: int | str, field: str) -> float:
+    return int(re.findall(rf"{field}:\s+(\d+)", Path(f"/proc/{process}/status").read_text())[0]) / 1024
 
 
-def main(minutes: float) -> None:
-    recogniser = Recogniser(MODEL)
-    early, late = peak_megabytes(recogniser, minutes)
-    print(
-        f"Peak memory: {early:.0f} MB after {minutes / 4:g} minutes of play, {late:.0f} MB after {minutes:g}"
-    )
+def play_megabytes(seconds: int = 12, fps: int = 10) -> float:
+    """The peak resident memory of `overhand play` on an MJPG video, with the set-up's preview open."""
+    with TemporaryDirectory() as folder:
+        video = f"{folder}/table.avi"
+        writer = cv2.VideoWriter(video, cv2.VideoWriter.fourcc(*"MJPG"), fps, (WIDTH, HEIGHT))
+        for _, picture in zip(range(seconds * fps), Studio().scenes(1 / fps, 2), strict=False):
+            writer.write(picture)
+        writer.release()
+        command = [str(Path(sys.executable).with_name("overhand")), "play", "--no-browser", "--port", "0"]
+        command += ["--camera", video, "--data-dir", folder]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as play:
+            try:
+                url = next(found[0] for line in play.stdout or () if (found := re.search(r"http\S+", line)))
+                most = 0
+                with httpx.Client(base_url=url, trust_env=False) as client:
+                    for _ in range(4 * seconds):
+                        client.get("api/picture").raise_for_status()
+                        most = max(most, len(client.get("api/table").json()["cards"]))
+                        time.sleep(0.25)
+                if not most:
+                    raise RuntimeError("`overhand play` saw no card.")
+                return _megabytes(play.pid, "VmHWM")
+            finally:
+                play.terminate()
+
+
+class _Hurried(Studio):
+    """A camera, and a clock, whose next frame comes as soon as the last one has been analysed."""
+
+    label, address, can_freeze = "The simulated table", "", True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.analysed, self._frames = threading.Event(), self.scenes(FRAME_SECONDS, 5)
+
+    def monotonic(self) -> float:
+        return self.now
+
+    def open(self) -> Self:
+        return self
+
+    def read(self) -> Picture:
+        picture = next(self._frames)
+        self.analysed.wait(1)
+        self.analysed.clear()
+        return picture
+
+    def close(self) -> None:
+        """There is nothing to let go of."""
+
+
+def evening_megabytes(recogniser: Recogniser, minutes: float) -> Iterator[float]:
+    """Resident memory after each quarter of an evening, with all that `play` runs but its web server."""
+    source, see = _Hurried(), Watcher.see
+
+    def see_and_tell(*arguments: Any) -> Report:
+        report = see(*arguments)
+        source.analysed.set()
+        return report
+
+    with (
+        TemporaryDirectory() as folder,
+        patch.object(capture, "time", source),
+        patch.object(Watcher, "see", see_and_tell),
+        evening(Path(folder), recogniser, source) as app,
+    ):
+        app.state.setup.start("sex-magic", SEATS, {})
+        for quarter in range(1, 5):
+            most = 0.0
+            while source.now < 15 * minutes * quarter:
+                most = max(most, _megabytes("self", "VmRSS"))
+                time.sleep(0.1)
+            yield most
+
+
+def peak_megabytes(recogniser: Recogniser, minutes: float) -> tuple[float, float]:
+    """In the first quarter of an evening, and in the last."""
+    first, *_, last = evening_megabytes(recogniser, minutes)
+    return first, last
+
+
+def main(hours: float | None) -> None:
+    recogniser, minutes = Recogniser(MODEL), 60 * hours if hours else 3
+    print(f"Resident memory in each quarter of {minutes:g} minutes of frames:", end="", flush=True)
+    for megabytes in evening_megabytes(recogniser, minutes):
+        print(f" {megabytes:.0f}", end="", flush=True)
+    print(" MB")
+    if hours:
+        return
+    print(f"Peak resident memory of `overhand play`: {play_megabytes():.0f} MB")
     for fps in (10, 30):
-        print(
-            f"Verdict after the hand leaves, at {fps} frames a second: {verdict_delay(recogniser, fps):.2f} s"
-        )
-    print(f"The frame in which one card is read: {1000 * one_card_seconds(recogniser):.1f} ms")
+        delay = verdict_delay(recogniser, fps)
+        print(f"The verdict after the hand leaves, at {fps} frames a second: {delay:.2f} s")
     print(f"A still table: {still_table_load(recogniser):.1%} of one core")
+    from benchmarks.recognition import stock_model  # which imports this module
+
+    ours, stock = against_stock(recogniser, stock_model())
+    print(f"The stock model: {1000 * stock:.1f} ms")
+    print(f"A frame with one new card: {1000 * ours:.1f} ms, {stock / ours:.1f}× as fast")
 
 
 if __name__ == "__main__":
-    main(float(sys.argv[1]) if len(sys.argv) > 1 else 2)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--hours", type=float, help="follow only the memory, through this many hours")
+    main(parser.parse_args().hours)

@@ -136,7 +136,7 @@ class Camera:
             self._report = replace(self._report, moved=False)
 
     def reread(self) -> None:
-        """Forget every reading, since the recogniser would now give another."""
+        """Read every piece again, since the recogniser would now give another."""
         with self._lock:
             self._wishes = replace(self._wishes, rereads=self._wishes.rereads + 1)
         self._news.set()
@@ -207,7 +207,7 @@ class Camera:
         if self._watcher and wishes.moves_accepted != was.moves_accepted:
             self._watcher.accept_move()
         if self._watcher and wishes.rereads != was.rereads:
-            self._watcher = self._watcher.afresh()
+            self._watcher.reread()
         if isinstance(frame, str):
             self._frame = None
             if self._watcher:

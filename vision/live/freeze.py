@@ -17,7 +17,7 @@ class Freeze:
         self._sample: Picture | None = None
         self._time = self._changed_at = 0.0
         self._grainy_for = 0.0
-        self._reopened_at: float | None = None
+        self._reopened_at = -LATER_DOUBTS
 
     def see(self, picture: Picture, time: float) -> None:
         sample, last = picture[::7, ::7].copy(), self._sample
@@ -32,7 +32,7 @@ class Freeze:
                 self._grainy_for += gap
             elif self._grainy_for < GRAINY_SECONDS:
                 self._grainy_for = 0
-            self._changed_at, self._reopened_at = time, None
+            self._changed_at = time
         self._sample, self._time = sample, time
 
     @property
@@ -42,7 +42,8 @@ class Freeze:
     def should_reopen(self) -> bool:
         """True now and then while frames repeat: only opening the camera again shows that it is there."""
         first, later = (FROZEN_SECONDS, FROZEN_SECONDS) if self.frozen else (FIRST_DOUBT, LATER_DOUBTS)
-        due = self._changed_at + first if self._reopened_at is None else self._reopened_at + later
+        # Opening sets the exposure and focus going, so a change does not restart the longer wait.
+        due = max(self._changed_at + first, self._reopened_at + later)
         if self._time >= due:
             self._reopened_at = self._time
         return self._time >= due

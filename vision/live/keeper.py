@@ -34,6 +34,14 @@ class Keeper:
     def follow(self, matrix: Points) -> None:
         self.pieces = [replace(piece, thing=shifted(piece.thing, matrix)) for piece in self.pieces]
 
+    def doubt(self) -> None:
+        self.pieces = [
+            replace(piece, thing=replace(piece.thing, sure=False))
+            if isinstance(piece.thing, SeenCard)
+            else piece
+            for piece in self.pieces
+        ]
+
     def judge(self, survey: Survey, time: float, anew: Mask) -> bool:
         """Take in the survey, which has read `anew` for the first time. True if it shows another table."""
         change = Change(self.clear, survey.small)

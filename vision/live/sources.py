@@ -18,6 +18,7 @@ from overhand.engine.model import one_line
 from overhand.vision.geometry import Picture
 
 FRAME_SECONDS = 0.08  # frames closer together than this are not decoded
+MOST_SPOILT = 10  # in a row: a cheap webcam sends a broken JPEG now and then
 STREAM_TIMEOUT_MS = 5000
 WANTED_SIZES = ((1920, 1080), (1280, 720))
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
@@ -81,14 +82,15 @@ class _LiveFeed:
         self._capture, self._due = capture, 0.0
 
     def read(self) -> Picture:
+        spoilt = 0
         # Every frame is taken, or they would queue up and the newest would be seconds old.
-        while self._capture.grab():
-            if time.monotonic() >= self._due:
-                self._due = time.monotonic() + FRAME_SECONDS
+        while spoilt < MOST_SPOILT and self._capture.grab():
+            if (now := time.monotonic()) >= self._due:
                 decoded, picture = self._capture.retrieve()
-                if not decoded:
-                    break
-                return picture
+                if decoded:
+                    self._due = now + FRAME_SECONDS
+                    return picture
+                spoilt += 1
             # An unplugged camera can report success at once, for ever.
             time.sleep(0.002)
         raise CameraError(STOPPED)

@@ -35,7 +35,7 @@ class Watcher:
     def __init__(
         self, recogniser: Recognising, first: Picture, token_kind: TokenKind = untaught_kind
     ) -> None:
-        self._recogniser, self._token_kind = recogniser, token_kind
+        self._token_kind = token_kind
         self._last = first
         self._small, self._scale = thumbnail(first)
         self._motion = Motion()
@@ -53,11 +53,10 @@ class Watcher:
         """There was a gap in the frames. Pieces that have not moved in it keep their ids."""
         self._motion = Motion()
 
-    def afresh(self) -> "Watcher":
-        """A watcher of the same view that has read nothing yet."""
-        watcher = Watcher(self._recogniser, self._last, self._token_kind)
-        watcher._moved, watcher.drift = self._moved, self.drift
-        return watcher
+    def reread(self) -> None:
+        """Trust no earlier reading. Pieces keep their ids, or used ones would be scored again."""
+        self._unread[:] = 255
+        self._keeper.doubt()
 
     def accept_move(self) -> None:
         """From now on, areas are given in the picture as it is now."""
@@ -96,13 +95,16 @@ class Watcher:
         """Read the changes that have come to rest. Gives those that must wait."""
         self._faint_due = min(self._faint_due, max(time + SETTLE_SECONDS, self._faint_read + FAINT_SECONDS))
         plain = change.plain | self._unread
-        busy = joined_to(grow(changed | moving, 0.06 * self._survey.card), moving)
+        card = self._survey.card
+        # What is only unread does not wait for motion elsewhere, which may never end.
+        stirred = change.faint if self._has_read else grow(moving, card / 2)
+        busy = joined_to(grow(stirred | moving, 0.06 * card), moving)
         ready = changed & ~busy
         if not (plain & ready).any():
             if time < self._faint_due or not ready.any():
                 return plain
             self._faint_read, self._faint_due = time, np.inf
-        if self._has_read and self._may_be_bumped(ready):
+        if self._has_read and self._may_be_bumped(ready & change.faint):
             if moving.any() and extent(moving) > 0.02:
                 return plain
             if self._follow_bump():

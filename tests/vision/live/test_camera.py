@@ -189,6 +189,11 @@ def test_a_still_table_on_a_denoising_camera_has_not():
     assert len(reopened) == 1
 
 
+def test_a_camera_that_adjusts_itself_on_opening_is_not_reopened_over_and_over():
+    _, reopened = watch([CLOTH] * 105 + [CLOTH + 1] * 1200)
+    assert reopened == [10, 130]
+
+
 def test_pause_releases_the_camera(camera, source):
     camera.pause()
     assert camera.report.paused and camera.report.status == PictureStatus.NO_CAMERA

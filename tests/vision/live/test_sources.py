@@ -81,6 +81,20 @@ def test_a_webcam_in_use_says_so(plugged_in, opened):
         source_for("0").open()
 
 
+@pytest.mark.parametrize("spoilt", [3, 1000])
+def test_a_few_broken_frames_are_skipped_and_endless_ones_are_a_lost_camera(
+    plugged_in, opened, clock, spoilt
+):
+    plugged_in[0] = "Built-in"
+    feed, frames = source_for("0").open(), iter([(False, None)] * spoilt + [(True, "whole")])
+    opened[0].grab, opened[0].retrieve = lambda: True, frames.__next__
+    if spoilt < sources.MOST_SPOILT:
+        assert feed.read() == "whole"
+    else:
+        with pytest.raises(CameraError, match="stopped"):
+            feed.read()
+
+
 def test_twin_webcams_go_by_number(plugged_in):
     plugged_in.update({0: "C920", 2: "C920"})
     assert source_for("2").address == "2"

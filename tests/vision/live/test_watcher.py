@@ -245,6 +245,32 @@ class SeesRedDiscs:
         return Sighting(tokens=tuple(SeenToken((x, y), 15, "red", (50, 70, 50)) for x, y in centres[1:]))
 
 
+class NamesWhiteOblongs:
+    """Reads every white shape as a card called `name`."""
+
+    name = "3S"
+
+    def recognise(self, picture, card_height=None):
+        boxes = cv2.connectedComponentsWithStats(cv2.inRange(picture, (230,) * 3, (255,) * 3))[2][1:].tolist()
+        outlines = [((x, y), (x + w, y), (x + w, y + h), (x, y + h)) for x, y, w, h, _ in boxes]
+        return Sighting(tuple(SeenCard(it, self.name, self.name is not None, 1) for it in outlines))
+
+
+@pytest.mark.parametrize("name", ["hero-3", None], ids=["taught", "forgotten"])
+def test_a_card_read_again_keeps_its_id_and_does_not_wait_for_motion_elsewhere(name):
+    table, reader = cv2.rectangle(draw(), (150, 200), (234, 318), (245,) * 3, -1), NamesWhiteOblongs()
+    film = Film(reader, AREAS, drift=0)
+    film.hold(table, 0.6)
+    [before] = film.last.laid["left"].cards
+    waving = [with_arm(table, (0.75 + 0.04 * (n % 2), 0.3), seed=0) for n in range(3)]
+    film.play(waving)
+    reader.name = name
+    film.watcher.reread()
+    film.play(waving[1:])
+    [after] = film.last.laid["left"].cards
+    assert (after.id, after.face, after.sure) == (before.id, name, name is not None)
+
+
 def test_tokens_flow_through_with_the_kind_that_they_are_given():
     one = cv2.circle(draw(), (200, 300), 15, (30, 30, 220), -1)
     two = cv2.circle(one.copy(), (100, 320), 15, (30, 30, 220), -1)
