@@ -60,8 +60,10 @@ def _read(path: Path) -> Settings:
             raise ValueError("it is not Overhand's settings")
         if stored["format"] <= FORMAT:
             return parse(Settings, stored)
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return Settings()
+    except OSError as error:
+        raise UnreadableSettingsError(f"{path} cannot be read: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
         raise UnreadableSettingsError(
             f"{path} cannot be read ({error}). Move it away to set up afresh; saved games are not in it."

@@ -11,6 +11,7 @@ from overhand.app.cli import (
     cameras,
     demo,
     device,
+    doctor,
     evaluate,
     play,
     read,
@@ -33,6 +34,7 @@ app.command()(play.play)
 app.command()(demo.demo)
 app.command()(read.read)
 app.command()(cameras.cameras)
+app.command()(doctor.doctor)
 app.command(rich_help_panel="The model")(evaluate.evaluate)
 app.command(rich_help_panel="The model")(train.train)
 score.command("sex-magic")(score_sex_magic.score_sex_magic)
@@ -77,6 +79,6 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def run() -> None:
-    # A redirected Windows console has no suit symbols.
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    # Windows would write redirected output in a code page that lacks the suits and most people's names.
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     sys.exit(main(sys.argv[1:]))

@@ -2,14 +2,21 @@
 
 import signal
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from overhand.app.cli.device import Leds, LightsDriver, LightsPort, ShufflerPort
+from overhand.app.cli.recognition import load_recogniser
+from overhand.app.cli.saves import DataDir
 from overhand.engine.model import one_line
 
+PORT = 8737
+
+CameraName = Annotated[
+    str | None,
+    typer.Option(metavar="N|NAME|FILE|URL", help="A camera to use in place of the one chosen at set-up."),
+]
 Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port; 0 takes any free one.")]
 NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")]
 
@@ -20,14 +27,9 @@ def end_tidily_when_killed() -> None:
 
 
 def play(
-    camera: Annotated[
-        str | None,
-        typer.Option(metavar="N|NAME|FILE|URL", help="A camera to use in place of the one chosen at set-up."),
-    ] = None,
-    port: Port = 8737,
-    data_dir: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where games and settings are kept.")
-    ] = None,
+    camera: CameraName = None,
+    port: Port = PORT,
+    data_dir: DataDir = None,
     lan: Annotated[bool, typer.Option("--lan", help="Let phones and a TV on this network join.")] = False,
     no_browser: NoBrowser = False,
     lights: LightsPort = None,
@@ -36,22 +38,20 @@ def play(
     shuffler: ShufflerPort = None,
 ) -> None:
     """Play at a real table, with or without a camera."""
-    from overhand.app.saves.shelf import default_data_dir
+    recogniser = load_recogniser()
+
+    from overhand.app.saves.shelf import data_folder
     from overhand.app.server.evening import evening
     from overhand.app.server.network import listen
     from overhand.app.server.web import serve
-    from overhand.models.shipped import MODEL
     from overhand.vision.live import source_for
-    from overhand.vision.recogniser import Recogniser
 
     end_tidily_when_killed()
-    source = None if camera is None else source_for(camera)
-    folder = (data_dir or default_data_dir()).expanduser()
     with (
         evening(
-            folder,
-            Recogniser(MODEL),
-            source,
+            data_folder(data_dir),
+            recogniser,
+            None if camera is None else source_for(camera),
             lan=lan,
             rechoose=lambda old: old.with_flags(lights, driver, leds, shuffler),
         ) as app,

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 saves = typer.Typer(help="List, recap and delete saved games.")
 
 DataDir = Annotated[
-    Path | None, typer.Option(metavar="DIR", file_okay=False, help="Where Overhand keeps its data.")
+    Path | None, typer.Option(metavar="DIR", file_okay=False, help="Where games and settings are kept.")
 ]
 SaveId = Annotated[str, typer.Argument(metavar="ID", help="As shown by `overhand saves list`.")]
 

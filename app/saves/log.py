@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Self
 
 from overhand.engine.errors import BadInputError
 from overhand.engine.referee import Record
@@ -15,7 +14,10 @@ APPLICATION_ID = int.from_bytes(b"OvHd", "big")
 FORMAT = 1
 _BATCH = 50
 
+# EXTRA also syncs the folder, which is what makes a commit last through a power cut.
+_DURABLE = "PRAGMA synchronous = EXTRA"
 _SCHEMA = f"""
+{_DURABLE};
 BEGIN IMMEDIATE;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
@@ -50,10 +52,8 @@ class Log:
             )
         try:
             if first is None:
-                self._check_format()
-            # EXTRA also syncs the folder, which is what makes a commit last through a power cut.
-            self._db.execute("PRAGMA synchronous = EXTRA")
-            if first is not None:
+                self._check()
+            else:
                 self._begin(first)
         except BaseException:
             self.close()
@@ -61,11 +61,12 @@ class Log:
 
     def _begin(self, first: Record) -> None:
         self._length = 0
-        self._db.executescript(_SCHEMA)
-        self.append(first)
-        self._db.execute("COMMIT")
+        with self._writing():
+            self._db.executescript(_SCHEMA)
+            self.append(first)
+            self._db.execute("COMMIT")
 
-    def _check_format(self) -> None:
+    def _check(self) -> None:
         with self.reading():
             (application,) = self._db.execute("PRAGMA application_id").fetchone()
             (version,) = self._db.execute("PRAGMA user_version").fetchone()
@@ -75,7 +76,10 @@ class Log:
                 raise UnreadableSaveError(
                     f"{self.path.name} was saved by a newer Overhand (format {version}): upgrade to open it."
                 )
-            (self._length,) = self._db.execute("SELECT max(number) + 1 FROM log").fetchone()
+            self._db.execute(_DURABLE)
+            self._length, end = self._db.execute("SELECT count(*), max(number) + 1 FROM log").fetchone()
+            if self._length != end or self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise ValueError("part of it is missing or damaged")
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -84,8 +88,21 @@ class Log:
             yield
         except UnreadableSaveError:
             raise
-        except (sqlite3.Error, ValueError, LookupError, TypeError, StopIteration) as error:
-            raise UnreadableSaveError(f"{self.path.name} cannot be read: {error}") from error
+        except Exception as error:
+            # Damaged events can make a game's own code fail in any way.
+            cause = str(error).removesuffix(".")
+            raise UnreadableSaveError(f"{self.path.name} cannot be read: {cause}.") from error
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.IntegrityError as error:
+            raise SaveFailedError(
+                f"Another Overhand has added to {self.path.name}: open it again."
+            ) from error
+        except sqlite3.Error as error:
+            raise SaveFailedError(f"Could not save to {self.path}: {error}. Is the disk full?") from error
 
     def __len__(self) -> int:
         return self._length
@@ -119,21 +136,9 @@ class Log:
             json.dumps(record.events),
             json.dumps(record.overruled),
         )
-        try:
+        with self._writing():
             self._db.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?)", row)
-        except sqlite3.IntegrityError as error:
-            raise SaveFailedError(
-                f"Another Overhand has added to {self.path.name}: open it again."
-            ) from error
-        except sqlite3.Error as error:
-            raise SaveFailedError(f"Could not save to {self.path}: {error}.") from error
         self._length += 1
 
     def close(self) -> None:
         self._db.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()

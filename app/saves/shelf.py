@@ -13,6 +13,7 @@ from platformdirs import user_data_path
 from overhand.app.saves.log import Log, UnreadableSaveError
 from overhand.engine.cards import quoted
 from overhand.engine.errors import BadInputError
+from overhand.engine.game import TABLE
 from overhand.engine.model import Model
 from overhand.engine.referee import Referee, opening
 
@@ -54,21 +55,23 @@ class Summary(Model):
     error: str | None = None
 
 
-def default_data_dir() -> Path:
-    return user_data_path("overhand", appauthor=False)
+def data_folder(given: Path | None = None) -> Path:
+    """Where games and settings are kept."""
+    return given.expanduser() if given else user_data_path("overhand", appauthor=False)
 
 
 class Shelf:
     def __init__(self, data_dir: Path | None = None) -> None:
-        self.folder = (data_dir or default_data_dir()).expanduser() / "games"
+        self.folder = data_folder(data_dir) / "games"
 
     def _files(self) -> dict[str, Path]:
         # An empty file is a game whose start was cut short.
-        return {path.stem: path for path in self.folder.glob(f"*{SUFFIX}") if path.stat().st_size}
+        paths = self.folder.glob(f"*{SUFFIX}")
+        return {path.stem: path for path in paths if path.is_file() and path.stat().st_size}
 
     def _path(self, save_id: str) -> Path:
         files, name = self._files(), save_id.strip().removesuffix(SUFFIX)
-        if path := files.get(name) or files.get(name.lower()):
+        if path := files.get(save_id) or files.get(name) or files.get(name.lower()):
             return path
         raise NoSuchSaveError(f"There is no saved game called {quoted(save_id)} in {self.folder}.")
 
@@ -85,7 +88,12 @@ class Shelf:
 
     def start(self, game_id: str, seats: Iterable[object], settings: object = None) -> SavedGame:
         first = opening(game_id, seats, settings)
-        log = Log(self._claim(game_id), first=first)
+        path = self._claim(game_id)
+        try:
+            log = Log(path, first=first)
+        except OSError:
+            path.unlink()
+            raise
         return SavedGame(log.path.stem, log, Referee([first], log.append, resumed=False))
 
     def open(self, save_id: str) -> SavedGame:
@@ -94,7 +102,11 @@ class Shelf:
         gc.disable()
         try:
             with log.reading():
-                return SavedGame(log.path.stem, log, Referee(log.records(), log.append))
+                referee = Referee(log.records(), log.append)
+                # A game that cannot be shown must not get as far as the table.
+                for viewer in (TABLE, *range(len(referee.seats))):
+                    referee.view(viewer)
+                return SavedGame(log.path.stem, log, referee)
         except UnreadableSaveError:
             log.close()
             raise

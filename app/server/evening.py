@@ -22,15 +22,22 @@ from overhand.vision.live import Source
 from overhand.vision.recogniser import Recogniser
 from overhand.vision.taught.pupil import Pupil
 
+ROUTERS = setup_routes.router, teaching_routes.router, device_routes.setup, device_routes.shuffler
+
+
+class AlreadyPlayingError(BadInputError):
+    """Another Overhand has the data folder."""
+
 
 @contextmanager
-def _claimed(data_dir: Path) -> Iterator[None]:
+def claimed(data_dir: Path) -> Iterator[None]:
+    """The system lets go of the lock however the program ends."""
     lock = FileLock(data_dir / "play.lock", blocking=False)
     try:
         data_dir.mkdir(0o700, parents=True, exist_ok=True)
         lock.acquire()
     except Timeout:
-        raise BadInputError(
+        raise AlreadyPlayingError(
             f"Overhand is already playing from {data_dir}: use that one, or give another --data-dir."
         ) from None
     except OSError as error:
@@ -52,12 +59,11 @@ def evening(
 ) -> Iterator[FastAPI]:
     """Call it on the main thread, where macOS can ask for permission to use the camera."""
     with ExitStack() as stack:
-        stack.enter_context(_claimed(data_dir))
+        stack.enter_context(claimed(data_dir))
         pupil = Pupil(recogniser)
         session = Session(SettingsFile(data_dir / FILE_NAME), pupil)
         setup = Setup(session, Shelf(data_dir))
-        routers = setup_routes.router, teaching_routes.router, device_routes.setup, device_routes.shuffler
-        app = create_app(session, *routers, lan=lan)
+        app = create_app(session, *ROUTERS, lan=lan)
         app.state.teacher = Teacher(session, pupil, data_dir)
         app.state.setup = setup
         stack.callback(setup.close)

@@ -72,7 +72,12 @@ class Setup:
 
     def start(self, game: str, seats: Sequence[dict[str, JsonValue]], rules: dict[str, JsonValue]) -> None:
         with self.session.changing():
-            self._put_on_table(self.shelf.start(game, seats, rules), new=True)
+            saved = self.shelf.start(game, seats, rules)
+            try:
+                self._put_on_table(saved, new=True)
+            except OSError:
+                self.shelf.delete(saved.id)
+                raise
 
     def resume(self, save_id: str) -> None:
         with self.session.changing():

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import ServerSentEvent
 
-from overhand.app.server.codes import HOST, Who
+from overhand.app.server.codes import HOST, Who, still_holds
 from overhand.app.server.session import Session
 from overhand.engine.game import Viewer
 
@@ -33,7 +33,8 @@ class Streams:
         session.parts["joined"] = self._joined
 
     def _joined(self, who: Who) -> tuple[Viewer, ...]:
-        guests = [stream.who.seat for stream in self._open if stream.who != HOST]
+        now = self._session.settings.now
+        guests = [it.who.seat for it in self._open if it.who != HOST and still_holds(it.who, now)]
         return tuple(dict.fromkeys(guests)) if who == HOST else ()
 
     def _wake(self) -> None:

@@ -15,6 +15,7 @@ from fastapi.staticfiles import StaticFiles
 
 from overhand.app.server import table_routes
 from overhand.app.server.actions import Reply
+from overhand.app.server.connections import Connection
 from overhand.app.server.guard import Guard
 from overhand.app.server.network import lan_addresses
 from overhand.app.server.session import PAGES, Session
@@ -23,7 +24,6 @@ from overhand.engine.errors import BadInputError, OverrulableError
 from overhand.engine.model import one_line
 
 LARGEST_REQUEST = 256 * 1024
-MOST_CONNECTIONS = 200
 
 # The Windows registry can name another type for these, and browsers then refuse the modules.
 mimetypes.add_type("text/javascript", ".js")
@@ -76,9 +76,9 @@ class Server(uvicorn.Server):
         config = uvicorn.Config(
             app,
             log_level="error",
+            http=Connection,
             ws="none",
             proxy_headers=False,
-            limit_concurrency=MOST_CONNECTIONS,
             timeout_graceful_shutdown=2,
         )
         super().__init__(config)

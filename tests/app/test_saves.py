@@ -133,6 +133,10 @@ def tamper(path, statement):
         db.executescript(statement)
 
 
+def add_event(path, event):
+    tamper(path, f"INSERT INTO log SELECT count(*), max(at), NULL, 0, '{json.dumps([event])}', '[]' FROM log")
+
+
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
@@ -140,11 +144,11 @@ def tamper(path, statement):
         (lambda path: tamper(path, "PRAGMA application_id = 1"), "not an Overhand saved game"),
         (lambda path: tamper(path, "DROP TRIGGER never_deleted; DELETE FROM log"), "cannot be read"),
         (
-            lambda path: tamper(
-                path, """INSERT INTO log VALUES (999, '', NULL, 0, '[{"type": "new"}]', '[]')"""
-            ),
-            "no event called 'new'",
+            lambda path: tamper(path, "DROP TRIGGER never_deleted; DELETE FROM log WHERE number = 3"),
+            "missing",
         ),
+        (lambda path: add_event(path, {"type": "new"}), "no event called 'new'"),
+        (lambda path: add_event(path, 7), "cannot be read"),
         (lambda path: path.write_bytes(path.read_bytes()[:9000]), "cannot be read"),
         (lambda path: path.write_text("shopping list"), "cannot be read"),
     ],
