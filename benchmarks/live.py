@@ -1,7 +1,7 @@
 """The live table's delay, cost and memory, on the simulated table at 1080p with sensor noise.
 
-`python -m benchmarks.live` measures all of them in under two minutes. With `--hours 4` it only follows the
-memory through that many hours of frames, played as fast as they can be analysed. It needs Linux's /proc.
+`benchmarks.recognition` prints most of them. `python -m benchmarks.live HOURS` follows the memory through that
+many hours of frames, played as fast as they can be analysed. It needs Linux's /proc.
 """
 
 import argparse
@@ -10,18 +10,19 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from math import ceil
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any, Self
+from typing import Any, NamedTuple, Self, TypeVar
 from unittest.mock import patch
 
 import cv2
 import httpx
 import numpy as np
 
+from benchmarks.stock import let_it_rest
 from overhand.app.demo.table import TRAY, SimulatedTable, places
 from overhand.app.server.evening import evening
 from overhand.engine.cards import DECK
@@ -32,11 +33,29 @@ from overhand.vision.live import PictureStatus, Report, capture, in_tray
 from overhand.vision.live.sources import FRAME_SECONDS
 from overhand.vision.live.watcher import Watcher
 from overhand.vision.recogniser import Recogniser
+from overhand.vision.taught.pupil import Pupil
 
+T = TypeVar("T")
 WIDTH, HEIGHT = 1920, 1080
 NOISE = 3
 ROWS = {"difficulty": in_tray(TRAY, (0, 0, 1, 0.5)), "played": in_tray(TRAY, (0, 0.5, 1, 0.5))}
 SEATS = [{"name": name, "gender": "neither"} for name in "ABC"]
+
+
+class Cost(NamedTuple):
+    """In seconds. On a busy machine only the processor's time means anything."""
+
+    cpu: float
+    clock: float
+
+
+def timed(job: Callable[[], T]) -> tuple[T, Cost]:
+    cpu, clock = time.process_time(), time.perf_counter()
+    return job(), Cost(time.process_time() - cpu, time.perf_counter() - clock)
+
+
+def usual(costs: Iterable[Cost]) -> Cost:
+    return Cost(*map(median, zip(*costs, strict=True)))
 
 
 class Studio:
@@ -74,15 +93,13 @@ class Rig(Studio):
 
     def __init__(self, recogniser: Recogniser, fps: float = 1 / FRAME_SECONDS) -> None:
         super().__init__()
-        self._fps, self._watcher = fps, Watcher(recogniser, self.table.picture())
-        self.seconds = self.cpu_seconds = 0.0  # of the last frame
+        self._fps, self._watcher = fps, Watcher(Pupil(recogniser), self.table.picture())
+        self.cost = Cost(0, 0)  # of the last frame
         self.settle()
 
     def frame(self) -> Report:
         picture = self.shoot(ceil(FRAME_SECONDS * self._fps - 1e-6) / self._fps)
-        began, cpu_began = time.perf_counter(), time.process_time()
-        report = self._watcher.see(picture, self.now, ROWS)
-        self.seconds, self.cpu_seconds = time.perf_counter() - began, time.process_time() - cpu_began
+        report, self.cost = timed(lambda: self._watcher.see(picture, self.now, ROWS))
         return report
 
     def until(self, done: Callable[[Report], object]) -> None:
@@ -114,7 +131,7 @@ def verdict_delay(recogniser: Recogniser, fps: float) -> float:
             return tally is not None and tally.outcome in ("win", "tie", "loss")
 
         rig.until(decided)
-        delays.append(rig.now + rig.seconds - left)
+        delays.append(rig.now + rig.cost.cpu - left)
     return max(delays)
 
 
@@ -128,40 +145,33 @@ def _first_scene() -> Referee:
     return referee
 
 
-def one_card_frames(recogniser: Recogniser) -> Iterator[float]:
-    """For card after card laid among seven others, the seconds of the slowest frame until it is read."""
+def one_card_frames(recogniser: Recogniser) -> Iterator[Cost]:
+    """For card after card laid among seven others, the dearest frame until it is read."""
     rig = Rig(recogniser)
     rig.lay("difficulty", ["7S", "9D", "10C", "KH"])
     rig.lay("played", ["8H", "10S", "JD"])
     rig.settle()
     for card in DECK[::3]:
-        laid, times = rig.lay("played", [str(card)], first=3), []
+        laid, costs = rig.lay("played", [str(card)], first=3), []
 
-        def is_read(report: Report, times: list[float] = times) -> bool:
-            times.append(rig.seconds)
+        def is_read(report: Report, costs: list[Cost] = costs) -> bool:
+            costs.append(rig.cost)
             return len(report.sighting.cards) >= 8
 
         rig.until(is_read)
         rig.table.take(*laid)
         rig.settle()
-        yield max(times)
+        yield max(costs)
 
 
-def one_card_seconds(recogniser: Recogniser) -> float:
-    return median(one_card_frames(recogniser))
-
-
-def against_stock(recogniser: Recogniser, stock: Callable[[], object]) -> tuple[float, float]:
-    """The median seconds of a frame with one new card and of the stock model, timed in turn."""
+def against_stock(recogniser: Recogniser, stock: Callable[[], object]) -> tuple[Cost, Cost]:
+    """The median cost of a frame with one new card and of the stock model, timed in turn."""
     ours, theirs = [], []
-    for seconds in one_card_frames(recogniser):
-        began = time.perf_counter()
-        stock()
-        theirs.append(time.perf_counter() - began)
-        ours.append(seconds)
-        # The stock session's threads spin for a while after its turn.
-        time.sleep(0.06)
-    return median(ours), median(theirs)
+    for cost in one_card_frames(recogniser):
+        ours.append(cost)
+        theirs.append(timed(stock)[1])
+        let_it_rest()
+    return usual(ours), usual(theirs)
 
 
 def still_table_load(recogniser: Recogniser, seconds: float = 10) -> float:
@@ -172,7 +182,7 @@ def still_table_load(recogniser: Recogniser, seconds: float = 10) -> float:
     began = rig.now
     while rig.now < began + seconds:
         rig.frame()
-        used += rig.cpu_seconds
+        used += rig.cost.cpu
     return used / (rig.now - began)
 
 
@@ -255,33 +265,14 @@ def evening_megabytes(recogniser: Recogniser, minutes: float) -> Iterator[float]
             yield most
 
 
-def peak_megabytes(recogniser: Recogniser, minutes: float) -> tuple[float, float]:
-    """In the first quarter of an evening, and in the last."""
-    first, *_, last = evening_megabytes(recogniser, minutes)
-    return first, last
-
-
-def main(hours: float | None) -> None:
-    recogniser, minutes = Recogniser(MODEL), 60 * hours if hours else 3
-    print(f"Resident memory in each quarter of {minutes:g} minutes of frames:", end="", flush=True)
-    for megabytes in evening_megabytes(recogniser, minutes):
+def main(hours: float) -> None:
+    print(f"Resident memory in each quarter of {hours:g} hours of frames:", end="", flush=True)
+    for megabytes in evening_megabytes(Recogniser(MODEL), 60 * hours):
         print(f" {megabytes:.0f}", end="", flush=True)
     print(" MB")
-    if hours:
-        return
-    print(f"Peak resident memory of `overhand play`: {play_megabytes():.0f} MB")
-    for fps in (10, 30):
-        delay = verdict_delay(recogniser, fps)
-        print(f"The verdict after the hand leaves, at {fps} frames a second: {delay:.2f} s")
-    print(f"A still table: {still_table_load(recogniser):.1%} of one core")
-    from benchmarks.recognition import stock_model  # which imports this module
-
-    ours, stock = against_stock(recogniser, stock_model())
-    print(f"The stock model: {1000 * stock:.1f} ms")
-    print(f"A frame with one new card: {1000 * ours:.1f} ms, {stock / ours:.1f}× as fast")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hours", type=float, help="follow only the memory, through this many hours")
+    parser.add_argument("hours", type=float)
     main(parser.parse_args().hours)

@@ -9,6 +9,7 @@ from typing import Any, Final, TypeAlias
 from pydantic_core import core_schema
 
 from overhand.engine.errors import UnknownCardError
+from overhand.engine.model import one_line
 
 
 class Suit(StrEnum):
@@ -93,13 +94,20 @@ Face: TypeAlias = Card | Joker
 DECK: Final = tuple(Card(rank, suit) for suit in Suit for rank in Rank)
 
 _BY_NAME: Final = {str(card): card for card in DECK} | {f"T{suit}": Card(Rank.TEN, suit) for suit in Suit}
-# Phones add a variation selector after a suit symbol, and pasting brings zero-width marks.
-_INVISIBLE: Final = str.maketrans("", "", "\ufe0e\ufe0f\ufeff\u200b")
-_PLAIN: Final = str.maketrans("♠♥♦♣♤♡♢♧❤", "SHDCSHDCH") | _INVISIBLE
+_SYMBOLS: Final = str.maketrans("♠♥♦♣♤♡♢♧❤", "SHDCSHDCH")
+_RANK, _SUIT = "(?:10|[2-9AKQJT])", "[SHDC♠♥♦♣♤♡♢♧❤]"
+_CARD: Final = re.compile(_RANK + _SUIT, re.IGNORECASE)
+_SPACED_CARD: Final = re.compile(rf"\b({_RANK}) ({_SUIT})(?![^ ,;])", re.IGNORECASE)
+
+
+def tidied(text: str) -> str:
+    """Without what keyboards add: wide letters, long dashes, and a variation selector after a suit."""
+    plain = unicodedata.normalize("NFKC", text).translate(str.maketrans("−–", "--", "\ufe0e\ufe0f"))
+    return one_line(plain)
 
 
 def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).translate(_PLAIN).strip().upper()
+    return tidied(text).translate(_SYMBOLS).upper()
 
 
 def quoted(text: str) -> str:
@@ -126,10 +134,12 @@ def parse_face(text: str) -> Face:
 
 
 def split_names(text: str) -> list[str]:
-    """The names in a list of cards. A suit standing alone belongs to the rank before it: `10 H`."""
-    plain = unicodedata.normalize("NFKC", text).translate(_INVISIBLE)
-    joined = re.sub(r"\b(10|[2-9AKQJT]) ([SHDC♠♥♦♣])(?![^\s,])", r"\1\2", plain, flags=re.IGNORECASE)
-    return [name for name in re.split(r"[\s,]+", joined) if name]
+    """The names in a list of cards, whether they are spaced out, `10 H`, or run together, `7♠9♦`."""
+    names = []
+    for word in re.findall("[^ ,;]+", _SPACED_CARD.sub(r"\1\2", tidied(text))):
+        cards = _CARD.findall(word)
+        names += cards if "".join(cards) == word else [word]
+    return names
 
 
 def parse_cards(text: str) -> tuple[Card, ...]:

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Final, Generic, TypeAlias, TypeVar
 from pydantic import JsonValue, TypeAdapter
 from pydantic_core import to_jsonable_python
 
-from overhand.engine.cards import DECK, parse_card, quoted
+from overhand.engine.cards import DECK, parse_card, quoted, split_names
 from overhand.engine.errors import MalformedCommandError, RefusedError
 from overhand.engine.forms import Field, form
 from overhand.engine.laid import Laid
@@ -190,6 +190,10 @@ class Game(ABC, Generic[State]):
         if viewer is TABLE:
             return view
         return view.but(offers=tuple(offer for offer in view.offers if offer.seat in (None, viewer)))
+
+    def split_faces(self, text: str) -> list[str]:
+        """The faces in a list that someone typed, each still to be read."""
+        return split_names(text)
 
     def read_face(self, text: str) -> str:
         """One of `faces`, from what someone typed."""

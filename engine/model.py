@@ -31,27 +31,36 @@ class Model(BaseModel):
         return self.model_copy(update=changes)
 
 
+def spelt(typed: str) -> str:
+    """A word as the code spells it, from any case and with spaces or hyphens for underscores."""
+    return "_".join(typed.lower().replace("-", " ").split())
+
+
 class Word(StrEnum):
-    """One of a game's words, accepted in any case and with spaces or hyphens for underscores."""
+    """One of a game's words, accepted however it is `spelt`."""
 
     @classmethod
     def _missing_(cls, value: object) -> Self | None:
-        plain = "_".join(str(value).lower().replace("-", " ").split())
-        return next((word for word in cls if word.value == plain), None)
+        return next((word for word in cls if word.value == spelt(str(value))), None)
 
     @property
     def label(self) -> str:
         return self.value.replace("_", " ").capitalize()
 
 
+# Pasting brings these unseen. The overrides among them would reverse the rest of any sentence with a name
+# in it. Joiners and direction marks stay, since emoji and some scripts need them.
+_UNSEEN = re.compile("[\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+
+
 def one_line(text: str) -> str:
     """The text with its white space collapsed and nothing in it that could steer a terminal."""
-    spaced = " ".join(unicodedata.normalize("NFC", text).split())
+    spaced = " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", text)).split())
     return "".join(letter for letter in spaced if unicodedata.category(letter) not in ("Cc", "Cs")).strip()
 
 
 def _filled(text: str) -> str:
-    if not text:
+    if all(unicodedata.category(letter) in ("Cf", "Zs") for letter in text):
         raise ValueError("must not be empty")
     return text
 

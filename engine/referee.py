@@ -9,7 +9,7 @@ from typing import Any, Final
 from pydantic import JsonValue
 from pydantic_core import from_json, to_json
 
-from overhand.engine.cards import quoted, split_names
+from overhand.engine.cards import quoted
 from overhand.engine.errors import BadInputError, OverrulableError, StaleOfferError
 from overhand.engine.game import TABLE, Command, Event, Game, Viewer, parse, parse_message, require
 from overhand.engine.laid import Kind, Laid, Origin
@@ -248,7 +248,7 @@ class Referee:
     def lay(self, area_id: str, faces: str | Sequence[str]) -> tuple[str, ...]:
         """Type cards into an area: `lay("played", "8H 10S JD")`."""
         require(self._area(area_id).counts == Kind.CARD, "That area is for tokens.")
-        names = split_names(faces) if isinstance(faces, str) else faces
+        names = self.game.split_faces(faces) if isinstance(faces, str) else faces
         self._table.type_in(area_id, [self._face(name, Kind.CARD) for name in names])
         return self._follow()
 

@@ -1,9 +1,11 @@
 """Which serial ports there are, and finding a chosen one again. Nothing here opens a port."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 
 from serial.tools.list_ports import comports
+from serial.tools.list_ports_common import ListPortInfo
 
 from overhand.hardware.errors import DeviceError, Trouble
 
@@ -46,10 +48,18 @@ class Listed:
     description: str
 
 
+def _scan() -> list[ListPortInfo]:
+    for _ in range(3):
+        # pyserial raises this on Linux when any USB port is pulled out while it reads that port's ids.
+        with suppress(TypeError):
+            return list(comports())
+    return []
+
+
 def list_ports() -> list[Listed]:
     """USB ports first."""
     found = []
-    for port in sorted(comports(), key=lambda port: port.device):
+    for port in sorted(_scan(), key=lambda port: port.device):
         usb_id = None if port.vid is None else f"{port.vid:04X}:{port.pid:04X}"
         number = port.serial_number if len(port.serial_number or "") >= _SHORTEST_SERIAL_NUMBER else None
         description = _HINTS.get(usb_id or "") or ("" if port.description == "n/a" else port.description)

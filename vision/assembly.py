@@ -11,7 +11,7 @@ from overhand.vision.joining import FIRM_OUTLINE, INDEX_PLACE, Group, agreement,
 from overhand.vision.labels import Shown
 from overhand.vision.proposals import Proposal, Proposals, distinct, same_stem
 from overhand.vision.reader import Reader, Witness
-from overhand.vision.search import CONVINCING, SIZES_ON_ONE_TABLE
+from overhand.vision.search import SIZES_ON_ONE_TABLE
 
 # The joint score of both networks that a card needs when it has only one witness.
 LONE_INDEX, LONE_OUTLINE = 0.35, 0.45

@@ -3,16 +3,13 @@
 from dataclasses import asdict
 
 from overhand.app.cli.options import AsJson, console, print_json
-from overhand.app.cli.recognition import load_recogniser
+from overhand.app.cli.recognition import require_opencv
 
 
 def cameras(as_json: AsJson = False) -> None:
     """List the webcams that are plugged in."""
-    try:
-        from overhand.vision.live import list_cameras
-    except ImportError:
-        load_recogniser()  # fails too, and names the packages that OpenCV lacks
-        raise
+    require_opencv()
+    from overhand.vision.live import list_cameras
 
     found = list_cameras()
     if as_json:

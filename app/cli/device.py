@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from overhand.app.cli.options import AsJson, console, print_json
+from overhand.app.cli.options import AsJson, console, make_folder, one_of, print_json
 from overhand.app.devices.shuffler import OUTCOMES
 from overhand.engine.errors import BadInputError
 from overhand.engine.model import counted, one_line
@@ -25,7 +25,7 @@ device = typer.Typer(help="Seat lights and the card shuffler.")
 LightsPort = Annotated[
     str | None, typer.Option(metavar="PORT", help='The seat lights, or "none". Remembered.')
 ]
-LightsDriver = Annotated[Kind | None, typer.Option(case_sensitive=False, help="What the lights speak.")]
+LightsDriver = Annotated[Kind | None, one_of(Kind, "What the lights speak")]
 ShufflerPort = Annotated[
     str | None, typer.Option(metavar="PORT", help='The shuffler\'s board, or "none". Remembered.')
 ]
@@ -104,7 +104,7 @@ def _run_motors(tried: Device) -> None:
 @device.command("test")
 def try_out(
     port: Annotated[str, typer.Option(help="A serial port, such as /dev/ttyACM0 or COM3.")],
-    driver: Annotated[Kind, typer.Option(case_sensitive=False, help="What the device speaks.")],
+    driver: Annotated[Kind, one_of(Kind, "What the device speaks")],
     leds: Leds = None,
     shuffle: Annotated[bool, typer.Option("--shuffle", help="Also run the shuffler's motors.")] = False,
     baud: Annotated[int, typer.Option(min=BAUD_RANGE[0], max=BAUD_RANGE[1], help="The port's speed.")] = BAUD,
@@ -113,6 +113,8 @@ def try_out(
     """Show a light pattern for a few seconds."""
     if shuffle and driver != Kind.OVERHAND:
         raise BadInputError("Only --driver overhand has a shuffler.")
+    if not port.strip():
+        raise BadInputError("--port is empty: see `overhand device list` for the ports.")
     pattern = _Pattern()
     with Device(Plug(Address(port.strip()), driver, leds, baud, dtr), pattern) as tried:
         try:
@@ -132,6 +134,7 @@ def build_firmware(
     ),
 ) -> None:
     """Build the firmware for an Arduino Uno."""
+    make_folder(out.expanduser())
     image = firmware.build(out.expanduser())
     print(f"Built {image}. To flash it, with the motors' switch off:")
     print(f'  avrdude -p m328p -c arduino -P PORT -b 115200 -U "flash:w:{image}:i"')

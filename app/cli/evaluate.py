@@ -1,5 +1,6 @@
 """`overhand evaluate`."""
 
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,8 +8,7 @@ import typer
 from rich import box
 from rich.table import Column, Table
 
-from overhand.app.cli.options import AsJson, console, print_json
-from overhand.app.cli.read import make_folder
+from overhand.app.cli.options import AsJson, console, make_folder, one_of, print_json
 from overhand.app.cli.recognition import ModelFolder, load_recogniser, with_progress
 from overhand.engine.model import counted, one_line
 from overhand.models.conditions import Condition
@@ -21,9 +21,7 @@ def evaluate(
     folders: Annotated[
         list[Path], typer.Argument(metavar="FOLDER...", help="Folders with a labels.jsonl, or their parents.")
     ],
-    condition: Annotated[
-        Condition, typer.Option(case_sensitive=False, metavar="NAME", help=f"One of {', '.join(Condition)}.")
-    ] = Condition.AS_THEY_ARE,
+    condition: Annotated[Condition, one_of(Condition, "What to do to the photos")] = Condition.AS_THEY_ARE,
     failures: Annotated[
         Path, typer.Option(metavar="DIR", help="Where to save a picture of each failure.")
     ] = Path("failures"),
@@ -38,14 +36,14 @@ def evaluate(
 
     labelled = {folder: read_folder(folder) for root in folders for folder in find_folders(root)}
     tallies = {str(folder): Tally() for folder in labelled}
-    saved = 0
+    names, saved = _short_names(list(labelled)), 0
     for folder, photos in labelled.items():
         for sample in samples(with_progress(photos, "Measuring"), condition, recogniser):
             marked = mark(sample, recogniser.recognise(sample.picture))
             tallies[str(folder)] += marked.tally
             if marked.missing or marked.extra:
                 make_folder(failures)
-                save_failure(marked, failures / f"{condition}-{folder.resolve().name}-{sample.name}.jpg")
+                save_failure(marked, failures / f"{condition}-{names[folder]}-{sample.name}.jpg")
                 saved += 1
     total = sum(tallies.values(), Tally())
     if as_json:
@@ -53,18 +51,24 @@ def evaluate(
             {"folders": {name: tally.as_json() for name, tally in tallies.items()}, "all": total.as_json()}
         )
         return
-    _show({**{Path(name).resolve().name: tally for name, tally in tallies.items()}, "all": total})
+    _show([(name, tallies[str(folder)]) for folder, name in names.items()], total)
     if saved:
         console().print(f"{counted(saved, 'failure')} pictured in {one_line(str(failures))}")
 
 
-def _show(tallies: dict[str, "Tally"]) -> None:
-    total = tallies["all"]
+def _short_names(folders: list[Path]) -> dict[Path, str]:
+    """Each folder's name, with as many of its parents as tell them all apart."""
+    parts = {folder: folder.resolve().parts[1:] for folder in folders}
+    depth = next(n for n in count(1) if len({it[-n:] for it in parts.values()}) == len(set(parts.values())))
+    return {folder: "-".join(it[-depth:]) for folder, it in parts.items()}
+
+
+def _show(rows: list[tuple[str, "Tally"]], total: "Tally") -> None:
     measures = [name for name, share in total.measures().items() if share is not None]
     headings = ["Photos", "Cards", *(name.replace("_", "\n").capitalize() for name in measures)]
     columns = (Column(heading, justify="right", no_wrap=True) for heading in headings)
     table = Table(Column("Folder", overflow="fold"), *columns, box=box.SIMPLE_HEAD, padding=0, pad_edge=False)
-    for name, tally in tallies.items():
+    for name, tally in (*rows, ("all", total)):
         shares = (
             "-" if (share := tally.measures()[measure]) is None else f"{share:.1%}" for measure in measures
         )

@@ -1,5 +1,6 @@
 """The `overhand` command. Modules imported here keep heavy imports inside their commands."""
 
+import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -24,6 +25,9 @@ from overhand.app.cli import (
 )
 from overhand.engine.errors import BadInputError
 from overhand.engine.model import one_line
+
+# What Typer makes of Ctrl-C.
+_INTERRUPTED = 130
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 score = typer.Typer(help="Say who won, and why.")
@@ -67,7 +71,7 @@ def _fail(cause: str, status: int) -> int:
 def main(arguments: Sequence[str]) -> int:
     """Run one command. The status is 0 when the job was done, 2 for bad input and 1 for any other failure."""
     try:
-        return app(list(arguments) or ["--help"], prog_name="overhand", standalone_mode=False) or 0
+        status = app(list(arguments) or ["--help"], prog_name="overhand", standalone_mode=False) or 0
     except BadInputError as error:
         return _fail(str(error), 2)
     except typer.TyperException as error:
@@ -76,9 +80,12 @@ def main(arguments: Sequence[str]) -> int:
         return _fail("Stopped.", 1)
     except Exception as error:  # noqa: BLE001 - the contract is one line, never a traceback
         return _fail(str(error) or type(error).__name__, 1)
+    return _fail("Stopped.", 1) if status == _INTERRUPTED else status
 
 
 def run() -> None:
+    # ONNX Runtime would report to its maker, and keep a device id, from the moment that it is imported.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     # Windows would write redirected output in a code page that lacks the suits and most people's names.
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     sys.exit(main(sys.argv[1:]))

@@ -1,13 +1,42 @@
 """What the commands share: flags, and output that is never read as markup."""
 
 import json
-from collections.abc import Iterable
-from typing import Annotated
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
 
+from overhand.engine.cards import quoted
+from overhand.engine.errors import BadInputError
+from overhand.engine.model import listed, spelt
+
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def one_of(words: Iterable[str], about: str) -> Any:
+    """A flag that takes one of these words, in any case and spacing."""
+    known = {str(word): word for word in words}
+
+    def read(text: str) -> str:
+        if (word := known.get(spelt(text))) is None:
+            raise typer.BadParameter(f"{quoted(text)} is not {listed(known, 'or')}.")
+        return word
+
+    return typer.Option(parser=read, metavar="WORD", help=f"{about}: {listed(known, 'or')}.")
+
+
+def together(values: Sequence[str] | None) -> str:
+    """The cards of a flag that may be repeated. Keeping only the last would score a hand that nobody laid."""
+    return ",".join(values or ())
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInputError(f"{folder}: cannot be used as a folder ({error.strerror})") from None
 
 
 def console() -> Console:

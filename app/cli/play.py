@@ -22,8 +22,10 @@ NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open a bro
 
 
 def end_tidily_when_killed() -> None:
-    """So that `kill` releases the camera and the devices as Ctrl-C does."""
+    """So that `kill`, or closing the terminal, releases the camera and the devices as Ctrl-C does."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
 
 
 def play(

@@ -10,9 +10,8 @@ import typer
 from rich import box
 from rich.table import Table
 
-from overhand.app.cli.options import AsJson, console, print_json
+from overhand.app.cli.options import AsJson, console, make_folder, print_json
 from overhand.app.cli.recognition import ModelFolder, load_recogniser, with_progress
-from overhand.engine.errors import BadInputError
 from overhand.engine.model import counted, one_line
 
 if TYPE_CHECKING:
@@ -53,13 +52,6 @@ def read(
             save_photo(_free_name(annotate, Path(photo).stem), marked(picture, sighting))
     if failed:
         raise typer.Exit(2)
-
-
-def make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInputError(f"{folder}: cannot be used as a folder ({error.strerror})") from None
 
 
 def _free_name(folder: Path, stem: str) -> Path:

@@ -1,6 +1,7 @@
 """What the commands that look at pictures share."""
 
 from collections.abc import Iterable, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
@@ -20,15 +21,21 @@ ModelFolder = Annotated[
 ]
 
 
-def load_recogniser(model: Path | None = None) -> "Recogniser":
+def require_opencv() -> None:
     try:
-        from overhand.vision.recogniser import Recogniser
+        import_module("cv2")
     except ImportError as error:
-        if "libGL" not in str(error) and "libg" not in str(error):
+        if "libg" not in str(error).lower():
             raise
         raise ImportError(
             f"OpenCV cannot start ({error}): install the packages libgl1 and libglib2.0-0"
         ) from None
+
+
+def load_recogniser(model: Path | None = None) -> "Recogniser":
+    require_opencv()
+    from overhand.vision.recogniser import Recogniser
+
     return Recogniser(model or MODEL)
 
 

@@ -1,16 +1,27 @@
 """`overhand score arc`."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from overhand.app.cli.options import AsJson, print_json, print_verdict
+from overhand.app.cli.options import AsJson, one_of, print_json, print_verdict, together
 from overhand.engine.arc.aura import Aura
-from overhand.engine.arc.deck import ActionType, VoidCard, parse_void_cards
-from overhand.engine.arc.scoring import Effort, Result, Verdict, judge, penalty_size, resolve, weaker_by
+from overhand.engine.arc.deck import METHODS, VIRTUES, ActionType, VoidCard, parse_void_cards
+from overhand.engine.arc.scoring import (
+    Consequence,
+    Effort,
+    Result,
+    Verdict,
+    judge,
+    penalty_size,
+    resolve,
+    weaker_by,
+)
 from overhand.engine.arc.settings import Settings
+from overhand.engine.cards import quoted
 from overhand.engine.errors import BadInputError
 from overhand.engine.game import parse
+from overhand.engine.model import spelt
 from overhand.engine.terms import Term
 
 
@@ -25,31 +36,37 @@ def _one_card(text: str) -> VoidCard:
     return cards[0]
 
 
+def _level(text: str) -> int:
+    """A consequence by its number or its name."""
+    for level in Consequence:
+        if spelt(str(text)) in (str(level.value), level.name.lower()):
+            return level.value
+    raise typer.BadParameter(f"A consequence is 1 to 4, not {quoted(text)}.")
+
+
 def score_arc(
     difficulty: Annotated[int | None, typer.Option(metavar="N", help="The written difficulty.")] = None,
-    storyteller: Annotated[str | None, typer.Option(metavar="CARD", help="The Storyteller's card.")] = None,
+    storyteller: Annotated[
+        list[str] | None, typer.Option(metavar="CARD", help="The Storyteller's card.")
+    ] = None,
     played: Annotated[
-        str, typer.Option(metavar="CARDS", help='Stand-in cards, "8H 6C", or real ones, "hero-3 mind-1".')
-    ] = "",
-    support: Annotated[str, typer.Option(metavar="CARDS", help="The supporters' cards.")] = "",
+        list[str] | None,
+        typer.Option(metavar="CARDS", help='Stand-in cards, "8H 6C", or real ones, "hero-3 mind-1".'),
+    ] = None,
+    support: Annotated[list[str] | None, typer.Option(metavar="CARDS", help="The supporters' cards.")] = None,
     vajra: Annotated[int, _amount("Vajra committed, by everyone.")] = 0,
-    virtue: Annotated[
-        Literal["hero", "scoundrel", "villain"] | None,
-        typer.Option(case_sensitive=False, help="The virtue that doubles."),
-    ] = None,
-    method: Annotated[
-        Literal["mind", "body", "hands"] | None,
-        typer.Option(case_sensitive=False, help="The method that doubles."),
-    ] = None,
-    consequence: Annotated[int, typer.Option(metavar="1-4", help="The announced level.")] = 1,
+    virtue: Annotated[list[ActionType] | None, one_of(VIRTUES, "The virtue that doubles")] = None,
+    method: Annotated[list[ActionType] | None, one_of(METHODS, "The method that doubles")] = None,
+    consequence: Annotated[
+        int, typer.Option(parser=_level, metavar="1-4", help="The announced level, or its name.")
+    ] = 1,
     risky: Annotated[int, typer.Option(metavar="1-3", help="A Risky Action.", show_default=False)] = 0,
     bonus: Annotated[int, _amount("From magick, artifacts and Story Elements.")] = 0,
     penalty: Annotated[int, _amount("From Story Elements and earlier failures.")] = 0,
     increase: Annotated[int, _amount("Difficulty added by earlier failures.")] = 0,
     aura: Annotated[
-        Literal["stable", "weakened", "cracked"],
-        typer.Option(case_sensitive=False, help="The worst Aura among the active players."),
-    ] = "stable",
+        Aura, one_of((aura for aura in Aura if aura.in_play), "The worst Aura among the active players")
+    ] = Aura.STABLE,
     foolish_optimism: Annotated[
         bool, typer.Option("--foolish-optimism", help="Difficulty -1, consequence +1.")
     ] = False,
@@ -65,20 +82,22 @@ def score_arc(
     """Score one action of the ARC Cycle, with its arithmetic."""
     settings = parse(Settings, {"apocalyptic_penalty": apocalyptic_penalty})
     effort = Effort(
-        cards=parse_void_cards(f"{played} {support}"),
-        accepted=tuple(ActionType(kind) for kind in (virtue, method) if kind),
+        cards=parse_void_cards(together([*(played or ()), *(support or ())])),
+        accepted=(*(virtue or ()), *(method or ())),
         vajra=vajra,
         risky=risky,
         bonus=bonus,
         penalty=penalty,
-        aura=Aura(aura),
+        aura=aura,
         foolish_optimism=foolish_optimism,
     )
     effort = weaker_by(effort, gap)
     if opposed is not None and (difficulty, storyteller, increase) == (None, None, 0):
         verdict = judge(effort, [Term(label="the other side", value=opposed)], consequence)
     elif opposed is None and difficulty is not None and storyteller is not None:
-        verdict = resolve(effort, difficulty, _one_card(storyteller), consequence, increase=increase)
+        verdict = resolve(
+            effort, difficulty, _one_card(together(storyteller)), consequence, increase=increase
+        )
     else:
         raise BadInputError(
             "Give both --difficulty and --storyteller or, for an opposed action, --opposed alone."

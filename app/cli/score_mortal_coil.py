@@ -1,13 +1,12 @@
 """`overhand score mortal-coil`."""
 
 import re
-import unicodedata
 from typing import Annotated
 
 import typer
 
-from overhand.app.cli.options import AsJson, print_json, print_verdict
-from overhand.engine.cards import quoted
+from overhand.app.cli.options import AsJson, one_of, print_json, print_verdict
+from overhand.engine.cards import quoted, tidied
 from overhand.engine.errors import BadInputError
 from overhand.engine.game import parse
 from overhand.engine.mortal_coil.scoring import STAND_IN_NOTE, Effort, Item, judge
@@ -19,13 +18,9 @@ _NUMBER = r"\s*([0-9]{1,3})\s*"
 _ACTION = re.compile(rf"{_NUMBER}\+{_NUMBER}\+{_NUMBER}((?:[-+]{_NUMBER}){{0,20}})")
 
 
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-")
-
-
 def _action(text: str) -> tuple[Effort, tuple[Term, ...]]:
     """`4+3+6`, and any further numbers as modifiers."""
-    if not (match := _ACTION.fullmatch(_plain(text))):
+    if not (match := _ACTION.fullmatch(tidied(text))):
         raise BadInputError(f"{quoted(text)} is not an action: write faculty+aptitude+tokens, as in 4+3+6.")
     modifiers = sum(map(int, re.findall(r"[-+][0-9]+", "".join(match[4].split()))))
     effort = Effort(faculty=int(match[1]), aptitude=int(match[2]), action_tokens=int(match[3]))
@@ -44,8 +39,8 @@ def score_mortal_coil(
     narrower: Annotated[
         bool, typer.Option("--narrower", help="The action has the narrower aptitude.")
     ] = False,
-    item: Annotated[Item | None, typer.Option(case_sensitive=False, help="How an item is used.")] = None,
-    facts: Annotated[int, typer.Option(metavar="N", help="Active magical facts, +2 or -2 each.")] = 0,
+    item: Annotated[Item | None, one_of(Item, "How an item is used")] = None,
+    facts: Annotated[int, typer.Option(metavar="N", help="The sum of active facts, +2 or -2 each.")] = 0,
     helped: Annotated[int, typer.Option(metavar="N", help="The modifier from helping actions.")] = 0,
     complete_margin: Annotated[int, typer.Option(metavar="N", help="Our stand-in.")] = 3,
     spectacular_margin: Annotated[int, typer.Option(metavar="N", help="Our stand-in.")] = 5,
@@ -53,6 +48,8 @@ def score_mortal_coil(
     as_json: AsJson = False,
 ) -> None:
     """Score one Mortal Coil action against another. The modifier flags apply to --action."""
+    if facts % 2:
+        raise BadInputError(f"--facts is a sum of +2s and -2s, so it cannot be {facts}.")
     stand_ins = parse(
         StandIns,
         {
@@ -67,7 +64,7 @@ def score_mortal_coil(
         power_tokens=power, passion_rating=passion, narrower=narrower, item=item, facts=facts, help=helped
     )
     ours = effort.terms(stand_ins) + modifiers
-    if number := re.fullmatch(_NUMBER, _plain(against)):
+    if number := re.fullmatch(_NUMBER, tidied(against)):
         theirs: tuple[Term, ...] = (Term(label="the number to beat", value=int(number[1])),)
     else:
         other, modifiers = _action(against)

@@ -6,10 +6,11 @@ from typing import Annotated
 
 import typer
 
-from overhand.app.cli.options import AsJson, console, print_json
+from overhand.app.cli.options import AsJson, console, one_of, print_json, together
 from overhand.app.cli.recognition import load_recogniser
 from overhand.engine.cards import Card, parse_cards, parse_suit
 from overhand.engine.errors import BadInputError
+from overhand.engine.model import spelt
 from overhand.engine.sex_magic.contest import Outcome, TieRule, Verdict, resolve
 from overhand.engine.sex_magic.ranking import Gender, Reading, likeliest
 
@@ -18,28 +19,22 @@ _STYLES = {Outcome.WIN: "green", Outcome.TIE: "yellow", Outcome.LOSS: "red", Out
 
 def score_sex_magic(
     difficulty: Annotated[
-        str | None, typer.Option(metavar="CARDS", help='The Challenger\'s cards: "7S 9D 10C".')
+        list[str] | None, typer.Option(metavar="CARDS", help='The Challenger\'s cards: "7S 9D 10C".')
     ] = None,
     played: Annotated[
-        str | None, typer.Option(metavar="CARDS", help='The Spotlight\'s cards: "8H 10S JD".')
+        list[str] | None, typer.Option(metavar="CARDS", help='The Spotlight\'s cards: "8H 10S JD".')
     ] = None,
     photo: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Read the cards: difficulty above, played below.")
     ] = None,
-    trump: Annotated[str | None, typer.Option(metavar="SUIT", help="The trump suit: S, H, D or C.")] = None,
-    gender: Annotated[
-        Gender | None, typer.Option(case_sensitive=False, help="The Shaper whose cards are played.")
-    ] = None,
-    challenger_gender: Annotated[
-        Gender | None, typer.Option(case_sensitive=False, help="Promote the difficulty cards too.")
-    ] = None,
-    tie_rule: Annotated[
-        TieRule, typer.Option(case_sensitive=False, help="What counts as a tie (our ruling).")
-    ] = TieRule.NO_PAIR_LOST,
+    trump: Annotated[str | None, typer.Option(metavar="SUIT", help="S, H, D, C or none.")] = None,
+    gender: Annotated[Gender | None, one_of(Gender, "The Shaper whose cards are played")] = None,
+    challenger_gender: Annotated[Gender | None, one_of(Gender, "Promote the difficulty cards too")] = None,
+    tie_rule: Annotated[TieRule, one_of(TieRule, "Our ruling on what a tie is")] = TieRule.NO_PAIR_LOST,
     as_json: AsJson = False,
 ) -> None:
     """Score played cards against a difficulty, pair by pair."""
-    suit = None if trump is None else parse_suit(trump)
+    suit = None if trump is None or spelt(trump) in ("none", "no_trump") else parse_suit(trump)
     rows = _rows(difficulty, played, photo)
     verdict = resolve(
         *rows,
@@ -58,10 +53,10 @@ def score_sex_magic(
 
 
 def _rows(
-    difficulty: str | None, played: str | None, photo: Path | None
+    difficulty: list[str] | None, played: list[str] | None, photo: Path | None
 ) -> tuple[Sequence[Reading], Sequence[Reading]]:
     if photo is None and difficulty is not None and played is not None:
-        return parse_cards(difficulty), parse_cards(played)
+        return parse_cards(together(difficulty)), parse_cards(together(played))
     if photo is None or difficulty is not None or played is not None:
         raise BadInputError("Give either --difficulty and --played, or --photo.")
     recogniser = load_recogniser()

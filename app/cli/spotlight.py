@@ -1,27 +1,42 @@
 """`overhand spotlight`."""
 
-import unicodedata
+import re
 from typing import Annotated
 
 import typer
 
 from overhand.app.cli.options import AsJson, console, print_json
-from overhand.engine.cards import parse_cards, quoted
+from overhand.engine.cards import parse_cards, quoted, tidied
 from overhand.engine.errors import BadInputError
-from overhand.engine.game import check_names
+from overhand.engine.game import Seat, check_names, parse
 from overhand.engine.model import listed, one_line
 from overhand.engine.sex_magic.order import PLAYERS, Deal, scene_order, who_must_draw
 from overhand.engine.sex_magic.ranking import Gender
 
+_JOINTS = ("=", ",", "/")
 Names = Annotated[list[str] | None, typer.Option(metavar="NAME", help="A Shaper of this gender. Repeatable.")]
+
+
+def _regrouped(words: list[str]) -> list[str]:
+    """One text for each player, where the shell has split `Bo = 4C, JD/JH` at its spaces."""
+    players: list[str] = []
+    for word in words:
+        named = word.rpartition("=")[0].strip()
+        if players and not named and (players[-1].endswith(_JOINTS) or word.startswith(_JOINTS)):
+            players[-1] += word
+        else:
+            players.append(word)
+    return players
 
 
 def _player(text: str) -> tuple[str, Deal]:
     name, _, cards = text.rpartition("=")
-    sides = [parse_cards(side) for side in unicodedata.normalize("NFKC", cards).split("/")] if name else []
-    if not (one_line(name) and len(sides) == 2 and all(sides)):
+    if re.search("=[^=]*/", name):
+        raise BadInputError(f"{quoted(text)} holds more than one player: quote each by itself.")
+    sides = [parse_cards(side) for side in tidied(cards).split("/")] if one_line(name) else []
+    if not (len(sides) == 2 and all(sides)):
         raise BadInputError(f"{quoted(text)} is not a player: write NAME=LEFT/RIGHT, as in Ana=2S/10H.")
-    return one_line(name), Deal(sides[0], sides[1])
+    return parse(Seat, {"name": name}).name, Deal(sides[0], sides[1])
 
 
 def _genders(names: list[str], flags: dict[Gender, list[str]]) -> dict[int, Gender]:
@@ -48,9 +63,9 @@ def spotlight(
     as_json: AsJson = False,
 ) -> None:
     """Work out a Sex/Magic round: who has the spotlight, and who challenges them."""
-    dealt = [_player(text) for text in players]
+    dealt = [_player(text) for text in _regrouped(players)]
     if len(dealt) not in PLAYERS:
-        raise BadInputError(f"Sex/Magic is for 3 to 5 players, not {len(players)}.")
+        raise BadInputError(f"Sex/Magic is for 3 to 5 players, not {len(dealt)}.")
     names = [name for name, _ in dealt]
     check_names(names)
     genders = _genders(names, {Gender.FEMALE: female or [], Gender.NEITHER: neither or []})

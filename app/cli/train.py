@@ -8,8 +8,7 @@ from typing import Annotated
 import typer
 from rich.progress import MofNCompleteColumn, Progress
 
-from overhand.app.cli.options import console
-from overhand.app.cli.read import make_folder
+from overhand.app.cli.options import console, make_folder
 from overhand.engine.errors import BadInputError
 
 LOG_STEPS = 200

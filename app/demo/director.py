@@ -7,7 +7,7 @@ from threading import Event, Thread
 from typing import Any, Self
 
 from overhand.app.demo import arc, mortal_coil, sex_magic
-from overhand.app.demo.players import RED_CHIP, Players
+from overhand.app.demo.players import BLUE_CHIP, RED_CHIP, Players
 from overhand.app.demo.table import CARD_SIZE, CHIP_SIZE, CHIPS, SimulatedTable
 from overhand.app.server.screen import Demo, DemoCard
 from overhand.app.server.session import Session
@@ -30,12 +30,14 @@ _PATIENCE = 80
 class Script:
     start: Callable[[], Referee]
     move: Callable[[View[Any], Players], float | None]
+    # For the visitor's hand.
+    chips: tuple[str, ...] = ()
 
 
 SCRIPTS = {
     "sex-magic": Script(sex_magic.start, sex_magic.move),
-    "arc": Script(arc.start, arc.move),
-    "mortal-coil": Script(mortal_coil.start, mortal_coil.move),
+    "arc": Script(arc.start, arc.move, (BLUE_CHIP,)),
+    "mortal-coil": Script(mortal_coil.start, mortal_coil.move, (RED_CHIP,)),
 }
 
 
@@ -79,7 +81,7 @@ class Director:
             if self.table.cards:
                 self.table.sweep()
             self.playing = True
-            chips = [RED_CHIP] if GAMES[game].token_kinds else []
+            chips = list(SCRIPTS[game].chips)
             self._hand = []
             self._hand = self._fresh_cards(GAMES[game].faces)[: HAND - len(chips)] + chips
             self.session.play(f"demo-{next(self._games)}", SCRIPTS[game].start())

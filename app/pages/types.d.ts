@@ -13,12 +13,13 @@ declare global {
 
   type Shown = Api["Screen"];
   type Playing = Api["Playing"];
-  /** A game whose board is known: `Game<Api["SexMagicBoard"]>`. */
+  /** A game whose board is known: `Board` is one of the schemas in `Api`. */
   type Game<Board> = Omit<Playing, "view"> & { view: Omit<Playing["view"], "board"> & { board: Board } };
   type Area = Api["AreaView"];
   type Piece = Api["Piece"];
   type Offer = Api["Offer"];
-  type Field = Api["Field"];
+  /** A `folded` choice is a drop-down list, however few its options. */
+  type Field = Api["Field"] & { folded?: boolean };
   type Values = Record<string, unknown>;
   type Children = ComponentChildren;
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
+from urllib.parse import quote
 
 from overhand.engine.errors import BadInputError
 from overhand.engine.referee import Record
@@ -47,9 +48,9 @@ class Log:
         """Open an existing file; with `first`, an empty one that becomes a new game."""
         self.path = path
         with self.reading():
-            self._db = sqlite3.connect(
-                f"{path.resolve().as_uri()}?mode=rw", uri=True, isolation_level=None, check_same_thread=False
-            )
+            # Path.as_uri would give a Windows network folder a host, which SQLite refuses.
+            uri = f"file:{quote(bytes(path), safe='')}?mode=rw"
+            self._db = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
         try:
             if first is None:
                 self._check()
@@ -102,7 +103,8 @@ class Log:
                 f"Another Overhand has added to {self.path.name}: open it again."
             ) from error
         except sqlite3.Error as error:
-            raise SaveFailedError(f"Could not save to {self.path}: {error}. Is the disk full?") from error
+            advice = "Is the disk full?" if self.path.exists() else "The file has been moved or deleted."
+            raise SaveFailedError(f"Could not save to {self.path}: {error}. {advice}") from error
 
     def __len__(self) -> int:
         return self._length

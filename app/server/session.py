@@ -7,12 +7,12 @@ from pathlib import Path
 from threading import RLock
 from typing import Any, TypeAlias
 
-from overhand.app.server.actions import Action
+from overhand.app.server.actions import Action, Submit
 from overhand.app.server.codes import HOST, Who, still_holds
 from overhand.app.server.screen import Framing, Playing, Polygon, Screen, Sight
 from overhand.app.settings import SettingsFile
 from overhand.engine.errors import BadInputError, StaleOfferError
-from overhand.engine.game import require
+from overhand.engine.game import Viewer, require
 from overhand.engine.laid import Area, Laid, Status
 from overhand.engine.referee import Referee
 from overhand.engine.view import View
@@ -45,6 +45,8 @@ class Session:
         self._said: tuple[str, ...] = ()
         self._last_seen = Laid()
         self._done: deque[str] = deque(maxlen=_REMEMBERED_ACTIONS)
+        # The last button that was pressed, by whom, and the state that it led to.
+        self._last_tap: tuple[Viewer, Submit, object] | None = None
         self._lock = RLock()
 
     @contextmanager
@@ -93,8 +95,12 @@ class Session:
         try:
             self.announce(self.referee.see(seen))
         except (OSError, BadInputError) as error:
-            self.trouble = f"The cards were not recorded. {error}"
+            self._not_recorded(error)
         return True
+
+    def _not_recorded(self, error: Exception) -> None:
+        """The reading stays held, and the next change on the table tries again."""
+        self.trouble = f"The cards were not recorded. {error}"
 
     def announce(self, lines: tuple[str, ...]) -> None:
         """Show what was just recorded, if anything was."""
@@ -105,7 +111,7 @@ class Session:
         with self.changing():
             self.game_id, self.referee, self.trouble = game_id, referee, ""
             self._said = referee.history(1) if referee else ()
-            self._last_seen = Laid()
+            self._last_seen, self._last_tap = Laid(), None
 
     def act(self, who: Who, game_id: str, action_id: str, action: Action) -> None:
         """Carry out an action once, however often it is sent."""
@@ -113,9 +119,18 @@ class Session:
             require(still_holds(who, self.settings.now), "That code no longer opens this table.")
             if self.referee is None or game_id != self.game_id:
                 raise StaleOfferError("That game is no longer on the table.")
-            if action_id not in self._done:
+            # An offer that several people answer at once outlasts a tap, so it would take a second one.
+            if action_id in self._done or self._last_tap == (who.seat, action, self.referee.state):
+                return
+            try:
                 self.announce(action.carry_out(self.referee, who.seat, action_id))
-                self._done.append(action_id)
+            except OSError as error:
+                if isinstance(action, Submit):
+                    raise
+                # The card was laid or corrected. What failed is a sweep that was waiting to be recorded.
+                self._not_recorded(error)
+            self._done.append(action_id)
+            self._last_tap = (who.seat, action, self.referee.state) if isinstance(action, Submit) else None
 
     def pause(self, paused: bool) -> None:
         with self.changing():

@@ -4,7 +4,7 @@ import re
 
 from pydantic import Field
 
-from overhand.engine.cards import DECK, Card, Rank, Suit, parse_card, split_names
+from overhand.engine.cards import DECK, Card, Rank, Suit, parse_card, split_names, tidied
 from overhand.engine.errors import BrokenRuleError, UnknownCardError
 from overhand.engine.model import Model, Word
 
@@ -65,16 +65,23 @@ _TYPE = "|".join(ActionType)
 
 def parse_void_card(text: str) -> VoidCard:
     """A stand-in card such as `8H`, or a card of the real deck such as `hero-3`."""
-    plain = text.strip().lower()
+    plain = tidied(text).lower()
     if not (kind := re.search(_TYPE, plain)):
         return stand_in(parse_card(text))
-    name = f"{kind[0]}-{plain.replace(kind[0], '', 1).strip(' -:')}"
+    name = f"{kind[0]}-{plain.replace(kind[0], '', 1).strip(' -:_')}"
     if name not in FACES:
         raise UnknownCardError(f"A {kind[0]} card has a value from 0 to 4, as in {kind[0]}-3.")
     return FACES[name]
 
 
+def split_void_names(text: str) -> list[str]:
+    """A real card may have a space in it: `hero 3`, or `3 hero` where commas leave no doubt."""
+    joined = re.sub(
+        rf"(^|[,;]) ?([0-9]+) ({_TYPE}) ?(?=$|[,;])", r"\1\3-\2", tidied(text), flags=re.IGNORECASE
+    )
+    return split_names(re.sub(rf"\b({_TYPE})[ :-]+([0-9]+)(?![^ ,;])", r"\1-\2", joined, flags=re.IGNORECASE))
+
+
 def parse_void_cards(text: str) -> tuple[VoidCard, ...]:
-    """Cards split by spaces or commas. A real card may have a space in it: `hero 3`."""
-    joined = re.sub(rf"\b({_TYPE})\s+([0-9]+)(?![^\s,])", r"\1-\2", text, flags=re.IGNORECASE)
-    return tuple(map(parse_void_card, split_names(joined)))
+    """Cards split by spaces or commas."""
+    return tuple(map(parse_void_card, split_void_names(text)))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from overhand.engine.arc import aftermath, cycle, events, track
-from overhand.engine.arc.deck import FACES, parse_void_card
+from overhand.engine.arc.deck import FACES, parse_void_card, split_void_names
 from overhand.engine.arc.settings import Settings
 from overhand.engine.arc.show import ArcBoard, show
 from overhand.engine.arc.state import Psychonaut, State
@@ -47,6 +47,9 @@ class Arc(Game[State]):
 
     def show(self, state: State, laid: Laid, viewer: Viewer) -> View[ArcBoard]:
         return show(state, laid, viewer)
+
+    def split_faces(self, text: str) -> list[str]:
+        return split_void_names(text)
 
     def read_face(self, text: str) -> str:
         return str(parse_void_card(text))

@@ -1,3 +1,4 @@
+import html
 import json
 import multiprocessing
 import shutil
@@ -8,6 +9,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from markdown_it import MarkdownIt
 
 from overhand.app.cli.main import main
 from overhand.app.saves.log import SaveFailedError, UnreadableSaveError
@@ -200,11 +202,17 @@ def test_a_recap_gives_no_secret_away(shelf, saves):
         assert "31337" not in out
 
 
-def test_names_stay_text(shelf, saves):
-    with shelf.start("arc", ["[red]Sam[/]", "1. <b>*Ivy*"]) as saved:
+@pytest.mark.parametrize(
+    "name", ["1. <b>*Ivy*", "[red]Al[/]", "=1+1", "a | b", "שרה 🙂", ":smile: &amp;", "[a](b) `c`", "- # d"]
+)
+def test_names_stay_text(shelf, saves, monkeypatch, name):
+    monkeypatch.setenv("COLUMNS", "200")
+    with shelf.start("arc", ["Sam", name]) as saved:
         tap(saved.referee, "correct_psychonaut:1", vajra=1)
-    assert "[red]Sam[/]" in saves("list")[1]
-    assert "- 1\\. \\<b\\>\\*Ivy\\*'s record" in saves("recap", "arc-1")[1]
+    assert f"Sam and {name}" in saves("list")[1]
+    page = MarkdownIt("js-default", {"html": True}).render(saves("recap", "arc-1")[1])
+    assert f"by Sam and {html.escape(name)}.</p>" in page
+    assert f"<li>{html.escape(name)}'s record" in page
 
 
 def test_deleting_takes_one_game_and_only_from_the_shelf(golden, saves, monkeypatch):

@@ -10,6 +10,7 @@ import pytest
 from overhand.app.cli.main import main
 
 ORDER = "Adam=2S/10H Bobby=4C,JD/JH Chris=4D,KS/QC Dani=10S/6H"
+ROWS = "score sex-magic --difficulty '7S 9D' --played '8H 10S'"
 ARC = "score arc --difficulty 4 --storyteller 5S"
 
 
@@ -59,6 +60,31 @@ def test_json(overhand, line, expected):
     assert json.loads(out).items() >= expected.items()
 
 
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("score sex-magic --difficulty '7  s;9♦' --played 8H10S", ROWS),
+        ("score sex-magic --difficulty 7S --difficulty 9D --played 8H --played 10S --trump None", ROWS),
+        (
+            "score sex-magic --difficulty KS --played QH --gender ' FEMALE' --tie-rule all-pairs-equal",
+            "score sex-magic --difficulty KS --played QH --gender female --tie-rule all_pairs_equal",
+        ),
+        (
+            f"{ARC} --played 'Hero 1' --played 2c --virtue 'hero ' --consequence Ugly --aura Cracked",
+            f"{ARC} --played 'hero-1 2C' --virtue hero --consequence 2 --aura cracked",
+        ),
+        (
+            "spotlight '\ufeffAdam ' = 2s / 10h Bobby=4C, JD/JH 'Chris=4 d, ks/qc' Dani= 10S/6H "
+            "--neither ' BOBBY'",
+            f"spotlight {ORDER} --neither Bobby",
+        ),
+    ],
+)
+def test_values_as_people_type_them_give_the_same_result(overhand, typed, clean):
+    status, out, _ = overhand(typed)
+    assert (status, out) == (0, overhand(clean)[1])
+
+
 def test_the_printed_example_of_scene_order(overhand):
     scenes = json.loads(overhand(f"spotlight {ORDER} --neither bobby --female Chris --female Dani --json")[1])
     pairs = [("Dani", "Chris"), ("Bobby", "Adam"), ("Chris", "Bobby"), ("Adam", "Dani")]
@@ -76,10 +102,11 @@ def test_each_pair_is_explained(overhand):
     ]
 
 
-def test_names_are_not_markup(overhand):
-    assert overhand("spotlight [b]A[/b]=KS/2H :smile:=5S/4H C=2S/3H")[1].startswith(
-        "1. [b]A[/b], challenged by :smile:"
-    )
+@pytest.mark.parametrize("name", ["[red]", "[b]A[/b]", ":smile:", "<b>", "=1+1", "a|b", "👩\u200d🚀", "שרה"])
+def test_names_stay_text(overhand, name):
+    line = f"spotlight B=5S/4H '{name}=QS/2H' C=KS/3H --female '{name}'"
+    assert overhand(line)[1].startswith(f"1. {name}, challenged by B\n")
+    assert json.loads(overhand(f"{line} --json")[1])["scenes"][0]["spotlight"] == name
 
 
 @pytest.mark.parametrize(
@@ -91,12 +118,20 @@ def test_names_are_not_markup(overhand):
         ('score sex-magic --difficulty "" --played ""', "difficulty has no cards"),
         ("score sex-magic --difficulty 7S --played 8H --trump X", "'X' is not a suit"),
         ("score sex-magic --difficulty 7S --played 8H --gender robot", "--gender"),
+        ("score sex-magic --difficulty 7S 9D --played 8H", "9D"),
+        ("score mortal-coil --action 4+3+6 --against 9 --facts 1", "cannot be 1"),
+        (f"{ARC} --played 8 --support H", "'8' is not a card"),
+        (f"{ARC} --storyteller 6S", "one card, not 2"),
+        (f"{ARC} --virtue hero --virtue villain", "at most one virtue"),
+        ("spotlight 'A=5S/4H B=6H/3H' C=7H/2H D=8H/9H", "more than one player"),
+        ("spotlight '\u200b=5S/4H' B=6H/3H C=7H/2H", "is not a player"),
+        (f"spotlight {'x' * 61}=5S/4H B=6H/3H C=7H/2H", "at most 60"),
         ("score poker", "poker"),
         ("spotlight --colour", "--colour"),
         (f"{ARC} --played KS", "A King is a misdeal"),
         (f"{ARC} --virtue mind", "--virtue"),
         (f"{ARC} --vajra -1", "--vajra"),
-        (f"{ARC} --consequence 5", "1 to 4, not 5"),
+        (f"{ARC} --consequence 5", "1 to 4, not '5'"),
         (f"{ARC} --consequence 4 --foolish-optimism", "not allowed when the consequence is Apocalyptic"),
         (f"{ARC} --opposed 3", "--opposed alone"),
         ("score arc --difficulty 0 --storyteller 5S", "from 1 up"),
@@ -125,11 +160,29 @@ def test_any_other_failure_gets_one_line_and_status_1(overhand, monkeypatch):
     assert overhand(f"spotlight {ORDER}") == (1, "", "overhand: The disk is on fire\n")
 
 
+@pytest.mark.parametrize("line", ["cameras", "read table.jpg"])
+def test_a_machine_with_no_desktop_is_told_what_opencv_lacks(overhand, monkeypatch, tmp_path, line):
+    (tmp_path / "cv2.py").write_text("raise ImportError('libGL.so.1: cannot open shared object file')")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "cv2", raising=False)
+    status, _, err = overhand(line)
+    assert status == 1
+    assert "install the packages libgl1" in err
+
+
 def test_help_and_typed_scores_load_neither_opencv_nor_a_model():
+    lines = [
+        "--help",
+        "play --help",
+        ROWS,
+        ARC,
+        "score mortal-coil --action 1+1+1 --against 2",
+        f"spotlight {ORDER}",
+    ]
     script = (
-        "import sys; from overhand.app.cli.main import main\n"
-        "assert main(['--help']) == main('score sex-magic --difficulty 7S --played 8H'.split()) == 0\n"
-        "assert not {'cv2', 'numpy', 'onnxruntime', 'torch'} & set(sys.modules)"
+        "import shlex, sys; from overhand.app.cli.main import main\n"
+        "assert not any(main(shlex.split(line)) for line in sys.argv[1:])\n"
+        "assert not {'cv2', 'fastapi', 'numpy', 'onnxruntime', 'torch'} & set(sys.modules)"
     )
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    done = subprocess.run([sys.executable, "-c", script, *lines], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr

@@ -31,7 +31,10 @@ def sheet(name, will=4, aptitude="Negotiator"):
     return {
         "name": name,
         "level": "novice",
-        **{"force": 2, "grace": 6 - will, "wits": 2, "will": will},
+        "force": 2,
+        "grace": 6 - will,
+        "wits": 2,
+        "will": will,
         "aptitudes": [{"name": aptitude, "rating": 3}, {"name": "Pilot", "rating": 4}],
         "passions": [
             {"kind": "duty", "description": "Keep the light lit", "rating": 3},

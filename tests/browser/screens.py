@@ -29,7 +29,7 @@ _COUNT_TAPS = "addEventListener('click', (event) => event.isTrusted && tapped(),
 _AXE_RUN = """async () => (await axe.run({resultTypes: ['violations']})).violations
     .filter((it) => ['serious', 'critical'].includes(it.impact))
     .map((it) => `${it.id}: ${it.nodes.map((node) => node.html.slice(0, 120)).join(' | ')}`)"""
-_TOO_WIDE = """() => [...document.querySelectorAll('html, .display, .roster, .aside, .body')]
+_TOO_WIDE = """() => [...document.querySelectorAll('html, .display, .roster, .tray, .aside, .body')]
     .filter((it) => it.scrollWidth > it.clientWidth + 1).map((it) => it.className || 'the page')"""
 
 

@@ -3,21 +3,23 @@ from playwright.sync_api import expect
 from overhand.app.demo.routes import demonstration
 from tests.app.server.running import serving, until
 
+TOKEN_GAMES = [("arc", "bolster", "support"), ("mortal-coil", "adjust", "forward-1-2")]
+
 
 def test_all_three_games_are_offered(recogniser, open_screen):
     with demonstration(recogniser, pace=0) as app, serving(app) as port:
         director = app.state.director
         director.let_play(False)
         screen = open_screen(f"http://127.0.0.1:{port}/")
-        chooser = screen.page.get_by_role("combobox", name="Game")
-        expect(chooser.locator("option")).to_have_text(["Sex/Magic", "The ARC Cycle", "Mortal Coil"])
-        for game, step, area in [("arc", "bolster", "support"), ("mortal-coil", "adjust", "forward-1-2")]:
+        chooser = screen.page.get_by_role("group", name="Game").get_by_role("button")
+        expect(chooser).to_have_text(["Sex/Magic", "The ARC Cycle", "Mortal Coil"])
+        for number, (game, step, area) in enumerate(TOKEN_GAMES, 1):
             director.session.listeners.append(
                 lambda view, _, step=step: view.step == step and setattr(director, "playing", False)
             )
-            chooser.select_option(game)
+            chooser.nth(number).click()
             screen.step(step)
-            screen.button("Lay the red chip").press("Enter")
+            screen.page.locator('.hand [data-face$="chip"]').press("Enter")
             label = next(it.label for it in director.session.view.areas if it.id == area)
             screen.page.get_by_role("dialog").get_by_role("button", name=label).click()
             expect(screen.area(area).locator(".counter b")).to_have_text("1")

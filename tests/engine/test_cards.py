@@ -21,15 +21,17 @@ def test_every_card_reads_back_from_its_name_and_its_label():
         "\uff11\uff10H\uff0cAS",
         "10 H a ♠",
         "\ufeff10H AS",
+        "10 \t h; A  ♤",
+        "10 ❤\ufe0f\nA ♠",
+        "10♥A♠",
+        "thas",
     ],
 )
 def test_cards_as_people_type_them(typed):
     assert list(map(str, parse_cards(typed))) == ["10H", "AS"]
 
 
-@pytest.mark.parametrize(
-    "typed", ["1H", "11S", "H10", "10", "7X", "7S9D", "joker", "\x1b[31m", "x" * 100_000]
-)
+@pytest.mark.parametrize("typed", ["1H", "11S", "H10", "10", "7X", "7S9", "joker", "\x1b[31m", "x" * 100_000])
 def test_what_is_not_a_card_gets_one_short_line(typed):
     with pytest.raises(UnknownCardError) as refusal:
         parse_cards(typed)
@@ -52,5 +54,7 @@ def test_the_stand_in_pack_keeps_the_proportions_of_the_deck_of_void():
 def test_void_cards_as_people_type_them():
     typed = "Hero 3, mind-1 2hands 8h villain:0"
     assert list(map(str, parse_void_cards(typed))) == ["hero-3", "mind-1", "hands-2", "8H", "villain-0"]
+    typed = "3 hero, mind – 1, HANDS_2, 0 villain"
+    assert list(map(str, parse_void_cards(typed))) == ["hero-3", "mind-1", "hands-2", "villain-0"]
     with pytest.raises(UnknownCardError, match="0 to 4"):
         parse_void_cards("hero 5")

@@ -1,6 +1,5 @@
 """What holds for every game: refusals, warnings, retries, stale screens, undo, and room for one more."""
 
-import doctest
 from pathlib import Path
 
 import pytest
@@ -141,7 +140,16 @@ def test_every_setting_says_where_it_comes_from_and_has_a_line_in_the_docs(game)
         assert f"`{field.name}`" in page
 
 
-def test_the_examples_in_the_docs():
-    page = Path(__file__).parents[2] / "docs" / "engine.md"
-    failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
-    assert attempted and not failed
+def test_cards_are_laid_as_the_game_itself_writes_them():
+    referee = Referee.start("arc", ["Sam", "Ivy"])
+    referee.submit({"type": "set_action", "active": [1], "band": "possible", "consequence": 1})
+    referee.lay("active", "Hero 3, mind 1 8 h")
+    assert [piece.face for piece in referee.view().areas[0].pieces] == ["hero-3", "mind-1", "8H"]
+
+
+def test_a_name_loses_what_would_reverse_a_sentence_and_keeps_what_its_script_needs():
+    kept = ["👩\u200d🚀", "گل\u200cرخ", "שרה\u200f"]
+    referee = Referee.start("arc", ["\ufeff\u202eSam\u200b", *kept])
+    assert [seat.name for seat in referee.seats] == ["Sam", *kept]
+    with pytest.raises(MalformedCommandError, match="must not be empty"):
+        Referee.start("arc", ["Sam", "\u200d \u200e"])

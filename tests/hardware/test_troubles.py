@@ -4,6 +4,7 @@ import errno
 import os
 from contextlib import ExitStack
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -119,3 +120,11 @@ def test_a_remembered_device_is_followed_and_a_stranger_on_its_path_is_left_alon
     plug_in(a=(0x2341, "5555555555"))
     with pytest.raises(DeviceError):
         locate(uno)
+
+
+def test_a_device_is_still_found_when_a_port_is_pulled_out_in_mid_listing(tmp_path, monkeypatch):
+    port = SimpleNamespace(device=str(tmp_path / "a"), vid=1, pid=2, serial_number=None, description="")
+    # This is how pyserial fails on a port whose files have just gone.
+    listings = Mock(side_effect=[TypeError("int() can't convert non-string with explicit base"), [port]])
+    monkeypatch.setattr(ports, "comports", listings)
+    assert locate(Address(port.device, "0001:0002")) == port.device

@@ -17,6 +17,7 @@ from overhand.vision.sighting import SeenToken, Sighting
 Window: TypeAlias = tuple[int, int, int, int]  # left, top, right, bottom
 MARGIN = 0.2  # round a change, in card heights
 MOST_WINDOWS = 8
+SMALLEST_TOKEN = 0.008  # in square card heights
 WIDE = 0.35  # with this much of the picture changed, the cards may be of any size
 
 
@@ -34,6 +35,29 @@ def _round(points: Points, margin: float, picture: Picture) -> Window:
     left, top = np.clip(points.min(axis=0) - margin, 0, size).astype(int).tolist()
     right, bottom = np.clip(points.max(axis=0) + margin, 0, size).astype(int).tolist()
     return left, top, right, bottom
+
+
+class _Looks:
+    """The readings of one frame, none of them made twice."""
+
+    def __init__(self, recogniser: Recognising, picture: Picture) -> None:
+        self._recogniser, self._picture = recogniser, picture
+        self._made: dict[tuple[Window | None, float | None], list[Thing]] = {}
+
+    def crop(self, window: Window | None) -> Picture:
+        """With no window, the whole picture."""
+        return self._picture[window[1] : window[3], window[0] : window[2]] if window else self._picture
+
+    def at(self, window: Window | None, size: float | None) -> list[Thing]:
+        if (window, size) not in self._made:
+            left, top, _, _ = window or (0, 0, 0, 0)
+            to_picture = np.array([[1, 0, left], [0, 1, top], [0, 0, 1]], float)
+            sighting = self._recogniser.recognise(self.crop(window), size)
+            self._made[window, size] = [shifted(thing, to_picture) for thing in things_in(sighting)]
+        return self._made[window, size]
+
+    def widened(self, window: Window, things: Sequence[Thing], room: float) -> Window:
+        return _round(np.vstack([_corners(window), *(outline(it, room) for it in things)]), 0, self._picture)
 
 
 class Survey:
@@ -65,14 +89,14 @@ class Survey:
         in_focus = not all(self._touches(card, changed | change.faint) for card in cards)
         same_view = in_focus or self._is_same_view(cards, change.plain)
         self.small = change.before.copy()
+        looks = _Looks(self._recogniser, picture)
         for window, part in self._windows(picture, places, wide=wide):
-            left, top, right, bottom = window
-            measured = sharpness(picture[top:bottom, left:right])
+            measured = sharpness(looks.crop(window))
             blurred = not in_focus and self._focus.is_blurred(measured, same_view=same_view)
             if blurred and self._focus.worth_waiting(time):
                 later |= part
                 continue
-            found = self._replace(picture, window, part & changed, None if wide else self._card_height)
+            found = self._replace(looks, window, part & changed, change.plain)
             cv2.copyTo(small, part, self.small)
             if any(map(is_sure_card, found)):
                 self._focus.learn(measured)
@@ -90,12 +114,12 @@ class Survey:
         # Short of its edge, so that a neighbour's shadow does not have it read again.
         return share(changed, outline(thing, 0.9) / self._scale) > 0
 
-    def _windows(self, picture: Picture, places: Mask, *, wide: bool) -> list[tuple[Window, Mask]]:
-        """The crops to recognise, each with its part of the thumbnail."""
+    def _windows(self, picture: Picture, places: Mask, *, wide: bool) -> list[tuple[Window | None, Mask]]:
+        """The crops to recognise, each with its part of the thumbnail. None is the whole picture."""
         parts = list(blobs(grow(places, MARGIN * self.card)))
         if wide or self._card_height is None or len(parts) > MOST_WINDOWS:
-            return [((0, 0, picture.shape[1], picture.shape[0]), grow(places, MARGIN * self.card))]
-        windows = []
+            return [(None, grow(places, MARGIN * self.card))]
+        windows: list[tuple[Window | None, Mask]] = []
         for part in parts:
             left, top, across, down = cv2.boundingRect(part)
             corners = _corners((left, top, left + across, top + down)) * self._scale
@@ -104,38 +128,32 @@ class Survey:
             windows.append((_round(corners, margin, picture), part))
         return windows
 
-    def _replace(self, picture: Picture, window: Window, changed: Mask, size: float | None) -> list[Thing]:
+    def _replace(self, looks: _Looks, window: Window | None, changed: Mask, plain: Mask) -> list[Thing]:
         kept = [thing for thing in self.things if not self._touches(thing, changed)]
 
-        def find(within: Window, size: float | None) -> list[Thing]:
-            seen = self._recognise(picture, within, size)
-            changes = [thing for thing in seen if self._touches(thing, changed)]
+        def find(within: Window | None, size: float | None) -> list[Thing]:
+            changes = [thing for thing in looks.at(within, size) if self._touches(thing, changed)]
             return [new for new in changes if not any(_is_part_of(new, old) for old in kept)]
 
+        size = self._card_height if window else None
         found = find(window, size)
-        if size and not kept and self._may_be_another_size(found, changed):
-            found = find((0, 0, picture.shape[1], picture.shape[0]), None)
-        elif size and found:
-            reached = np.vstack([_corners(window), *(outline(thing, 1.1) for thing in found)])
-            if _round(reached, 0, picture) != window:
-                wider = np.vstack([_corners(window), *(outline(thing, 1.4) for thing in found)])
-                found = find(_round(wider, 0, picture), size)
+        if window and looks.widened(window, found, 1.1) != window:
+            found = find(looks.widened(window, found, 1.4), size)
+        if window and not self._is_enough(found, changed & plain):
+            # After a cut or a zoom, the remembered height would hide the cards.
+            found = find(None, size if any(map(is_sure_card, kept)) else None)
         self.things = kept + found
         return found
 
-    def _may_be_another_size(self, found: Sequence[Thing], changed: Mask) -> bool:
-        """After a cut or a zoom, the remembered height would hide the cards."""
-        heights = [height(thing) / self._scale for thing in found if is_sure_card(thing)]
-        if heights:
-            return not 0.75 < median(heights) / self.card < 1.33
-        known = stencil(changed, (outline(thing, 1.2) / self._scale for thing in self.things))
-        return count(changed & ~known) > self.card**2 / 8
+    def _is_enough(self, found: Sequence[Thing], changed: Mask) -> bool:
+        """Whether a crop accounts for a change by sure cards alone.
 
-    def _recognise(self, picture: Picture, window: Window, size: float | None) -> list[Thing]:
-        left, top, right, bottom = window
-        sighting = self._recogniser.recognise(picture[top:bottom, left:right], size)
-        to_picture = np.array([[1, 0, left], [0, 1, top], [0, 0, 1]], float)
-        return [shifted(thing, to_picture) for thing in things_in(sighting)]
+        Anything else is judged against the rest of the table: a token by its kin, and by the cards' white.
+        """
+        if not all(is_sure_card(it) and 0.75 < height(it) / self._scale / self.card < 1.33 for it in found):
+            return False
+        known = stencil(changed, (outline(thing, 1.25) / self._scale for thing in (*self.things, *found)))
+        return count(changed & ~known) < SMALLEST_TOKEN * self.card**2
 
 
 def _is_part_of(new: Thing, old: Thing) -> bool:

@@ -52,10 +52,9 @@ def _ellipses() -> tuple[Points, Points, Points]:
     views = _TO_PIXELS @ shapes @ np.linalg.inv(_TO_PIXELS)
     turn = np.arange(16) * np.pi / 8
     circle = np.column_stack([np.cos(turn), np.sin(turn)])
-    inside, outside = (project(_TO_PIXELS, circle * reach) for reach in (0.92, 1.08))
-    return views, *(
-        np.array([project(view, ring) for view in views], np.float32) for ring in (inside, outside)
-    )
+    rings = (project(_TO_PIXELS, circle * reach) for reach in (0.92, 1.08))
+    inside, outside = (np.array([project(view, ring) for view in views], np.float32) for ring in rings)
+    return views, inside, outside
 
 
 def token_picture(pyramid: Pyramid, token: SeenToken) -> Picture:

@@ -1,6 +1,6 @@
 // The demo's simulated table, onto which a visitor can drag cards.
 import { VirtualDevices } from "../devices/virtual.js";
-import { classes, html, percent, useRef, useState, valueOf } from "../html.js";
+import { classes, html, percent, useRef, useState } from "../html.js";
 import { post } from "../link.js";
 import { Card, Unseen, faceName } from "../shell/card.js";
 import { Dialog } from "../shell/dialog.js";
@@ -12,7 +12,7 @@ import { closeDialog, openDialog, state } from "../state.js";
 const TAP = 6;
 
 /** @param {{face: string}} props */
-const InHand = ({ face }) => (face.endsWith("chip") ? html`<span class="poker-chip"></span>` : html`<${Card} face=${face} />`);
+const InHand = ({ face }) => (face.endsWith("chip") ? html`<span class="poker-chip ${face.split(" ")[0]}"></span>` : html`<${Card} face=${face} />`);
 
 /** The way to lay a card without dragging. @param {string} face */
 function askWhere(face) {
@@ -61,12 +61,15 @@ export function DemoPanel({ screen, demo, game }) {
   });
 
   const piece = game.about.faces.length ? "card" : "chip";
-  const games = Object.entries(demo.games);
+  const begin = (/** @type {string} */ id) => post("/api/demo/begin", { game: id });
   return html`<aside class="demo" aria-label="Simulated table">
     <header>
       <h2>A simulated table</h2>
       <p class="soft">Overhand sees only this picture, through the same model as a webcam’s.</p>
     </header>
+    <div class="demo-games" role="group" aria-label="Game">
+      ${Object.entries(demo.games).map(([id, title]) => html`<button aria-pressed=${id === game.about.id} onClick=${() => begin(id)}>${title}</button>`)}
+    </div>
     <${Picture} rest=${70} absent=${game.view.secret ? "The picture is withheld until the reveal." : "Setting the table…"}>
       <div class="overlay" ref=${layer}>
         <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
@@ -94,11 +97,7 @@ export function DemoPanel({ screen, demo, game }) {
           <${Icon} name=${demo.playing ? "hand" : "play"} />${demo.playing ? "Take over" : "Let it play"}
         </button>
         <button onClick=${() => post("/api/demo/sweep")}>Sweep</button>
-        <button class="quiet" onClick=${() => post("/api/demo/begin", { game: game.about.id })}>Restart</button>
-        ${games.length > 1 &&
-        html`<select aria-label="Game" value=${game.about.id} onChange=${(/** @type {Event} */ event) => post("/api/demo/begin", { game: valueOf(event) })}>
-          ${games.map(([id, title]) => html`<option value=${id}>${title}</option>`)}
-        </select>`}
+        <button class="quiet" onClick=${() => begin(game.about.id)}>Restart</button>
       </div>
       <small>For your own table: <code>overhand play</code></small>
     </div>

@@ -1,5 +1,5 @@
 // The middle of the ARC Cycle's display: the track of acts, the cards as they land, and the reveal.
-import { classes, html, titled } from "../html.js";
+import { classes, html, isolated, titled } from "../html.js";
 import { CardRow, UsedCards } from "../shell/areas.js";
 import { Icon } from "../shell/icons.js";
 import { choose, findOffer } from "../shell/offers.js";
@@ -65,7 +65,7 @@ function Pause({ game }) {
       <h2>${step === "over" ? "The Incursion ends" : step === "sequel" ? "Sequel" : act}</h2>
       ${board.skips_next && html`<span class="tag win">The next challenge is skipped</span>`}
     </header>
-    ${step !== "over" && board.upkeep.length > 0 && html`<ul class="upkeep">${board.upkeep.map((line) => html`<li><${Icon} name="next" />${line}</li>`)}</ul>`}
+    ${step !== "over" && board.upkeep.length > 0 && html`<ul class="upkeep">${board.upkeep.map((line) => html`<li><${Icon} name="next" />${isolated(line)}</li>`)}</ul>`}
     <ul class="story-elements" aria-label="Story Elements">
       ${board.elements.map((element) => html`<${StoryElement} key=${element.id} board=${board} element=${element} />`)}
     </ul>
@@ -114,7 +114,9 @@ function Worth({ board, piece, doubled }) {
 function Laying({ game, action }) {
   const { board, areas, step } = game.view;
   const drawn = areas.find((area) => area.id === "storyteller");
-  return html`<div class="laying">
+  // Cards are of one size in every row.
+  const longest = Math.max(...areas.map((area) => liveCards(area).length));
+  return html`<div class="laying" style=${{ "--longest": longest }}>
     <div class="against">
       <div class="sealed">
         <p class="caption">Difficulty</p>

@@ -1,5 +1,5 @@
 // The ARC Cycle on the display: the psychonauts, the running total, the rulings and the choices after a reveal.
-import { classes, counted, html, titled } from "../html.js";
+import { classes, counted, html, titled, useState } from "../html.js";
 import { Icon } from "../shell/icons.js";
 import { OfferButton, choose, findOffer } from "../shell/offers.js";
 import { Name, Role, Tally } from "../shell/panels.js";
@@ -13,6 +13,7 @@ import { Working, chooseAmong, offersWhere, plain, signed, total } from "./count
 /** @typedef {{game: Game<Board>}} Props */
 
 const AURAS = ["stable", "weakened", "cracked", "shattered", "lost"];
+const TO_DECLARE = "Declare Vajra or magick";
 const RULINGS = ["accept_type", "apply_element", "take_risk", "foolish_optimism", "absorb", "bad_decision", "sacrifice_play", "rescue"];
 
 /** @param {string} type @param {Values} given */
@@ -77,21 +78,28 @@ const Toggles = ({ title, name, offers, say = (offer) => offer.label.replace(/\(
     ${offers.map((offer) => html`<${OfferButton} key=${offer.label} offer=${offer} toggle>${say(offer)}<//>`)}
   </div>`;
 
-/** All that can be declared or ruled for one side. @param {{game: Game<Board>, action: Action, index: number}} props */
-function Side({ game, action, index }) {
-  const { board } = game.view;
-  const { seats, accepted, foolish_optimism } = action.sides[index];
+/** All that can be declared or ruled for one side. @param {{action: Action, index: number}} props */
+function Side({ action, index }) {
+  const { accepted, foolish_optimism } = action.sides[index];
   const given = { side: index };
   const types = offered("accept_type", given);
   const risks = [...offered("take_risk", given), ...offered("foolish_optimism", given)];
   const risk = (/** @type {Offer} */ { label, command }) =>
     command.risk === undefined ? label : html`<span aria-hidden="true">${signed(Number(command.risk))}</span><span class="unseen">${label}</span>`;
-  return html`${action.sides.length > 1 && html`<h2 class="whose"><bdi>${namesOf(board, seats)}</bdi></h2><${Working} terms=${board.efforts[index]} />`}
-    ${!types.length && accepted.length > 0 && html`<small class="ruled">${accepted.map(titled).join(" and ")} cards double.</small>`}
+  return html`${!types.length && accepted.length > 0 && html`<small class="ruled">${accepted.map(titled).join(" and ")} cards double.</small>`}
     ${!risks.length && foolish_optimism && html`<small class="ruled">Foolish Optimism: difficulty −1, consequence +1.</small>`}
     <${Toggles} title="Counts double" name="types" offers=${types} />
     <${Toggles} title="Risky Action" name="risks" offers=${risks} say=${risk} />
     <${Toggles} title="Story Elements" name="applied" offers=${offered("apply_element", given)} />`;
+}
+
+/** There is room for one side's rulings at a time. A phone starts on its own. @param {{board: Board, action: Action}} props */
+function OpposedSides({ board, action }) {
+  const [index, setIndex] = useState(action.sides[1].seats.includes(state.screen?.seat ?? 0) ? 1 : 0);
+  return html`<div class="sides" role="group" aria-label="Whose rulings to show">
+      ${action.sides.map(({ seats }, at) => html`<button aria-pressed=${at === index} onClick=${() => setIndex(at)}><bdi>${namesOf(board, seats)}</bdi></button>`)}
+    </div>
+    <${Working} terms=${board.efforts[index]} /><${Side} key=${index} action=${action} index=${index} />`;
 }
 
 /** What can be done about the damage to one Aura. @param {{who: Board["psychonauts"][number], named: boolean}} props */
@@ -134,12 +142,12 @@ function Aside({ game }) {
   if (!action) return null;
   if (action.sides[0].verdict) return html`<${Outcome} game=${game} action=${action} />`;
   const pledge = (/** @type {Offer} */ offer) => offer.group === "commit";
+  const pledges = offersWhere(pledge);
+  const declare = () => (pledges.length > 1 ? chooseAmong(TO_DECLARE, pledge) : choose(pledges[0]));
   return html`<${Secret} board=${board} />
     <${Tally} tally=${tally}>${action.sides.length === 1 && html`<${Working} terms=${board.efforts[0]} />`}<//>
-    ${action.sides.map((_, index) => html`<${Side} game=${game} action=${action} index=${index} />`)}
-    ${state.screen?.seat === null &&
-    offersWhere(pledge).length > 0 &&
-    html`<button class="pledges" onClick=${() => chooseAmong("Vajra, magick or artifacts", pledge)}>Magick or artifacts</button>`}`;
+    ${action.sides.length > 1 ? html`<${OpposedSides} board=${board} action=${action} />` : html`<${Side} action=${action} index=${0} />`}
+    ${pledges.length > 0 && html`<button class="pledges" onClick=${declare}>${TO_DECLARE}</button>`}`;
 }
 
 /** @param {Props & {seat: number}} props */
@@ -155,7 +163,7 @@ export default {
   Aside,
   Own,
   Crib,
-  placed: ({ command, group }) => RULINGS.includes(`${command.type}`) || (["commit", "buy"].includes(group) && state.screen?.seat === null),
+  placed: ({ command, group }) => RULINGS.includes(`${command.type}`) || group === "commit" || (group === "buy" && state.screen?.seat === null),
   groups: { records: "Psychonauts", elements: "Story Elements" },
   face(face) {
     const card = voidCard(face);

@@ -10,6 +10,8 @@ import { OfferList, offersWhere, signed } from "./counting.js";
 /** @typedef {Board["characters"][number]} Character */
 
 const FACULTIES = /** @type {const} */ (["force", "grace", "wits", "will"]);
+// What every action needs comes first.
+const ASKED = ["tokens", "faculty", "aptitude", "passion", "power", "what"];
 const MOST_BEADS = 30;
 /** @type {Record<string, string>} */
 const DEEDS = {
@@ -131,9 +133,9 @@ const newSheet = (board, offer) => ({
 /** @param {Character} who @param {Offer} offer */
 function allocation(who, { fields: [rows] }) {
   const most = rows.fields.find((field) => field.name === "tokens")?.maximum ?? 0;
-  const fields = rows.fields.flatMap((field) => {
+  const fields = [...rows.fields].sort((a, b) => ASKED.indexOf(a.name) - ASKED.indexOf(b.name)).flatMap((field) => {
     if (field.name === "faculty") return { ...field, options: field.options.map((it) => ({ ...it, label: `${it.label} ${who.faculties[it.value]}` })) };
-    if (field.name === "what") return { ...field, label: "What they do", hint: "Optional." };
+    if (field.name === "what") return { ...field, label: "What they do (optional)", hint: "" };
     if (field.name === "tokens") return { ...field, default: Math.min(most, 1) };
     return field.name === "power" && !field.maximum ? [] : field;
   });
@@ -153,7 +155,10 @@ function allocation(who, { fields: [rows] }) {
 function parties(board, { fields: [rows] }) {
   const opponent = board.characters.findIndex((who) => !who.seat);
   const start = board.characters.flatMap((who, character) => (who.seat || character === opponent ? { ...defaults(rows.fields), character } : []));
-  return { fields: [{ ...rows, default: start }] };
+  // A hint is said once, above all the rows.
+  const hint = rows.fields.map((field) => field.hint && `${field.label}: ${field.hint}`).join(" ");
+  const fields = rows.fields.map((field) => ({ ...field, hint: "", folded: true }));
+  return { fields: [{ ...rows, hint, fields, default: start }] };
 }
 
 /** @type {NonNullable<GamePage["form"]>} */

@@ -1,5 +1,5 @@
 // Sex/Magic on the display: the order of scenes, the two rows pair by pair, and what to draw and discard.
-import { classes, html, titled } from "../html.js";
+import { classes, html, isolated, titled } from "../html.js";
 import { AreaFrame, CardRow, UsedCards } from "../shell/areas.js";
 import { SUITS, Suit, standard } from "../shell/card.js";
 import { Icon } from "../shell/icons.js";
@@ -162,8 +162,8 @@ function LastResult({ last }) {
   const why = Math.min(...(last.verdict?.pairs ?? []).map((pair) => last.text.indexOf(pair.reason)));
   return html`<div class="last-result ${tone}">
     <p class="caption"><${Icon} name=${tone} />Last result</p>
-    <p class="said">${why > 0 ? last.text.slice(0, why) : last.text}</p>
-    <ol class="cleanup">${last.cleanup.map((line) => html`<li>${line}</li>`)}</ol>
+    <p class="said">${isolated(why > 0 ? last.text.slice(0, why) : last.text)}</p>
+    <ol class="cleanup">${last.cleanup.map((line) => html`<li>${isolated(line)}</li>`)}</ol>
   </div>`;
 }
 

@@ -1,5 +1,5 @@
 import { StopButton } from "../devices/shuffler.js";
-import { classes, html, useEffect, useLayoutEffect, useRef } from "../html.js";
+import { classes, html, isolated, useEffect, useLayoutEffect, useRef } from "../html.js";
 import { post } from "../link.js";
 import { closeDialog, openDialog, state, update } from "../state.js";
 import { Icon } from "./icons.js";
@@ -48,7 +48,7 @@ export function Dialog({ title, wide, children, footer }) {
     onClick=${(/** @type {Event} */ event) => onBackdrop.current && event.target === ref.current && closeDialog()}
   >
     <header>
-      <h2 tabindex="-1" autofocus>${title}</h2>
+      <h2 tabindex="-1" autofocus>${isolated(title)}</h2>
       <${StopButton} />
       <${PauseButton} />
       <button class="quiet" aria-label="Close" onClick=${closeDialog}><${Icon} name="loss" /></button>
@@ -72,5 +72,5 @@ export function confirm(title, lines, yes, then) {
   };
   const footer = html`<button onClick=${closeDialog}>Go back</button>
     <button class="primary" onClick=${agree}>${yes}</button>`;
-  openDialog(() => html`<${Dialog} title=${title} footer=${footer}>${lines.map((line) => html`<p>${line}</p>`)}<//>`);
+  openDialog(() => html`<${Dialog} title=${title} footer=${footer}>${lines.map((line) => html`<p>${isolated(line)}</p>`)}<//>`);
 }

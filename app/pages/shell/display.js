@@ -1,7 +1,7 @@
 // The table's display, and a seat's own screen. A game's page fills in the parts that it wants to.
 import { DemoPanel } from "../demo/panel.js";
 import { DeviceNotices } from "../devices/shuffler.js";
-import { classes, html } from "../html.js";
+import { classes, html, isolated } from "../html.js";
 import { openDialog, state } from "../state.js";
 import { HeapNotice } from "../teaching/heaps.js";
 import { PlainTray } from "./areas.js";
@@ -17,7 +17,7 @@ function Edges({ game }) {
   const gist = tally?.outcome ? tally.headline : [state.page.glance?.(game) ?? title, tally?.headline].filter(Boolean).join(" · ");
   return ["far", "left", "right"].map(
     (side) => html`<div class=${classes("edge", side, tally?.outcome)} aria-hidden="true">
-      <b><${Icon} name=${tally?.outcome ?? ""} /><span>${gist}</span></b><span>${prompt}</span>
+      <b><${Icon} name=${tally?.outcome ?? ""} /><span>${isolated(gist)}</span></b><span>${isolated(prompt)}</span>
     </div>`,
   );
 }
@@ -57,7 +57,7 @@ export function Display({ screen, game }) {
             ${Own && seat !== null && html`<${Own} game=${game} seat=${seat} />`}
           </section>
           <div class="next">
-            <p class="prompt" role="status"><span key=${view.prompt}>${view.prompt}</span></p>
+            <p class="prompt" role="status"><span key=${view.prompt}>${isolated(view.prompt)}</span></p>
             <${Offers} game=${game} />
           </div>
           <${LastMove} game=${game} />

@@ -59,7 +59,7 @@ const Hint = ({ field }) => (field.hint ? html`<small>${field.hint}</small>` : n
 
 /** @param {Props} props */
 function Choice({ field, value, set }) {
-  if (field.kind === "choices" || field.options.length <= MOST_CHIPS) {
+  if (field.kind === "choices" || (field.options.length <= MOST_CHIPS && !field.folded)) {
     return html`<${Chips} field=${field} value=${value} set=${set} options=${field.options} />`;
   }
   const choose = (/** @type {Event} */ event) => set(field.options.find((it) => `${it.value}` === valueOf(event))?.value ?? null);

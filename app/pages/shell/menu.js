@@ -1,5 +1,5 @@
 import { ShuffleButton } from "../devices/shuffler.js";
-import { html } from "../html.js";
+import { html, isolated } from "../html.js";
 import { closeDialogs, openDialog, state, update } from "../state.js";
 import { Dialog, Gone } from "./dialog.js";
 import { OfferButton, grouped } from "./offers.js";
@@ -7,7 +7,7 @@ import { OfferButton, grouped } from "./offers.js";
 function History() {
   const lines = [...(state.screen?.game?.history ?? [])].reverse();
   return html`<${Dialog} title="History, newest first">
-    ${lines.length ? html`<ol class="history">${lines.map((line) => html`<li>${line}</li>`)}</ol>` : html`<p class="soft">Nothing has been recorded yet.</p>`}
+    ${lines.length ? html`<ol class="history">${lines.map((line) => html`<li>${isolated(line)}</li>`)}</ol>` : html`<p class="soft">Nothing has been recorded yet.</p>`}
   <//>`;
 }
 

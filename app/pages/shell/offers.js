@@ -1,5 +1,5 @@
 // The engine's offers as buttons, and what happens when one is pressed.
-import { classes, html, useState } from "../html.js";
+import { classes, html, isolated, useState } from "../html.js";
 import { act, sleep } from "../link.js";
 import { closeDialogs, openDialog, state, update } from "../state.js";
 import { Dialog, confirm } from "./dialog.js";
@@ -36,7 +36,7 @@ function OfferForm({ offer }) {
     if (!state.busy) void submit(findOffer(offer.id) ?? offer, filled(fields, values));
   };
   const footer = html`${note?.(values)}<button class="primary" form="offer" aria-disabled=${state.busy}>Done</button>`;
-  return html`<${Dialog} title=${offer.label} wide=${fields.length > 3 || fields.some((field) => field.fields.length > 3)} footer=${footer}>
+  return html`<${Dialog} title=${offer.label} wide=${fields.length > 3 || fields.some((field) => field.kind === "rows")} footer=${footer}>
     ${offer.hint && html`<p class="soft">${offer.hint}</p>`}
     <form id="offer" onSubmit=${send}><${Fields} fields=${fields} values=${values} set=${set} /></form>
   <//>`;
@@ -59,7 +59,7 @@ export const OfferButton = ({ offer, toggle, children }) =>
     title=${toggle ? offer.hint : undefined}
     onClick=${() => choose(offer)}
   >
-    ${children ?? html`<span>${offer.label}</span>${!toggle && offer.hint && html`<small>${offer.hint}</small>`}`}
+    ${children ?? html`<span>${isolated(offer.label)}</span>${!toggle && offer.hint && html`<small>${isolated(offer.hint)}</small>`}`}
   </button>`;
 
 /** Offers by group, each group where its first offer stands. @param {readonly Offer[]} offers */
@@ -96,7 +96,7 @@ export function LastMove({ game }) {
   const undo = findOffer("undo");
   const said = game.said.join(" ");
   return html`<div class="last-move">
-    <p role="status"><span key=${said}>${said}</span></p>
+    <p role="status"><span key=${said}>${isolated(said)}</span></p>
     ${undo &&
     html`<button class="quiet" data-offer="undo" title="Undo: ${undo.hint}" aria-disabled=${state.busy} onClick=${() => choose(undo)}>
       <${Icon} name="undo" />Undo

@@ -1,5 +1,5 @@
 // The parts round the tray that a game's page may use or replace.
-import { classes, html } from "../html.js";
+import { classes, html, isolated } from "../html.js";
 import { state } from "../state.js";
 import { Icon } from "./icons.js";
 
@@ -21,7 +21,7 @@ export function Fitted({ text }) {
   const style = { "--letters": Math.max(...words.map((word) => word.length), text.length / 2.5) };
   // Separate words would be laid out left to right, whatever their script.
   const whole = /[^\p{Script=Latin}\p{Script=Common}]/u.test(text);
-  return html`<span class="fitted" style=${style}><bdi>${whole ? text : words.map((word) => html`<span>${word}</span>`)}</bdi></span>`;
+  return html`<span class="fitted" style=${style}><bdi>${whole ? isolated(text) : words.map((word) => html`<span>${word}</span>`)}</bdi></span>`;
 }
 
 /** @param {{name: string}} props */
@@ -51,7 +51,7 @@ export const Tally = ({ tally, tone = tally.outcome ?? "", children }) =>
       ${tally.outcome && html`<span class="seal" key=${tone}><${Icon} name=${tone} /></span>`}
       <${Fitted} key=${tally.headline} text=${tally.headline} />
     </p>
-    ${children ?? html`<ul class="reasons">${tally.reasons.map((reason) => html`<li key=${reason}>${reason}</li>`)}</ul>`}
+    ${children ?? html`<ul class="reasons">${tally.reasons.map((reason) => html`<li key=${reason}>${isolated(reason)}</li>`)}</ul>`}
   </div>`;
 
 /** @param {{game: Playing}} props */

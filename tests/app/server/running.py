@@ -1,10 +1,13 @@
 """A real server on a thread, and short ways to talk to it."""
 
+import asyncio
 import json
 import time
 from contextlib import ExitStack, contextmanager
 from itertools import count
 from threading import Thread
+
+import httpx
 
 from overhand.app.server.evening import evening
 from overhand.app.server.network import listen
@@ -25,7 +28,7 @@ def until(condition, what="the condition"):
 @contextmanager
 def serving(app, port=0):
     """Serves on loopback only, whatever the app would let in."""
-    server = Server(app)
+    server = app.state.server = Server(app)
     with listen(port, lan=False) as listener:
         thread = Thread(target=server.run, args=([listener],))
         port = listener.getsockname()[1]
@@ -51,6 +54,7 @@ class Overhand:
         )
         self.session, self.setup = self.app.state.session, self.app.state.setup
         self.port = self._stack.enter_context(serving(self.app, self.port))
+        self.server = self.app.state.server
         self.url = f"http://127.0.0.1:{self.port}/"
         return self
 
@@ -67,12 +71,37 @@ class Overhand:
         return now.display_code if seat is None else now.seat_codes[seat]
 
 
+def from_afar(app, method, path, **options):
+    """The status of a request from another machine. It is handed straight to the app, over no network."""
+    transport = httpx.ASGITransport(app, client=("192.0.2.9", 5000))
+    request = httpx.Request(method, f"http://192.0.2.1:8737{path}", **options)
+    return asyncio.run(transport.handle_async_request(request)).status_code
+
+
 def bearer(code):
     return {"Authorization": f"Bearer {code}"}
 
 
 def action(game, **parts):
     return {"game": game, "id": f"action-{next(_ids)}", "action": parts}
+
+
+def offered(overhand, offer_id, seat=None, **values):
+    """The request that a tap on this button would send."""
+    with overhand.session.changing():
+        offer = overhand.session.referee.view(seat).offer(offer_id)
+    return action(overhand.session.game_id, do="submit", command=offer.command | values, token=offer.token)
+
+
+@contextmanager
+def disk_full(overhand):
+    """SQLite itself refuses every write to the open game."""
+    database = overhand.setup._saved.log._db
+    database.execute("PRAGMA query_only = ON")
+    try:
+        yield
+    finally:
+        database.execute("PRAGMA query_only = OFF")
 
 
 def events(response):

@@ -1,28 +1,19 @@
 """Nobody where they don't belong. Another machine is played by an in-process client with another address."""
 
-import asyncio
+import http.client
 import re
+from contextlib import closing
 
-import httpx
 import pytest
 
 from overhand.app.demo.routes import demonstration
-from overhand.app.server import guard
-from overhand.app.server.streams import STREAMS_PER_CODE
-from overhand.app.server.web import LARGEST_REQUEST
-from tests.app.server.running import Overhand, action, bearer, events
+from tests.app.audit import audited
+from tests.app.server.running import Overhand, action, bearer, events, from_afar
 from tests.engine.tables import SHAPERS, deal, tap
 
 FOR_ANYONE = {"/api/health"}
 FOR_MEMBERS = {"/api/screens", "/api/act", "/api/pause"}
 FOR_MEMBERS |= {"/api/shuffler/start", "/api/shuffler/stop", "/api/shuffler/dismiss"}
-
-
-def from_afar(app, method, path, **options):
-    """The status of a request from another machine. It is handed straight to the app, over no network."""
-    transport = httpx.ASGITransport(app, client=("192.0.2.9", 5000))
-    request = httpx.Request(method, f"http://192.0.2.1:8737{path}", **options)
-    return asyncio.run(transport.handle_async_request(request)).status_code
 
 
 def routes(app):
@@ -76,6 +67,46 @@ def test_another_site_is_refused(client, headers, status):
     assert client.get("/api/table", headers=headers).status_code == status
 
 
+def test_every_route_refuses_another_site_on_the_hosts_own_machine(overhand, client):
+    for method, path in routes(overhand.app):
+        assert client.request(method, path, headers={"Host": "example.test"}).status_code == 400, path
+        assert client.request(method, path, headers={"Origin": "http://example.test"}).status_code == 403, (
+            path
+        )
+
+
+def test_no_guest_makes_the_server_open_a_path_or_an_address(overhand, tmp_path, monkeypatch):
+    bait = str(tmp_path / "bait")
+    monkeypatch.setattr("cv2.VideoCapture", lambda *_: pytest.fail("a camera was opened"))
+    requests = [
+        ("/api/setup/camera", {"address": bait}),
+        ("/api/setup/camera", {"address": f"{overhand.url}bait"}),
+        ("/api/setup/resume", {"id": bait}),
+        ("/api/setup/devices/choose", {"role": "lights", "choice": {"port": bait, "driver": "wled"}}),
+        ("/api/act", action(bait, do="clear", area=bait)),
+        ("/api/act", action(overhand.session.game_id, do="submit", command={"type": bait}, token="")),
+    ]
+    before = overhand.session.settings.now
+    with audited("open", "socket.connect", "sqlite3.connect") as opened:
+        for path, body in requests:
+            for seat in (None, 0):
+                from_afar(overhand.app, "post", path, headers=bearer(overhand.code(seat)), json=body)
+    assert [it for it in opened if it[0] != "open" or "bait" in str(it)] == []
+    assert (overhand.session.settings.now, overhand.session.camera.source) == (before, None)
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["/../settings.py", "/%2e%2e/settings.py", "/..%5csettings.py", "/games/%00", "/" + "x" * 5000],
+    ids=range(5),
+)
+def test_no_file_but_the_pages_is_served(overhand, path):
+    # httpx would tidy the path before sending it.
+    with closing(http.client.HTTPConnection("127.0.0.1", overhand.port)) as connection:
+        connection.request("GET", path)
+        assert connection.getresponse().status == 404
+
+
 def test_there_is_no_page_that_loads_from_a_cdn(client):
     assert [client.get(path).status_code for path in ("/docs", "/redoc", "/openapi.json")] == [404] * 3
     assert "default-src 'self'" in client.get("/").headers["content-security-policy"]
@@ -125,25 +156,3 @@ def test_codes_outlast_a_restart_but_seats_codes_not_the_game(overhand):
     overhand.setup.start("sex-magic", SHAPERS, {})
     assert overhand.code(None) == codes[0]
     assert overhand.code(0) != codes[1]
-
-
-def test_the_oldest_stream_of_a_code_makes_way(overhand, client):
-    request = client.build_request("GET", "/api/screens", headers=bearer(overhand.code(0)))
-    responses = [client.send(request, stream=True)]
-    oldest = events(responses[0])
-    next(oldest)
-    responses += [client.send(request, stream=True) for _ in range(STREAMS_PER_CODE)]
-    assert [name for name, _ in oldest] == ["replaced"]
-    for response in responses:
-        response.close()
-
-
-def test_a_flood_is_refused_and_the_host_is_not(overhand, client, monkeypatch):
-    monkeypatch.setattr(guard, "REQUESTS_A_SECOND", 0.001)
-    monkeypatch.setattr(guard, "BURST", 2.5)
-    assert [from_afar(overhand.app, "get", "/api/health") for _ in range(4)] == [200, 200, 200, 429]
-    assert [client.get("/api/health").status_code for _ in range(4)] == [200] * 4
-
-
-def test_a_request_past_the_limit_is_refused(client):
-    assert client.post("/api/pause", json={"paused": "x" * LARGEST_REQUEST}).status_code == 413

@@ -83,7 +83,7 @@ def table_of(overhand):
 
         for name, seat in GUESTS.items():
             code = overhand.code(seat)
-            join(name, Who("display" if seat is None else "seat", seat, code), bearer(code))
+            join(name, Who(role="display" if seat is None else "seat", seat=seat, code=code), bearer(code))
         join("host", HOST, {})
         try:
             yield table

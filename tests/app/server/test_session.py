@@ -5,13 +5,8 @@ import pytest
 from overhand.app.demo.table import SimulatedTable
 from overhand.app.server.codes import HOST
 from overhand.engine.sex_magic.game import SexMagic
-from tests.app.server.running import Overhand, action, bearer, until
+from tests.app.server.running import Overhand, action, bearer, offered, until
 from tests.engine.tables import SHAPERS, deal, tap
-
-
-def offered(overhand, offer_id):
-    offer = overhand.session.referee.view().offer(offer_id)
-    return action(overhand.session.game_id, do="submit", command=offer.command, token=offer.token)
 
 
 def begin_scene(overhand):
@@ -136,7 +131,7 @@ def test_a_listener_gets_each_cue_and_the_pause(overhand, client):
     assert overhand.session.camera.report.paused
 
 
-def test_a_cameras_password_stays_off_every_page(overhand, client):
+def test_a_cameras_password_stays_off_every_page_and_log(overhand, client, capfd, caplog):
     # The stream is this test's own server, which has no video to give.
     address = f"http://ana:hunter2@127.0.0.1:{overhand.port}/video"
     assert client.post("/api/setup/camera", json={"address": address}).json()["problem"] == ""
@@ -144,4 +139,4 @@ def test_a_cameras_password_stays_off_every_page(overhand, client):
     assert overhand.session.settings.now.camera == address
     shown = overhand.session.screen(HOST).model_dump_json() + client.get("/api/setup/cameras").text
     assert "127.0.0.1" in shown
-    assert "hunter2" not in shown
+    assert "hunter2" not in shown + caplog.text + "".join(capfd.readouterr())
