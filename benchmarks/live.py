@@ -1,7 +1,7 @@
 """The live table's delay, cost and memory, on the simulated table at 1080p with sensor noise.
 
-`benchmarks.recognition` prints most of them. `python -m benchmarks.live HOURS` follows the memory through that
-many hours of frames, played as fast as they can be analysed. It needs Linux's /proc.
+`benchmarks.recognition` prints most of them. `python -m benchmarks.live HOURS` follows the memory through
+that many hours of frames, played as fast as they can be analysed. It needs Linux's /proc.
 """
 
 import argparse

@@ -15,16 +15,16 @@ from overhand.vision.sighting import SeenCard, SeenToken
 SIDE = 32
 _FROM_MIDDLE = np.hypot(*(np.indices((SIDE, SIDE)) - (SIDE - 1) / 2)) / (SIDE / 2)
 # A chip's middle is often a label, and any token's very edge is mixed with the table.
-BODY = (_FROM_MIDDLE > 0.35) & (_FROM_MIDDLE < 0.8)
+BODY = (_FROM_MIDDLE > 0.5) & (_FROM_MIDDLE < 0.85)
 # Where each hue ends, in degrees.
 HUES = (
     (14, "red"),
     (33, "orange"),
     (68, "yellow"),
     (178, "green"),
-    (250, "blue"),
-    (305, "purple"),
-    (332, "pink"),
+    (245, "blue"),
+    (318, "purple"),
+    (334, "pink"),
 )
 
 
@@ -105,7 +105,8 @@ def colour_name(blue: float, green: float, red: float) -> str:
         return "white" if value > 0.62 else "grey"
     if name == "orange" and value < 0.55:
         return "brown"
-    if name == "red" and saturation < 0.42 and value > 0.85:
+    # Pink paint leans to blue. A red that is washed out, or blurred with its stripes, does not.
+    if name == "red" and hue > 180 and saturation < 0.42 and value > 0.85:
         return "pink"
     return name
 

@@ -8,6 +8,7 @@ import numpy as np
 from overhand.models.scenes.camera import photograph
 from overhand.models.scenes.canvas import Canvas, Scene
 from overhand.models.scenes.paint import Rng, any_colour, hsv, log_uniform, pick, rotation
+from overhand.models.scenes.props import counter
 from overhand.models.scenes.sprites import CardSprite, Sprite
 from overhand.models.scenes.stock import Stock
 from overhand.models.scenes.surfaces import board, felt, table_top
@@ -131,6 +132,8 @@ def _lay_board(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None:
     """Tokens shoulder to shoulder, on squares of their own size or on cloth of their own colour."""
     squares, step = int(rng.integers(6, 11)), rng.uniform(0.2, 0.5)
     kinds = [pick(rng, stock.tokens) for _ in range(2)]
+    if rng.random() < 0.25:
+        kinds[1] = counter(rng)
     blue, green, red = kinds[0].pixels.level(2)[12, 4, :3].tolist()
     dark = hsv(rng.random(), rng.random(), rng.uniform(0.12, 0.35))
     ground = felt(rng, 256, 256, pick(rng, ((blue, green, red), any_colour(rng), (110, 175, 220), dark)))
@@ -155,15 +158,18 @@ def deal(rng: Rng, stock: Stock, side: int, card_height: float, softness: float 
     """A photographed square of table, `side` pixels wide, on which a card is about `card_height` tall."""
     view = _viewpoint(rng, side, card_height)
     shadow = rng.normal(0, card_height / 140, 2)
-    canvas = Canvas(table_top(rng, stock.surfaces, side), (shadow[0], shadow[1]), rng.uniform(0.1, 0.6))
+    choice = rng.random()
+    # On a sheet of paper, a token must be told from a pip by its own looks.
+    paper = hsv(rng.random(), rng.uniform(0, 0.1), rng.uniform(0.6, 0.95))
+    top = felt(rng, side, side, paper) if choice > 0.965 else table_top(rng, stock.surfaces, side)
+    canvas = Canvas(top, (shadow[0], shadow[1]), rng.uniform(0.1, 0.6))
     for _ in range(pick(rng, (0, 0, 0, 1, 1, 3))):
         _lay_clutter(rng, canvas, view, stock)
-    choice = rng.random()
-    if choice < 0.06:
+    if choice < 0.07:
         _lay_board(rng, canvas, view, stock)
-    elif choice < 0.93:
+    elif choice < 0.9:
         _lay_cards(rng, canvas, view, stock)
-    if rng.random() < (0.3 if choice < 0.93 else 0.6):
+    if rng.random() < (0.3 if choice < 0.9 else 0.7):
         _lay_tokens(rng, canvas, view, stock)
     if rng.random() < 0.06:
         _lay_clutter(rng, canvas, view, stock)

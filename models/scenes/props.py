@@ -31,10 +31,13 @@ from overhand.vision.geometry import Picture
 SIDE = 96
 MIDDLE = (47.5, 47.5)
 WHITE, BLACK = (236, 240, 242), (30, 28, 28)
+PAINTS = (0.96, 0.05, 0.12, 0.27, 0.36, 0.58, 0.75)  # the hues that game pieces come in
 
 
 def _token_colour(rng: Rng) -> Colour:
-    return pick(rng, (WHITE, BLACK, *(hsv(rng.random(), rng.uniform(0.3, 1), rng.uniform(0.4, 1)),) * 4))
+    faded = hsv(rng.random(), rng.uniform(0.3, 1), rng.uniform(0.4, 1))
+    painted = hsv(pick(rng, PAINTS) + rng.uniform(0, 0.04), rng.uniform(0.65, 1), rng.uniform(0.55, 1))
+    return pick(rng, (WHITE, BLACK, faded, faded, painted, painted, painted))
 
 
 def _disc(rx: float = 46, ry: float = 46) -> Picture:
@@ -104,7 +107,15 @@ def _cube(rng: Rng, colour: Colour) -> Sprite:
     fill(top, np.vstack([face[2:], face[:1:-1] + lean]), shade(colour, 1 - rng.random() ** 2 / 2))
     fill(top, face, colour)
     fill(mask, cv2.convexHull(np.vstack([face, face + lean]).astype(np.float32))[:, 0], 255)
-    return Sprite(top, mask)
+    # Wooden cubes are tumbled until their edges are round.
+    wear = rng.uniform(0.5, 5)
+    rounded = cv2.compare(cv2.GaussianBlur(mask, (0, 0), wear), np.full_like(mask, 127), cv2.CMP_GT)
+    return Sprite(cv2.GaussianBlur(top, (0, 0), wear), rounded)
+
+
+def counter(rng: Rng) -> Sprite:
+    """A plain black disc, which on a dark board is little more than an outline."""
+    return Sprite(sheet(SIDE, SIDE, shade(BLACK, rng.uniform(0.3, 1.4))), _disc())
 
 
 def token(rng: Rng) -> Sprite:

@@ -21,3 +21,9 @@ PAINTS = {
 def test_each_untaught_colour_has_its_name(name):
     red, green, blue = (part / 255 for part in bytes.fromhex(PAINTS[name]))
     assert colour_name(blue, green, red) == name
+
+
+@pytest.mark.parametrize(("paint", "name"), [("f8a098", "red"), ("ffc0cb", "pink"), ("c070b0", "purple")])
+def test_pale_colours(paint, name):
+    red, green, blue = (part / 255 for part in bytes.fromhex(paint))
+    assert colour_name(blue, green, red) == name
