@@ -10,9 +10,9 @@ FILES := $(shell find $(PACKAGES) -type f ! -name '*.pyc' | LC_ALL=C sort | cat 
 demo: $(VENV)/play-$(FILES)
 	$(BIN)/overhand demo
 
-# Without npm, the browser tests skip and say why.
+# Without npm, the browser tests skip and say why. Many tests wait on a clock, so three suit two cores.
 test: $(VENV)/dev-$(FILES) $(if $(shell command -v npm),node_modules)
-	$(BIN)/pytest
+	$(BIN)/pytest -n 3 --dist loadfile
 
 # These two need PyTorch.
 lint: $(VENV)/train-$(FILES) node_modules
@@ -29,7 +29,7 @@ test-install: $(VENV)/dev-$(FILES)
 	$(BIN)/pytest tests/slow/test_install.py
 
 benchmark: $(VENV)/train-$(FILES)
-	$(BIN)/python -m benchmarks.recognition
+	$(BIN)/python -m benchmarks.recognition $(PHOTOS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -7,7 +7,7 @@ import numpy as np
 
 from overhand.vision.crops import ASPECT, Pyramid
 from overhand.vision.geometry import Points, axes, card_height, cosine, length, on_card, shared_area
-from overhand.vision.joining import FIRM_OUTLINE, INDEX_PLACE, Group, agreement, join, lies_on
+from overhand.vision.joining import INDEX_PLACE, Group, agreement, join, lies_crosswise, lies_on
 from overhand.vision.labels import Shown
 from overhand.vision.proposals import Proposal, Proposals, distinct, same_stem
 from overhand.vision.reader import Reader, Witness
@@ -24,6 +24,9 @@ def assemble(reader: Reader, pyramid: Pyramid, proposals: Proposals, accept: flo
 
     wholes = distinct(believed(reader.cards(pyramid, proposals.cards)), _same_card)
     indices = believed(reader.indices(pyramid, proposals.indices))
+    wholes = [
+        _turned(reader, pyramid, whole) if lies_crosswise(whole, indices) else whole for whole in wholes
+    ]
     indices += reader.indices(pyramid, list(_unseen_corners(wholes, indices)))
     groups = join(wholes, distinct(believed(indices), _same_index))
     for group in groups:
@@ -32,6 +35,11 @@ def assemble(reader: Reader, pyramid: Pyramid, proposals: Proposals, accept: flo
     firm = [group for group in groups if _is_firm(group)]
     size = pyramid.level(0).shape[1::-1]
     return _unmask([group for group in groups if _is_firm(group) or _stands_alone(group, firm, groups, size)])
+
+
+def _turned(reader: Reader, pyramid: Pyramid, whole: Witness) -> Witness:
+    again = reader.cards(pyramid, [Proposal(whole.score, np.roll(whole.outline, 1, axis=0))])
+    return again[0] if again and again[0].belief > 0.9 else whole
 
 
 def _slanted(outline: Points) -> bool:
@@ -45,7 +53,7 @@ def _unmask(groups: Sequence[Group]) -> list[Group]:
     """Drop, or mark as suspect, what may be only a part of a better-seen card."""
     kept: list[Group] = []
     for group in sorted(groups, key=lambda g: -_strength(g) - (g.whole.joint_score if g.whole else 0)):
-        if group.indices and not (group.whole and group.whole.joint_score > FIRM_OUTLINE):
+        if group.indices and not group.firmly_outlined:
             near = [other for other in kept if other.indices and _is_near(group, other)]
             twins = [other for other in near if agreement(other.indices[0], group.indices[0]) > 0.3]
             hosts = [other for other in near if _shows_within(group, other)]
@@ -58,7 +66,7 @@ def _unmask(groups: Sequence[Group]) -> list[Group]:
 
 def _shows_within(group: Group, other: Group) -> bool:
     """Whether `group` lies on a card that is plainly on top, where no other card could show."""
-    on_top = other.whole is not None and other.whole.joint_score > FIRM_OUTLINE and len(other.indices) > 1
+    on_top = other.firmly_outlined and len(other.indices) > 1
     return on_top and all(lies_on(other.outline, index) for index in group.indices)
 
 
@@ -118,10 +126,19 @@ def _stands_alone(
         return True
     if group.whole is None or group.whole.joint_score < LONE_OUTLINE:
         return False
-    named = [other.outline for other in groups if other is not group and other.indices]
-    if any(shared_area(outline, other)[0] > (0.9 if group.is_back else 0.65) for other in named):
+    named = [other for other in groups if other is not group and other.indices]
+    if any(_outlines_again(group, other) for other in named):
         return False
-    return group.is_back or _should_show_an_index(outline, named, size)
+    return group.is_back or _should_show_an_index(outline, [other.outline for other in named], size)
+
+
+def _outlines_again(lone: Group, named: Group) -> bool:
+    """Whether an outline with no index is only a second try at a card that has one."""
+    covered, covering = shared_area(lone.outline, named.outline)
+    if lone.is_back:
+        return covered > 0.9
+    holds_its_index = all(lies_on(lone.outline, index) for index in named.indices)
+    return covered > 0.65 or covering > 0.85 or (holds_its_index and not named.firmly_outlined)
 
 
 def _should_show_an_index(outline: Points, others: Sequence[Points], size: tuple[int, ...]) -> bool:

@@ -7,7 +7,7 @@ Names only settle the cases that geometry leaves open, as among the corners of a
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 
@@ -21,6 +21,7 @@ SNUG, LOOSE = 0.5, 1.6
 INDEX_PLACE, INDEX_PLAY = np.array([0.78, 0.7]), np.array([0.1, 0.1])
 # In card heights: the centres of two cards side by side are further apart than this.
 SAME_CENTRE = 0.42
+SLANTED_CENTRE = 0.7  # the corners of one slanted card can disagree on its centre by this much
 FIRM_OUTLINE = 0.65
 
 
@@ -38,6 +39,10 @@ class Group:
             return self.whole.outline
         centre = np.mean([index.centre for index in self.indices], axis=0)
         return outline_of(centre, *axes(self.indices[0].outline))
+
+    @property
+    def firmly_outlined(self) -> bool:
+        return self.whole is not None and self.whole.joint_score > FIRM_OUTLINE
 
     @property
     def is_back(self) -> bool:
@@ -71,6 +76,17 @@ def _misfit(outline: Points, index: Witness) -> tuple[float, float]:
     return math.hypot(astray, turned), length(on_card(outline, index.centre)) / 0.9
 
 
+def lies_crosswise(whole: Witness, indices: Sequence[Witness]) -> bool:
+    """Whether its indices run along its short edges: from a low angle a card looks wider than it is long."""
+    near = [index for index in indices if np.abs(_place(whole.outline, index)).max() < 1.1]
+    along, across = (
+        sum(_misfit(np.roll(whole.outline, turn, axis=0), index)[0] < LOOSE for index in near)
+        for turn in (0, 1)
+    )
+    width, height = map(length, axes(whole.outline))
+    return across > along and (across > 1 or (width > 0.6 * height and not whole.clear))
+
+
 def agreement(a: Witness, b: Witness) -> float:
     return float(np.sqrt(a.names * b.names).sum())
 
@@ -84,16 +100,25 @@ def _different_corners(a: Witness, b: Witness) -> bool:
     (a_top, a_bottom), (b_top, b_bottom) = _stem(a), _stem(b)
     a_down, b_down, between = a_bottom - a_top, b_bottom - b_top, b_top - a_top
     sizes = length(a_down), length(b_down)
+    if cosine(a_down, b_down) < -0.7:
+        # From a low angle, the near end is much the larger.
+        return max(sizes) < 2.2 * min(sizes) and bool(between @ (a_down - b_down) > 0.6 * sum(sizes) ** 2)
     if max(sizes) > 1.7 * min(sizes):
         return False
-    if cosine(a_down, b_down) < -0.7:
-        return bool(between @ (a_down - b_down) > 1.2 * sum(sizes) ** 2 / 2)
     # At one end, each has its card's centre on the side where the other is.
     facing = all(
         cross(down, index.centre - top) * cross(down, towards) > 0
         for index, top, down, towards in ((a, a_top, a_down, between), (b, b_top, b_down, -between))
     )
     return facing and cosine(a_down, b_down) > 0.7 and length(between) > 0.5 * sum(sizes)
+
+
+def _abreast(a: Witness, b: Witness) -> bool:
+    """Whether two indices stand level, parallel and as far apart as those at one end of a card."""
+    a_down, b_down = (np.diff(_stem(index), axis=0)[0] for index in (a, b))
+    between = _stem(b)[0] - _stem(a)[0]
+    level = cosine(a_down, b_down) > 0.99 and abs(cosine(a_down + b_down, between)) < 0.15
+    return level and 0.4 < length(between) / max(a.height, b.height) < 0.66
 
 
 def _onto_wholes(wholes: Sequence[Witness], indices: Sequence[Witness]) -> list[Group]:
@@ -130,26 +155,45 @@ def _within(centres: Points, outline: Points, heights: float) -> list[int]:
     return [int(n) for n in np.flatnonzero(near)]
 
 
-def _could_be_one(a: Group, b: Group) -> bool:
+def _shows_both_ends(group: Group) -> bool:
+    return any(
+        cosine(*(np.diff(_stem(it), axis=0)[0] for it in pair)) < 0 for pair in combinations(group.indices, 2)
+    )
+
+
+def _could_be_one(a: Group, b: Group, apart: float) -> bool:
+    if not (a.indices and b.indices) or len(a.indices) + len(b.indices) > 4:
+        return False
+    if apart > SAME_CENTRE and a.firmly_outlined and b.firmly_outlined:
+        return False
     pairs = list(product(a.indices, b.indices))
-    alike = any(agreement(*pair) > 0.3 for pair in pairs)
-    return alike and all(_different_corners(*pair) for pair in pairs) and len(a.indices) + len(b.indices) <= 4
+    # Two cards cannot both show both their ends on one spot, however they read.
+    on_one_spot = apart < SAME_CENTRE / 2 and _shows_both_ends(a) and _shows_both_ends(b)
+    alike = on_one_spot or any(agreement(*pair) > 0.3 for pair in pairs)
+    # In a fan, the detector can take a right-hand corner for the left-hand one of a card that is not there.
+    fanned = not (a.firmly_outlined or b.firmly_outlined)
+    return alike and all(_different_corners(*pair) or (fanned and _abreast(*pair)) for pair in pairs)
 
 
 def _with_each_other(groups: Sequence[Group]) -> list[Group]:
     """Join the corners of cards that are too covered, curled or slanted for one good outline."""
     outlines = [group.outline for group in groups]
     centres = np.reshape([outline.mean(axis=0) for outline in outlines], (-1, 2))
-    near = {(min(i, j), max(i, j)) for i, o in enumerate(outlines) for j in _within(centres, o, SAME_CENTRE)}
+    near = {
+        (min(i, j), max(i, j)) for i, o in enumerate(outlines) for j in _within(centres, o, SLANTED_CENTRE)
+    }
     owner = list(groups)
-    for i, j in sorted(near, key=lambda pair: _centres_apart(outlines[pair[0]], outlines[pair[1]])):
+    for apart, i, j in sorted((_centres_apart(outlines[i], outlines[j]), i, j) for i, j in near):
         keep, other = owner[i], owner[j]
-        if keep is not other and _could_be_one(keep, other):
+        if keep is not other and _could_be_one(keep, other, apart):
             keep.indices += other.indices
-            keep.whole = keep.whole or other.whole
+            keep.whole = max(
+                filter(None, (keep.whole, other.whole)), key=lambda w: w.joint_score, default=None
+            )
             owner = [keep if group is other else group for group in owner]
     return list({id(group): group for group in owner}.values())
 
 
 def join(wholes: Sequence[Witness], indices: Sequence[Witness]) -> list[Group]:
-    return _with_each_other(_onto_wholes(wholes, indices))
+    # Corners that have been joined place their card better, so a second round finds more.
+    return _with_each_other(_with_each_other(_onto_wholes(wholes, indices)))

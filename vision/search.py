@@ -59,7 +59,8 @@ def _of_one_size(found: Proposals) -> Proposals:
 def _sizes(found: Proposals) -> list[tuple[float, float]]:
     """The card heights that the likely things call for, each with its play."""
     sizes = [(p.height, CARD_PLAY) for p in found.indices + found.cards if p.score > LIKELY]
-    tokens = [token.radius / TOKEN_RADIUS for token in found.tokens if token.score > LIKELY]
+    # Only the clearest: following the specks in a carpet would bring the search ever closer.
+    tokens = [token.radius / TOKEN_RADIUS for token in found.tokens[:5] if token.score > LIKELY]
     # A look that suits the cards suits any token that could lie beside them.
     if tokens and _usual_height(found) is None:
         sizes.append((median_high(tokens), TOKEN_PLAY))

@@ -29,8 +29,13 @@ HUES = (
 
 
 RADII = (0.05, 0.34)  # in card heights: from a small bead to a large chip
-SIZES_ON_ONE_TABLE = 3
+USUAL_RADII = (0.085, 0.27)
+ODD_SIZE = 0.2  # how much more score a token needs for each e-fold that its size is from the clearest ones
 FAINT = 0.45  # of the threshold
+
+
+def _heights(cards: Sequence[SeenCard]) -> list[float]:
+    return [card_height(np.array(card.outline)) for card in cards if card.sure]
 
 
 def token_sized(
@@ -38,8 +43,7 @@ def token_sized(
 ) -> list[TokenProposal]:
     """The proposals worth the reader's time."""
     hopeful = [token for token in proposals if token.score**0.5 > threshold * FAINT]
-    heights = [card_height(np.array(card.outline)) for card in cards if card.sure]
-    if not heights:
+    if not (heights := _heights(cards)):
         return hopeful
     return [token for token in hopeful if RADII[0] * min(heights) < token.radius < RADII[1] * max(heights)]
 
@@ -53,11 +57,9 @@ def seen_tokens(
     white = _white(pyramid, cards)
     scored = [(token.score, _seen(pyramid, token, white)) for token in distinct(ranked, _same_token)]
     usual = np.median([token.radius for score, token in scored[:5] if score > threshold])
-    plain = [
-        t
-        for score, t in scored
-        if score > threshold and max(t.radius / usual, usual / t.radius) < SIZES_ON_ONE_TABLE
-    ]
+    if heights := _heights(cards):
+        usual = np.clip(usual, *np.median(heights) * np.array(USUAL_RADII))
+    plain = [t for score, t in scored if score > threshold + ODD_SIZE * abs(math.log(t.radius / usual))]
     # Tokens come in sets, so a faint one counts when it is the image of a plain one.
     counted = [token for _, token in scored if any(_alike(token, other) for other in plain)]
     return tuple(sorted(counted, key=lambda token: token.centre[::-1]))

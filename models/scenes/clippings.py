@@ -122,7 +122,7 @@ def _as_proposed(rng: Rng, scene: Scene, pyramid: Pyramid, detector: Detector) -
             yield _card_cut(proposal.outline, card)
     stems = [token_stem(t.centre + np.array([[-t.radius], [t.radius]])) for t in found.tokens]
     phantoms = [stem for stem in stems if not _on_token(stem, scene)]
-    for stem in phantoms[:3]:
+    for stem in phantoms[:8]:
         yield _Cut(stem_view(stem))
 
 

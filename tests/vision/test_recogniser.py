@@ -111,3 +111,12 @@ def test_as_the_picture_blurs_readings_turn_unsure_not_wrong(recogniser, blur):
 def test_a_blank_picture_of_any_shape_holds_nothing(recogniser, shape, level):
     sighting = recogniser.recognise(np.full((*shape, 3), level, np.uint8))
     assert sighting.as_json() == {"cards": [], "face_down": 0, "tokens": []}
+
+
+@pytest.mark.parametrize("indices", [2, 4])
+def test_a_card_seen_wider_than_it_is_long_is_one_card(recogniser, indices):
+    table = DrawnTable(1200, 500, 300, indices=indices).card("2D", 200, 250).card("8C", 500, 250)
+    squashed = cv2.resize(
+        table.card("6H", 800, 250).picture, None, fx=1, fy=0.62, interpolation=cv2.INTER_AREA
+    )
+    assert names(recogniser.recognise(squashed)) == {"2D": 1, "8C": 1, "6H": 1}
