@@ -1,40 +1,43 @@
 """From proposals to physical cards: check each, join them, and weed out what is no card in play."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from statistics import median
 
 import numpy as np
 
 from overhand.vision.crops import ASPECT, Pyramid
-from overhand.vision.geometry import Points, axes, card_height, cosine, length, on_card, shared_area
-from overhand.vision.joining import INDEX_PLACE, Group, agreement, join, lies_crosswise, lies_on
+from overhand.vision.geometry import Points, axes, card_height, cosine, length, middle, on_card, shared_area
+from overhand.vision.joining import INDEX_PLACE, Group, agreement, indices_near, join, lies_crosswise, lies_on
 from overhand.vision.labels import Shown
-from overhand.vision.proposals import Proposal, Proposals, distinct, same_stem
+from overhand.vision.proposals import Proposal, Proposals, distinct, same_stem, within
 from overhand.vision.reader import Reader, Witness
 from overhand.vision.search import SIZES_ON_ONE_TABLE
 
 # The joint score of both networks that a card needs when it has only one witness.
 LONE_INDEX, LONE_OUTLINE = 0.35, 0.45
-_USUAL_STEM = INDEX_PLACE + np.array([[0.03, 0.21], [0.03, -0.19]])
+_USUAL_STEM = np.array([[0.03, 0.21], [0.03, -0.19]]) + INDEX_PLACE
 
 
 def assemble(reader: Reader, pyramid: Pyramid, proposals: Proposals, accept: float) -> list[Group]:
     def believed(witnesses: Sequence[Witness]) -> list[Witness]:
         return sorted((w for w in witnesses if w.belief > accept), key=lambda w: -w.belief - w.score / 2)
 
-    wholes = distinct(believed(reader.cards(pyramid, proposals.cards)), _same_card)
+    wholes = distinct(believed(reader.cards(pyramid, proposals.cards)), _surroundings, _same_card)
     indices = believed(reader.indices(pyramid, proposals.indices))
-    wholes = [
-        _turned(reader, pyramid, whole) if lies_crosswise(whole, indices) else whole for whole in wholes
-    ]
-    indices += reader.indices(pyramid, list(_unseen_corners(wholes, indices)))
-    groups = join(wholes, distinct(believed(indices), _same_index))
+    for n, near in enumerate(indices_near(wholes, indices)):
+        if lies_crosswise(wholes[n], [indices[i] for i in near]):
+            wholes[n] = _turned(reader, pyramid, wholes[n])
+    indices += reader.indices(pyramid, _unseen_corners(wholes, indices))
+    groups = join(wholes, distinct(believed(indices), _surroundings, _same_index))
     for group in groups:
         if group.whole and group.indices and _slanted(group.outline):
             group.indices = reader.straighten(pyramid, group.indices, group.outline)
-    firm = [group for group in groups if _is_firm(group)]
-    size = pyramid.level(0).shape[1::-1]
-    return _unmask([group for group in groups if _is_firm(group) or _stands_alone(group, firm, groups, size)])
+    firm = [card_height(group.outline) for group in groups if _is_firm(group)]
+    usual, size = median(firm) if firm else None, pyramid.level(0).shape[1::-1]
+    return _unmask(
+        [group for group in groups if _is_firm(group) or _stands_alone(group, usual, groups, size)]
+    )
 
 
 def _turned(reader: Reader, pyramid: Pyramid, whole: Witness) -> Witness:
@@ -82,6 +85,10 @@ def _is_near(group: Group, other: Group) -> bool:
     return length(group.indices[0].centre - other.indices[0].centre) < other.indices[0].height
 
 
+def _surroundings(witness: Witness) -> tuple[Points, float]:
+    return witness.place, 0.35 * witness.height
+
+
 def _same_card(a: Witness, b: Witness) -> bool:
     return length(a.centre - b.centre) < 0.25 * b.height and min(shared_area(a.outline, b.outline)) > 0.72
 
@@ -97,16 +104,18 @@ def _same_index(a: Witness, b: Witness) -> bool:
 
 def _usual_stems(outline: Points) -> list[Points]:
     """Where the two indices that every deck has are usually printed."""
-    return [outline.mean(axis=0) + side * _USUAL_STEM @ np.array(axes(outline)) for side in (-1, 1)]
+    return [middle(outline) + side * _USUAL_STEM @ np.array(axes(outline)) for side in (-1, 1)]
 
 
-def _unseen_corners(wholes: Sequence[Witness], indices: Sequence[Witness]) -> Iterator[Proposal]:
+def _unseen_corners(wholes: Sequence[Witness], indices: Sequence[Witness]) -> list[Proposal]:
     """Indices that the detector missed, on cards that it found."""
-    seen = np.reshape([index.stem.mean(axis=0) for index in indices if index.stem is not None], (-1, 2))
-    for whole in wholes:
-        for stem in _usual_stems(whole.outline) if whole.shown[Shown.FACE] > 0.5 else ():
-            if not (np.hypot(*(seen - stem.mean(axis=0)).T) < 0.07 * whole.height).any():
-                yield Proposal(0, whole.outline, stem)
+    faces = [whole for whole in wholes if whole.shown[Shown.FACE] > 0.5]
+    usual = [Proposal(0, face.outline, stem) for face in faces for stem in _usual_stems(face.outline)]
+    places = np.array([middle(np.asarray(it.stem)) for it in usual])
+    seen = within(
+        places, np.array([index.place for index in indices]), np.array([0.07 * it.height for it in usual])
+    )
+    return [proposal for proposal, near in zip(usual, seen, strict=True) if not near]
 
 
 def _is_firm(group: Group) -> bool:
@@ -116,11 +125,10 @@ def _is_firm(group: Group) -> bool:
 
 
 def _stands_alone(
-    group: Group, firm: Sequence[Group], groups: Sequence[Group], size: tuple[int, ...]
+    group: Group, usual_height: float | None, groups: Sequence[Group], size: tuple[int, ...]
 ) -> bool:
     outline = group.outline
-    usual = np.median([card_height(other.outline) for other in firm] or [card_height(outline)])
-    if not 1 / SIZES_ON_ONE_TABLE < card_height(outline) / usual < SIZES_ON_ONE_TABLE:
+    if usual_height and not 1 / SIZES_ON_ONE_TABLE < card_height(outline) / usual_height < SIZES_ON_ONE_TABLE:
         return False
     if _is_clear(group) or _strength(group) > LONE_INDEX:
         return True

@@ -1,9 +1,11 @@
 """Cut the upright crops that the reader looks at. Training cuts its crops with the same code."""
 
+import math
+
 import cv2
 import numpy as np
 
-from overhand.vision.geometry import Picture, Points, axes, length, perspective, project
+from overhand.vision.geometry import Picture, Points, axes, length, middle, perspective
 
 WIDTH, HEIGHT = 40, 56
 # Where an index's stem, and a whole card's outline, lie in a crop.
@@ -17,9 +19,16 @@ NUDGE = 4.0
 
 def stem_view(stem: Points) -> Points:
     """The matrix from crop pixels to the picture that shows this index upright."""
-    x, y = (stem[1] - stem[0]) / (STEM[1, 1] - STEM[0, 1])
-    turn = np.array([[y, x], [-x, y]])
-    return np.vstack([np.column_stack([turn, stem[0] - turn @ STEM[0]]), [0, 0, 1]])
+    (left, top), (_, bottom) = STEM.tolist()
+    (x, y), (end_x, end_y) = stem.tolist()
+    sine, cosine = (end_x - x) / (bottom - top), (end_y - y) / (bottom - top)
+    return np.array(
+        [
+            [cosine, sine, x - cosine * left - sine * top],
+            [-sine, cosine, y + sine * left - cosine * top],
+            [0, 0, 1],
+        ]
+    )
 
 
 def straightened(view: Points, outline: Points) -> Points:
@@ -35,9 +44,8 @@ def straightened(view: Points, outline: Points) -> Points:
 
 def token_stem(box: Points) -> Points:
     """A token is cropped as an upright index this long would be, which leaves some table round it."""
-    return np.asarray(
-        box.mean(axis=0) + np.array([[0, -1], [0, 1]]) * np.mean(box[1] - box[0]) / 2 * TOKEN_ROOM
-    )
+    reach = (box[1] - box[0]).sum() / 4 * TOKEN_ROOM
+    return np.asarray(middle(box) + np.array([[0, -reach], [0, reach]]))
 
 
 def outline_view(outline: Points) -> Points:
@@ -62,9 +70,12 @@ class Pyramid:
 
     def warp(self, view: Points, size: tuple[int, int], border: int) -> Picture:
         """Render `size` pixels, where `view` sends each of them to its place in the picture."""
-        here, right, below = project(view, np.array(size) / 2 + np.array([[0, 0], [1, 0], [0, 1]]))
-        shrink = (length(right - here) * length(below - here)) ** 0.5
-        halvings = int(np.log2(np.clip(shrink * 1.3, 1, 64)))
+        x, y = size[0] / 2, size[1] / 2
+        here, right, below = cv2.perspectiveTransform(np.array([[[x, y], [x + 1, y], [x, y + 1]]]), view)[
+            0
+        ].tolist()
+        shrink = (math.dist(right, here) * math.dist(below, here)) ** 0.5
+        halvings = int(math.log2(min(max(shrink * 1.3, 1), 64)))
         scale = 0.5**halvings
         to_level = np.array([[scale, 0, (scale - 1) / 2], [0, scale, (scale - 1) / 2], [0, 0, 1]])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP

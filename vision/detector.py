@@ -32,7 +32,7 @@ class Detector:
         source = pyramid.level(int(np.log2(max(1.2 / scale, 1))))
         scaled = cv2.resize(source, (width, height), interpolation=cv2.INTER_LINEAR)
         padded = cv2.copyMakeBorder(scaled, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_CONSTANT)
-        outputs = self._network(cv2.dnn.blobFromImage(padded, 1 / 255))[0]
+        outputs = self._network(cv2.cvtColor(padded, cv2.COLOR_BGR2BGRA)[None])[0]
         scores, enlarge = outputs[4 : 4 + len(Found)], full / (width, height)
 
         def likely(score: Points) -> tuple[list[float], Points, Points]:

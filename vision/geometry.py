@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 Picture: TypeAlias = NDArray[Any]  # height × width × BGR, 8 bits
 Points: TypeAlias = NDArray[Any]  # ... × (x, y), in pixels
+_HALF_AXES = np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]]) / 4
+_CORNERS = 4 * _HALF_AXES.T
 
 
 def length(vector: Points) -> float:
@@ -20,7 +22,14 @@ def length(vector: Points) -> float:
 
 
 def cross(a: Points, b: Points) -> float:
-    return float(a[0] * b[1] - a[1] * b[0])
+    (ax, ay), (bx, by) = a.tolist(), b.tolist()
+    return float(ax * by - ay * bx)
+
+
+def middle(points: Points) -> Points:
+    """Their mean, several times sooner than NumPy's."""
+    xs, ys = points.T.tolist()
+    return np.array([sum(xs) / len(xs), sum(ys) / len(ys)])
 
 
 def cosine(a: Points, b: Points) -> float:
@@ -29,8 +38,8 @@ def cosine(a: Points, b: Points) -> float:
 
 def axes(outline: Points) -> tuple[Points, Points]:
     """Half the card's width, pointing right, and half its height, pointing down."""
-    a, b, c, d = outline
-    return (b - a + c - d) / 4, (d - a + c - b) / 4
+    halves = _HALF_AXES @ outline
+    return halves[0], halves[1]
 
 
 def card_height(outline: Points) -> float:
@@ -41,14 +50,16 @@ def outline_of(centre: Points, across: Points, down: Points) -> Points:
     """The parallelogram with these half axes, whichever way `across` points."""
     if cross(across, down) < 0:
         across = -across
-    return np.asarray(centre + np.array([-across - down, across - down, across + down, down - across]))
+    return np.asarray(centre + _CORNERS @ np.array([across, down]))
 
 
 def on_card(outline: Points, points: Points) -> Points:
     """Picture points in the card's own frame, where its corners are (±1, ±1)."""
-    across, down = axes(outline)
-    frame = np.array([[down[1], -across[1]], [-down[0], across[0]]]) / (cross(across, down) or 1e-9)
-    return np.asarray((points - outline.mean(axis=0)) @ frame)
+    (ax, ay), (dx, dy) = (_HALF_AXES @ outline).tolist()
+    area = ax * dy - ay * dx or 1e-9
+    return np.asarray(
+        (points - middle(outline)) @ np.array([[dy / area, -ay / area], [-dx / area, ax / area]])
+    )
 
 
 def project(matrix: Points, points: Points) -> Points:

@@ -11,14 +11,25 @@ from itertools import combinations, product
 
 import numpy as np
 
-from overhand.vision.geometry import Points, axes, card_height, cosine, cross, length, on_card, outline_of
+from overhand.vision.geometry import (
+    Points,
+    axes,
+    card_height,
+    cosine,
+    cross,
+    length,
+    middle,
+    on_card,
+    outline_of,
+)
 from overhand.vision.labels import Shown
+from overhand.vision.proposals import within
 from overhand.vision.reader import Witness
 
 # Misfits: below the first, an index belongs to a card whatever it reads; above the second, never.
 SNUG, LOOSE = 0.5, 1.6
 # Where indices are printed, in the card's own frame: the usual place, and the play among makers.
-INDEX_PLACE, INDEX_PLAY = np.array([0.78, 0.7]), np.array([0.1, 0.1])
+INDEX_PLACE, INDEX_PLAY = (0.78, 0.7), 0.1
 # In card heights: the centres of two cards side by side are further apart than this.
 SAME_CENTRE = 0.42
 SLANTED_CENTRE = 0.7  # the corners of one slanted card can disagree on its centre by this much
@@ -37,7 +48,7 @@ class Group:
     def outline(self) -> Points:
         if self.whole is not None:
             return self.whole.outline
-        centre = np.mean([index.centre for index in self.indices], axis=0)
+        centre = middle(np.array([index.centre for index in self.indices]))
         return outline_of(centre, *axes(self.indices[0].outline))
 
     @property
@@ -54,9 +65,14 @@ def _stem(index: Witness) -> Points:
     return index.stem
 
 
+def _down(index: Witness) -> Points:
+    top, bottom = _stem(index)
+    return np.asarray(bottom - top)
+
+
 def _place(outline: Points, index: Witness) -> Points:
     """Where an index is in a card's own frame."""
-    return on_card(outline, _stem(index).mean(axis=0))
+    return on_card(outline, index.place)
 
 
 def _corner(outline: Points, index: Witness) -> list[bool]:
@@ -69,22 +85,34 @@ def lies_on(outline: Points, index: Witness) -> bool:
 
 def _misfit(outline: Points, index: Witness) -> tuple[float, float]:
     """How badly an index sits in a corner of this outline, and how far off its own idea of the centre is."""
-    place = _place(outline, index)
-    astray = length(np.maximum(np.abs(np.abs(place) - INDEX_PLACE) - INDEX_PLAY, 0) / (0.2, 0.18))
-    inwards = axes(outline)[1] * -np.sign(place[1])
-    turned = math.acos(min(max(cosine(_stem(index)[1] - _stem(index)[0], inwards), -1), 1)) / 0.45
-    return math.hypot(astray, turned), length(on_card(outline, index.centre)) / 0.9
-
-
-def lies_crosswise(whole: Witness, indices: Sequence[Witness]) -> bool:
-    """Whether its indices run along its short edges: from a low angle a card looks wider than it is long."""
-    near = [index for index in indices if np.abs(_place(whole.outline, index)).max() < 1.1]
-    along, across = (
-        sum(_misfit(np.roll(whole.outline, turn, axis=0), index)[0] < LOOSE for index in near)
-        for turn in (0, 1)
+    (x, y), centre = on_card(outline, np.array([index.place, index.centre])).tolist()
+    aside, along = (
+        max(abs(abs(at) - usual) - INDEX_PLAY, 0) for at, usual in zip((x, y), INDEX_PLACE, strict=True)
     )
-    width, height = map(length, axes(whole.outline))
-    return across > along and (across > 1 or (width > 0.6 * height and not whole.clear))
+    inwards = cosine(_down(index), axes(outline)[1]) * -math.copysign(1, y)
+    turned = math.acos(min(max(inwards, -1), 1)) / 0.45
+    return math.hypot(aside / 0.2, along / 0.18, turned), math.hypot(*centre) / 0.9
+
+
+def lies_crosswise(whole: Witness, near: Sequence[Witness]) -> bool:
+    """Whether its indices run along its short edges: from a low angle a card looks wider than it is long."""
+    across, down = axes(whole.outline)
+    if all(abs(cosine(_down(index), down)) > abs(cosine(_down(index), across)) for index in near):
+        return False
+    on_it = [index for index in near if np.abs(_place(whole.outline, index)).max() < 1.1]
+    fitting, turned = (
+        sum(_misfit(outline, index)[0] < LOOSE for index in on_it)
+        for outline in (whole.outline, np.roll(whole.outline, 1, axis=0))
+    )
+    return turned > fitting and (turned > 1 or (length(across) > 0.6 * length(down) and not whole.clear))
+
+
+def indices_near(wholes: Sequence[Witness], indices: Sequence[Witness]) -> list[list[int]]:
+    centres, heights = (
+        np.array([whole.centre for whole in wholes]),
+        np.array([whole.height for whole in wholes]),
+    )
+    return within(centres, np.array([index.place for index in indices]), 0.85 * heights)
 
 
 def agreement(a: Witness, b: Witness) -> float:
@@ -92,7 +120,7 @@ def agreement(a: Witness, b: Witness) -> float:
 
 
 def _centres_apart(a: Points, b: Points) -> float:
-    return length(a.mean(axis=0) - b.mean(axis=0)) / max(card_height(a), card_height(b))
+    return length(middle(a) - middle(b)) / max(card_height(a), card_height(b))
 
 
 def _different_corners(a: Witness, b: Witness) -> bool:
@@ -115,7 +143,7 @@ def _different_corners(a: Witness, b: Witness) -> bool:
 
 def _abreast(a: Witness, b: Witness) -> bool:
     """Whether two indices stand level, parallel and as far apart as those at one end of a card."""
-    a_down, b_down = (np.diff(_stem(index), axis=0)[0] for index in (a, b))
+    a_down, b_down = _down(a), _down(b)
     between = _stem(b)[0] - _stem(a)[0]
     level = cosine(a_down, b_down) > 0.99 and abs(cosine(a_down + b_down, between)) < 0.15
     return level and 0.4 < length(between) / max(a.height, b.height) < 0.66
@@ -123,12 +151,12 @@ def _abreast(a: Witness, b: Witness) -> bool:
 
 def _onto_wholes(wholes: Sequence[Witness], indices: Sequence[Witness]) -> list[Group]:
     groups = [Group(whole) for whole in wholes]
-    places = np.reshape([_stem(index).mean(axis=0) for index in indices], (-1, 2))
+    near = indices_near(wholes, indices)
     offers = [
         (misfit + elsewhere / 2 - agreement(whole, indices[i]), misfit, elsewhere, g, i)
         for g, whole in enumerate(wholes)
         if not groups[g].is_back
-        for i in _within(places, whole.outline, 1)
+        for i in near[g]
         for misfit, elsewhere in [_misfit(whole.outline, indices[i])]
         if misfit < LOOSE
     ]
@@ -150,15 +178,8 @@ def _onto_wholes(wholes: Sequence[Witness], indices: Sequence[Witness]) -> list[
     return groups + [Group(None, [index]) for index in free.values()]
 
 
-def _within(centres: Points, outline: Points, heights: float) -> list[int]:
-    near = np.linalg.norm(centres - outline.mean(axis=0), axis=1) < heights * card_height(outline)
-    return [int(n) for n in np.flatnonzero(near)]
-
-
 def _shows_both_ends(group: Group) -> bool:
-    return any(
-        cosine(*(np.diff(_stem(it), axis=0)[0] for it in pair)) < 0 for pair in combinations(group.indices, 2)
-    )
+    return any(cosine(_down(a), _down(b)) < 0 for a, b in combinations(group.indices, 2))
 
 
 def _could_be_one(a: Group, b: Group, apart: float) -> bool:
@@ -178,10 +199,12 @@ def _could_be_one(a: Group, b: Group, apart: float) -> bool:
 def _with_each_other(groups: Sequence[Group]) -> list[Group]:
     """Join the corners of cards that are too covered, curled or slanted for one good outline."""
     outlines = [group.outline for group in groups]
-    centres = np.reshape([outline.mean(axis=0) for outline in outlines], (-1, 2))
-    near = {
-        (min(i, j), max(i, j)) for i, o in enumerate(outlines) for j in _within(centres, o, SLANTED_CENTRE)
-    }
+    centres, heights = (
+        np.array([middle(it) for it in outlines]),
+        np.array([card_height(it) for it in outlines]),
+    )
+    reached = within(centres, centres, SLANTED_CENTRE * heights)
+    near = {(min(i, j), max(i, j)) for i, others in enumerate(reached) for j in others if i != j}
     owner = list(groups)
     for apart, i, j in sorted((_centres_apart(outlines[i], outlines[j]), i, j) for i, j in near):
         keep, other = owner[i], owner[j]

@@ -1,13 +1,13 @@
 """What the detector thinks may be there, before the reader has checked it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 
-from overhand.vision.geometry import Points, card_height, cosine, length
+from overhand.vision.geometry import Points, card_height, cosine, length, middle
 
 T = TypeVar("T")
 MOST_PROPOSALS = 600  # of each sort: two whole decks with four indices fit
@@ -60,22 +60,34 @@ def merged(looks: Sequence[Proposals]) -> Proposals:
     cards = sorted((p for look in looks for p in look.cards), key=lambda p: -p.score)
     tokens = sorted((p for look in looks for p in look.tokens), key=lambda p: -p.score)
     stems = np.reshape([np.asarray(p.stem) for p in indices], (-1, 4))
-    centres, heights = np.array([p.outline.mean(axis=0) for p in cards]), np.array([p.height for p in cards])
-    middles, radii = np.array([p.centre for p in tokens]), np.array([p.radius for p in tokens])
+    centres, heights = np.array([middle(p.outline) for p in cards]), np.array([p.height for p in cards])
+    places, radii = np.array([p.centre for p in tokens]), np.array([p.radius for p in tokens])
     return Proposals(
         [indices[n] for n in unrepeated(stems, np.hypot(*(stems[:, 2:] - stems[:, :2]).T) * STEM_REACH)],
         [cards[n] for n in unrepeated(centres, heights * CARD_REACH)],
-        [tokens[n] for n in unrepeated(middles, radii * TOKEN_REACH)],
+        [tokens[n] for n in unrepeated(places, radii * TOKEN_REACH)],
     )
 
 
-def distinct(candidates: Iterable[T], same: Callable[[T, T], bool]) -> list[T]:
-    """The first of each group of candidates that are the same thing."""
-    kept: list[T] = []
-    for candidate in candidates:
-        if not any(same(candidate, other) for other in kept):
-            kept.append(candidate)
-    return kept
+def within(places: Points, others: Points, reach: Points) -> list[list[int]]:
+    """For each place, the others that are within its reach. It spares comparing every pair in Python."""
+    near = (
+        np.square(places.reshape(-1, 1, 2) - others.reshape(1, -1, 2)).sum(axis=2) < reach.reshape(-1, 1) ** 2
+    )
+    return [row.nonzero()[0].tolist() for row in near]
+
+
+def distinct(
+    candidates: Sequence[T], place: Callable[[T], tuple[Points, float]], same: Callable[[T, T], bool]
+) -> list[T]:
+    """The first of each group that are one thing. `place` says where it is and how far a twin may be."""
+    places = [place(candidate) for candidate in candidates]
+    centres, reach = (np.array([it[part] for it in places]) for part in (0, 1))
+    kept: dict[int, T] = {}
+    for n, near in enumerate(within(centres, centres, reach)):
+        if not any(same(candidates[n], kept[other]) for other in near if other in kept):
+            kept[n] = candidates[n]
+    return list(kept.values())
 
 
 def same_stem(a: Points, b: Points) -> bool:

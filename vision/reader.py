@@ -1,6 +1,6 @@
 """Stage two: the reader checks, places and names each proposal, on the full-resolution picture."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -20,7 +20,7 @@ from overhand.vision.crops import (
     straightened,
     token_stem,
 )
-from overhand.vision.geometry import Points, card_height, length, project
+from overhand.vision.geometry import Points, card_height, length, middle, project
 from overhand.vision.labels import Shown
 from overhand.vision.proposals import Proposal, TokenProposal
 from overhand.vision.runtime import Network
@@ -44,13 +44,18 @@ class Witness:
 
     @cached_property
     def centre(self) -> Points:
-        return np.asarray(self.outline.mean(axis=0))
+        return middle(self.outline)
+
+    @cached_property
+    def place(self) -> Points:
+        """The middle of the index, or of the whole card."""
+        return self.centre if self.stem is None else middle(self.stem)
 
     @cached_property
     def height(self) -> float:
         return card_height(self.outline)
 
-    @property
+    @cached_property
     def clear(self) -> bool:
         """Whether the reader is certain of it, whatever the detector thought."""
         return self.belief > 0.995 and self.names.max() > 0.9
@@ -66,22 +71,25 @@ class Witness:
         return float(sum(self.shown[sort] for sort in sorts))
 
 
-def _softmax(logits: NDArray[Any]) -> NDArray[Any]:
-    odds = np.exp(logits.astype(float) - logits.max())
-    return np.asarray(odds / odds.sum())
+def _softmax(logits: NDArray[Any], part: slice) -> NDArray[Any]:
+    """One part of each row of logits, as probabilities."""
+    odds = np.exp(logits[:, part].astype(float) - logits[:, part].max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
-def _witness(score: float, outline: Points, stem: Points | None, logits: NDArray[Any]) -> Witness:
-    names = np.outer(_softmax(logits[labels.RANK]), _softmax(logits[labels.SUIT]))
-    return Witness(score, outline, stem, _softmax(logits[labels.SHOWN]), names)
+def _meanings(logits: NDArray[Any]) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
+    """For each row, a witness's `shown` and `names`."""
+    names = _softmax(logits, labels.RANK)[:, :, None] * _softmax(logits, labels.SUIT)[:, None]
+    return zip(_softmax(logits, labels.SHOWN), names, strict=True)
 
 
-def _is_clear(logits: NDArray[Any], nudge: slice) -> bool:
-    shown = _softmax(logits[labels.SHOWN])
-    named = shown.argmax() != Shown.INDEX or all(
-        _softmax(logits[part]).max() > CLEAR for part in (labels.RANK, labels.SUIT)
+def _clear(logits: NDArray[Any], nudge: slice) -> NDArray[Any]:
+    shown = _softmax(logits, labels.SHOWN)
+    surest = np.minimum(*(_softmax(logits, part).max(axis=1) for part in (labels.RANK, labels.SUIT)))
+    named = (shown.argmax(axis=1) != Shown.INDEX) | (surest > CLEAR)
+    return np.asarray(
+        (shown.max(axis=1) > CLEAR) & named & (np.abs(logits[:, nudge]).max(axis=1) < SMALL_NUDGE)
     )
-    return bool(shown.max() > CLEAR and named and np.abs(logits[nudge]).max() < SMALL_NUDGE)
 
 
 class Reader:
@@ -91,22 +99,23 @@ class Reader:
     def indices(self, pyramid: Pyramid, proposals: Sequence[Proposal]) -> list[Witness]:
         stems = [np.asarray(proposal.stem) for proposal in proposals]
         read = self._read_twice(pyramid, stems, stem_view, STEM, labels.STEM_NUDGE)
-        return [_witness(proposals[n].score, proposals[n].outline, stem, logits) for n, stem, logits in read]
+        return [
+            Witness(proposals[n].score, proposals[n].outline, stem, *meaning) for n, stem, meaning in read
+        ]
 
     def cards(self, pyramid: Pyramid, proposals: Sequence[Proposal]) -> list[Witness]:
         outlines = [proposal.outline for proposal in proposals]
         read = self._read_twice(pyramid, outlines, outline_view, OUTLINE, labels.OUTLINE_NUDGE)
-        return [_witness(proposals[n].score, outline, None, logits) for n, outline, logits in read]
+        return [Witness(proposals[n].score, outline, None, *meaning) for n, outline, meaning in read]
 
     def straighten(self, pyramid: Pyramid, indices: Sequence[Witness], outline: Points) -> list[Witness]:
         """Read a slanted card's indices again as if from above, and let both readings count."""
         views = [straightened(stem_view(np.asarray(index.stem)), outline) for index in indices]
-        outputs = self._network(np.stack([pyramid.crop(view) for view in views]))
         both = []
-        for index, logits in zip(indices, outputs, strict=True):
-            again = _witness(index.score, index.outline, index.stem, logits)
-            names = index.names**0.4 * again.names**0.7
-            both.append(replace(again, names=names / names.sum()) if again.belief > 0.8 else index)
+        for index, (shown, names) in zip(indices, _meanings(self._look(pyramid, views)), strict=True):
+            joint = index.names**0.4 * names**0.7
+            again = replace(index, shown=shown, names=joint / joint.sum())
+            both.append(again if again.belief > 0.8 else index)
         return both
 
     def tokens(self, pyramid: Pyramid, proposals: Sequence[TokenProposal]) -> list[TokenProposal]:
@@ -114,12 +123,18 @@ class Reader:
         stems = [token_stem(p.centre + np.array([[-p.radius], [p.radius]])) for p in proposals]
         return [
             TokenProposal(
-                float(proposals[n].score * _softmax(logits[labels.SHOWN])[Shown.TOKEN]) ** 0.5,
-                stem.mean(axis=0),
+                float(proposals[n].score * shown[Shown.TOKEN]) ** 0.5,
+                middle(stem),
                 length(stem[1] - stem[0]) / 2 / TOKEN_ROOM,
             )
-            for n, stem, logits in self._read_twice(pyramid, stems, stem_view, STEM, labels.STEM_NUDGE)
+            for n, stem, (shown, _) in self._read_twice(pyramid, stems, stem_view, STEM, labels.STEM_NUDGE)
         ]
+
+    def _look(self, pyramid: Pyramid, views: Sequence[Points]) -> NDArray[Any]:
+        batches = (views[first : first + BATCH] for first in range(0, len(views), BATCH))
+        return np.vstack(
+            [self._network(np.array([pyramid.crop(view) for view in it], np.float32)) for it in batches]
+        )
 
     def _read_twice(
         self,
@@ -128,26 +143,20 @@ class Reader:
         view_of: Callable[[Points], Points],
         upright: Points,
         nudge: slice,
-    ) -> list[tuple[int, Points, NDArray[Any]]]:
-        """Each survivor's number, place and logits. A doubtful reading corrects the crop for a second."""
+    ) -> list[tuple[int, Points, tuple[NDArray[Any], NDArray[Any]]]]:
+        """Each survivor's number, place and meaning. A doubtful reading corrects the crop for a second."""
 
-        def read(where: Sequence[Points]) -> tuple[list[Points], list[NDArray[Any]]]:
+        def read(where: Iterable[Points]) -> tuple[Points, NDArray[Any]]:
             views = [view_of(place) for place in where]
-            outputs: list[NDArray[Any]] = []
-            for first in range(0, len(views), BATCH):
-                outputs += list(
-                    self._network(np.stack([pyramid.crop(v) for v in views[first : first + BATCH]]))
-                )
-            nudged = [upright + output[nudge].reshape(-1, 2) * NUDGE for output in outputs]
-            return [project(view, place) for view, place in zip(views, nudged, strict=True)], outputs
+            logits = self._look(pyramid, views)
+            nudged = upright + logits[:, nudge].reshape(len(views), -1, 2) * NUDGE
+            return np.array([project(view, place) for view, place in zip(views, nudged, strict=True)]), logits
 
-        rough_places, rough = read(places)
-        readings = {
-            n: (rough_places[n], logits)
-            for n, logits in enumerate(rough)
-            if _softmax(logits[labels.SHOWN])[Shown.NOTHING] < HOPELESS
-        }
-        again = [n for n in readings if not _is_clear(rough[n], nudge)]
-        for n, place, logits in zip(again, *read([rough_places[n] for n in again]), strict=True):
-            readings[n] = place, 0.3 * rough[n] + 0.7 * logits
-        return [(n, *reading) for n, reading in readings.items()]
+        if not places:
+            return []
+        better, logits = read(places)
+        hopeful = _softmax(logits, labels.SHOWN)[:, Shown.NOTHING] < HOPELESS
+        if (again := hopeful & ~_clear(logits, nudge)).any():
+            better[again], second = read(better[again])
+            logits[again] = 0.3 * logits[again] + 0.7 * second
+        return [(n, better[n], meaning) for n, meaning in enumerate(_meanings(logits)) if hopeful[n]]

@@ -28,4 +28,4 @@ class Network:
         self._input = self._session.get_inputs()[0].name
 
     def __call__(self, batch: NDArray[Any]) -> NDArray[Any]:
-        return np.asarray(self._session.run(None, {self._input: batch.astype(np.float32, copy=False)})[0])
+        return np.asarray(self._session.run(None, {self._input: batch})[0])

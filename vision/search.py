@@ -14,9 +14,10 @@ LAST_RESORT = 1400
 LONGEST_SIDE, MOST_ENLARGED = 2880, 2.2
 MOST_LOOKS = 5
 LIKELY, CONVINCING = 0.4, 0.7  # scores from which a proposal steers the search, and does so at any size
+CLEAR_TOKEN = 0.6
 TOKEN_RADIUS = 0.14  # in card heights
 # How far a look may be from the best scale for a thing, as a logarithm.
-CARD_PLAY, TOKEN_PLAY = 0.4, 0.5
+CARD_PLAY, TOKEN_PLAY, TOKEN_PLAY_BY_CARDS = 0.4, 0.3, 0.7
 SIZES_ON_ONE_TABLE = 2.4
 
 
@@ -61,7 +62,9 @@ def _sizes(found: Proposals) -> list[tuple[float, float]]:
     sizes = [(p.height, CARD_PLAY) for p in found.indices + found.cards if p.score > LIKELY]
     # Only the clearest: following the specks in a carpet would bring the search ever closer.
     tokens = [token.radius / TOKEN_RADIUS for token in found.tokens[:5] if token.score > LIKELY]
-    # A look that suits the cards suits any token that could lie beside them.
     if tokens and _usual_height(found) is None:
         sizes.append((median_high(tokens), TOKEN_PLAY))
+    elif len(tokens) > 2 and found.tokens[2].score > CLEAR_TOKEN:
+        # A look that suits the cards suits most tokens that could lie beside them.
+        sizes.append((median_high(tokens), TOKEN_PLAY_BY_CARDS))
     return sizes

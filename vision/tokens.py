@@ -55,7 +55,8 @@ def seen_tokens(
     if not ranked or ranked[0].score < threshold:
         return ()
     white = _white(pyramid, cards)
-    scored = [(token.score, _seen(pyramid, token, white)) for token in distinct(ranked, _same_token)]
+    single = distinct(ranked, lambda token: (token.centre, 3 * token.radius), _same_token)
+    scored = [(token.score, _seen(pyramid, token, white)) for token in single]
     usual = np.median([token.radius for score, token in scored[:5] if score > threshold])
     if heights := _heights(cards):
         usual = np.clip(usual, *np.median(heights) * np.array(USUAL_RADII))

@@ -96,7 +96,7 @@ def _round_the_truth(rng: Rng, scene: Scene) -> Iterator[_Cut]:
                 yield _index_cut(_sloppy_stem(rng, index.stem), card, index)
         if card.visible > 0.35:
             yield _card_cut(_sloppy_outline(rng, np.roll(card.outline, pick(rng, (0, 2)), axis=0)), card)
-    for box in (pick(rng, scene.tokens) for _ in scene.tokens[:14]):
+    for box in (pick(rng, scene.tokens) for _ in scene.tokens[:8]):
         yield _token_cut(_sloppy_stem(rng, token_stem(box), turn=2), box)
 
 
@@ -109,7 +109,7 @@ def _as_proposed(rng: Rng, scene: Scene, pyramid: Pyramid, detector: Detector) -
         ]
         if near and min(near)[0] < 0.28:
             yield _index_cut(stem, *indices[min(near)[1]])
-        elif not near and not _on_token(stem, scene):
+        elif not near and _token_under(stem, scene) is None:
             yield _Cut(stem_view(stem))
     cards = [card for card in scene.cards if card.visible > 0.25]
     for proposal in found.cards[:12]:
@@ -121,9 +121,10 @@ def _as_proposed(rng: Rng, scene: Scene, pyramid: Pyramid, detector: Detector) -
         if max(fits) > 0.62 and abs(cosine(axes(proposal.outline)[1], axes(card.outline)[1])) > 0.85:
             yield _card_cut(proposal.outline, card)
     stems = [token_stem(t.centre + np.array([[-t.radius], [t.radius]])) for t in found.tokens]
-    phantoms = [stem for stem in stems if not _on_token(stem, scene)]
-    for stem in phantoms[:8]:
-        yield _Cut(stem_view(stem))
+    # Hits as well as phantoms, or the reader would learn that whatever is upright and centred is a phantom.
+    boxes = [(stem, _token_under(stem, scene)) for stem in stems]
+    yield from [_token_cut(stem, box) for stem, box in boxes if box is not None][:10]
+    yield from [_Cut(stem_view(stem)) for stem, box in boxes if box is None][:4]
 
 
 def _sloppy_stem(rng: Rng, stem: Points, turn: float = 0.13) -> Points:
@@ -157,7 +158,7 @@ def _decoys(rng: Rng, scene: Scene) -> Iterator[_Cut]:
         decoys.append(card.in_view[rng.integers(len(card.in_view))] + np.array([-half, half]))
     decoys.append(rng.uniform(0, len(scene.picture), 2) + np.array([[-1], [1]]) * rng.normal(0, 14, 2))
     for decoy in (_sloppy_stem(rng, decoy) for decoy in decoys):
-        if not any(_nearly(decoy, stem) for stem in stems) and not _on_token(decoy, scene):
+        if not any(_nearly(decoy, stem) for stem in stems) and _token_under(decoy, scene) is None:
             yield _Cut(stem_view(decoy))
     for outline in scene.clutter:
         if all(min(shared_area(outline, card.outline)) < 0.4 for card in scene.cards):
@@ -177,9 +178,9 @@ def _nearly(stem: Points, truth: Points) -> bool:
     return same_way and _apart(stem, truth) < 0.42 and _alike_in_size(stem, truth)
 
 
-def _on_token(stem: Points, scene: Scene) -> bool:
+def _token_under(stem: Points, scene: Scene) -> Points | None:
     if not scene.tokens:
-        return False
+        return None
     nearest = np.linalg.norm(np.mean(scene.tokens, axis=1) - stem.mean(axis=0), axis=1).argmin()
     truth = token_stem(scene.tokens[nearest])
-    return _apart(stem, truth) < 0.27 and _alike_in_size(stem, truth)
+    return scene.tokens[nearest] if _apart(stem, truth) < 0.27 and _alike_in_size(stem, truth) else None

@@ -1,6 +1,5 @@
 """The YOLO detector: built, scored and exported by ultralytics."""
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,8 +7,11 @@ from typing import Any
 
 import cv2
 import numpy as np
+import onnx
 import torch
 from numpy.typing import NDArray
+from onnx.helper import make_node, make_tensor_value_info
+from onnx.numpy_helper import from_array, to_array
 from torch import Tensor, nn
 from ultralytics.cfg import get_cfg
 from ultralytics.engine.exporter import Exporter
@@ -60,7 +62,7 @@ class Detector:
 
     @staticmethod
     def inputs(lessons: Sequence[Tile]) -> NDArray[Any]:
-        return cv2.dnn.blobFromImages([np.ascontiguousarray(lesson.picture) for lesson in lessons], 1 / 255)
+        return np.array([cv2.cvtColor(lesson.picture, cv2.COLOR_BGR2BGRA) for lesson in lessons])
 
     def losses(self, rng: Rng, lessons: Sequence[Tile]) -> dict[str, Tensor]:
         tiles = [lesson.turned(int(rng.integers(4))) for lesson in lessons]
@@ -75,7 +77,7 @@ class Detector:
             "bboxes": np.hstack([boxes.mean(axis=1), boxes[:, 1] - boxes[:, 0]]),
             "keypoints": points,
         }
-        pictures = torch.from_numpy(self.inputs(tiles))
+        pictures = torch.from_numpy(cv2.dnn.blobFromImages([it.picture.copy() for it in tiles], 1 / 255))
         predicted = self.network(pictures.to(self._device, memory_format=torch.channels_last))
         with torch.autocast(self._device.type, enabled=False):
             exact = {key: predicted[key].float() for key in ("boxes", "scores", "kpts")}
@@ -91,4 +93,20 @@ class Detector:
         with TemporaryDirectory() as folder:
             # The exporter writes beside the checkpoint that the model claims to come from.
             self.network.pt_path, self.network.task = str(Path(folder) / "detector.pt"), "pose"
-            shutil.move(Exporter(overrides=options)(model=self.network), target)
+            model = onnx.load(Exporter(overrides=options)(model=self.network))
+        _take_bgra_bytes(model.graph)
+        onnx.save(model, target)
+
+
+def _take_bgra_bytes(graph: onnx.GraphProto) -> None:
+    """ONNX Runtime's fast 8-bit convolution wants channels last and in fours. It saves a third of the time."""
+    planes = graph.input.pop().name
+    first = next(node for node in graph.node if planes in node.input)
+    kernel = next(tensor for tensor in graph.initializer if tensor.name == first.input[1])
+    kernel.CopyFrom(from_array(np.pad(to_array(kernel), ((0, 0), (0, 1), (0, 0), (0, 0))), kernel.name))
+    graph.input.append(make_tensor_value_info("pixels", onnx.TensorProto.UINT8, ["n", "height", "width", 4]))
+    graph.initializer.extend(
+        [from_array(np.array(1 / 255, np.float32), "unit"), from_array(np.array(0, np.uint8), "black")]
+    )
+    graph.node.insert(0, make_node("Transpose", ["pixels"], ["byte_planes"], perm=[0, 3, 1, 2]))
+    graph.node.insert(1, make_node("DequantizeLinear", ["byte_planes", "unit", "black"], [planes]))
