@@ -46,6 +46,7 @@ class Move:
     lines: tuple[str, ...]
     overruled: tuple[str, ...]
     checkpoint: Any = None
+    uses: tuple[str, ...] = ()
     receipt: tuple[Entry, ...] = ()
 
     @property
@@ -203,6 +204,7 @@ class Referee:
         require(decision.events, "That would change nothing.")
         events = tuple(event.as_json() for event in decision.events)
         self._commit(Record(id=command_id, actor=actor, events=events, overruled=decision.warnings))
+        self.moves[-1].uses = decision.uses
         self.moves[-1].receipt = self._table.use(decision.uses)
         if not command.simultaneous:
             self._epoch = self._length
@@ -213,7 +215,7 @@ class Referee:
         move = self.moves[-1]
         self._commit(Record(id=command_id, actor=actor, events=({"type": UNDONE, "number": move.number},)))
         self._epoch = self._length
-        self._table.restore(move.receipt)
+        self._table.restore(move.uses, move.receipt)
         self._table.release_if_changed()
         self._table.hold(self._view().holds)
         return tuple(f"Undone: {line}" for line in move.lines[:1])

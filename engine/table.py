@@ -225,8 +225,10 @@ class Table:
             self._release()
         return receipt
 
-    def restore(self, receipt: Sequence[Entry]) -> None:
-        """After an undo, bring back what was used up, even if it has been cleared away since."""
+    def restore(self, areas: Collection[str], receipt: Sequence[Entry]) -> None:
+        """After an undo, bring back what was used up in these areas, even if it has been cleared away."""
+        # Whatever was typed there since belongs to a moment that no longer follows.
+        self._entries = [entry for entry in self._entries if not (entry.typed and entry.area in areas)]
         if receipt:
             self._release()
         lying = {entry.id: entry for entry in self._entries}

@@ -238,6 +238,26 @@ def test_after_an_undo_the_reading_comes_back_and_waits_for_a_tap(referee, camer
     assert results(referee) == ["win"]
 
 
+@pytest.mark.parametrize("recorded_first", [True, False])
+def test_an_undo_drops_what_was_typed_for_the_next_scene(referee, recorded_first):
+    for area, faces in WIN.items():
+        referee.lay(area, faces)
+    if recorded_first:
+        tap(referee, "record")
+    tap(referee, "end_scene")
+    referee.lay("difficulty", "3s 4d 5h")
+    referee.undo()
+    faces = " ".join(piece.face for piece in pieces(referee, "difficulty"))
+    assert faces == ("" if recorded_first else WIN["difficulty"])
+
+
+def test_undoing_a_declaration_keeps_the_typed_cards(referee):
+    tap(referee, "declare_trump:h")
+    referee.lay("difficulty", "3s 4d 5h")
+    referee.undo()
+    assert len(pieces(referee, "difficulty")) == 3
+
+
 def test_new_cards_replace_an_undone_reading(referee, camera):
     camera.see(**WIN)
     camera.sweep()
