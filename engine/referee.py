@@ -16,7 +16,7 @@ from overhand.engine.laid import Kind, Laid, Origin
 from overhand.engine.model import Model, listed
 from overhand.engine.registry import find_game
 from overhand.engine.table import Entry, Table
-from overhand.engine.view import AreaView, Offer, View
+from overhand.engine.view import AreaView, NextRow, Offer, View
 
 STARTED: Final = "started"
 UNDONE: Final = "undone"
@@ -54,6 +54,18 @@ class Move:
         return _events(self.game, from_json(self.packed))
 
 
+@dataclass(frozen=True, slots=True)
+class _Outgoing:
+    """A reading whose row was taken away. Cards land one by one, so it is kept after they rescore it."""
+
+    # The length of the log then: any later command ends the wait.
+    length: int
+    row: NextRow
+    command: Mapping[str, object]
+    laid: Laid
+    reading: tuple[Entry, ...]
+
+
 def _events(game: Game[Any], events: Iterable[Mapping[str, object]]) -> tuple[Event[Any], ...]:
     return tuple(parse_message(game.events, event, "event") for event in events)
 
@@ -87,6 +99,7 @@ class Referee:
         self.moves: list[Move] = []
         self._state = self._opening = self.game.start(self.settings, self.seats)
         self._table = Table(resumed=resumed)
+        self._outgoing: _Outgoing | None = None
         self._write = write
         self._ids: set[str | None] = set()
         self._views: dict[Viewer, tuple[Any, Laid, View[Any]]] = {}
@@ -195,17 +208,23 @@ class Referee:
         raise StaleOfferError("The game has moved on since that was shown: look again.")
 
     def _carry_out(
-        self, given: Mapping[str, object], actor: Viewer, command_id: str | None, overrule: bool
+        self,
+        given: Mapping[str, object],
+        actor: Viewer = TABLE,
+        command_id: str | None = None,
+        overrule: bool = False,
+        earlier: _Outgoing | None = None,
     ) -> tuple[str, ...]:
         command = parse_message(self.game.commands, given, "command")
-        decision = self.game.decide(self.state, actor, command, self._table.laid)
+        decision = self.game.decide(self.state, actor, command, earlier.laid if earlier else self._table.laid)
         if decision.warnings and not overrule:
             raise OverrulableError(decision.warnings)
         require(decision.events, "That would change nothing.")
         events = tuple(event.as_json() for event in decision.events)
         self._commit(Record(id=command_id, actor=actor, events=events, overruled=decision.warnings))
         self.moves[-1].uses = decision.uses
-        self.moves[-1].receipt = self._table.use(decision.uses)
+        reading = earlier.reading if earlier else self._table.reading()
+        self.moves[-1].receipt = self._table.use(decision.uses, reading)
         if not command.simultaneous:
             self._epoch = self._length
         return self.moves[-1].lines
@@ -220,11 +239,27 @@ class Referee:
         self._table.hold(self._view().holds)
         return tuple(f"Undone: {line}" for line in move.lines[:1])
 
+    def _succeeded(self) -> _Outgoing | None:
+        """The reading whose next row now lies on the table, if there is one."""
+        if emptied := self._table.emptied:
+            view = self.view()
+            if view.next_row and view.next_row.area in emptied and view.when_cleared:
+                laid, reading = self._table.laid, self._table.reading()
+                self._outgoing = _Outgoing(self._length, view.next_row, view.when_cleared, laid, reading)
+            elif self._outgoing and self._outgoing.row.area in emptied:
+                self._outgoing = None
+        old = self._outgoing
+        if old is None or old.length != self._length:
+            return None
+        return old if self._table.replacements(old.row.area, old.reading) == old.row.cards else None
+
     def _follow(self) -> tuple[str, ...]:
         """After any change on the table: record a held reading that was cleared, and hold a complete one."""
         lines: tuple[str, ...] = ()
         if self._table.swept and (command := self.view().when_cleared):
-            lines = self._carry_out(command, TABLE, None, overrule=False)
+            lines = self._carry_out(command)
+        elif outgoing := self._succeeded():
+            lines = self._carry_out(outgoing.command, earlier=outgoing)
         self._table.release_if_changed()
         self._table.hold(self._view().holds)
         return lines
@@ -275,7 +310,7 @@ class Referee:
 
     def clear(self, *area_ids: str) -> tuple[str, ...]:
         """Set aside what lies in these areas without recording it."""
-        self._table.use([self._area(area_id).id for area_id in area_ids])
+        self._table.use([self._area(area_id).id for area_id in area_ids], self._table.reading())
         return self._follow()
 
 

@@ -188,6 +188,22 @@ class Table:
         in_view = all(self._statuses.get(area) == Status.STEADY for area in self._held_areas)
         return bool(held) and in_view and all(entry.gone for entry in held)
 
+    @property
+    def emptied(self) -> set[str]:
+        """The areas that all their held cards have been seen to leave."""
+        held = self._held()
+        return {entry.area for entry in held} - {entry.area for entry in held if not entry.gone}
+
+    def replacements(self, area: str, reading: Sequence[Entry]) -> int:
+        """How many new cards lie in the area: none if one of the reading's is back, or was corrected."""
+        old = {entry.id: entry for entry in reading}
+        if any(e.id in old and e.correction != old[e.id].correction for e in self._entries):
+            return 0
+        lying = [e for e in self._entries if e.area == area and e.live and not e.gone]
+        if any(entry.id in old and entry.is_seen_card for entry in lying):
+            return 0
+        return sum(entry.id not in old and entry.piece.kind == Kind.CARD for entry in lying)
+
     def needs_tap(self, areas: Collection[str]) -> bool:
         return any(entry.needs_tap and entry.live and entry.area in areas for entry in self._shown())
 
@@ -213,11 +229,15 @@ class Table:
         for entry in self._entries:
             entry.held, entry.area = False, entry.lies_in or entry.area
 
-    def use(self, areas: Collection[str]) -> tuple[Entry, ...]:
-        """Use up what lies in these areas. The receipt is for `restore`."""
-        entries = [entry for entry in self._shown() if entry.area in areas and entry.live]
-        receipt = tuple(replace(entry) for entry in entries)
-        for entry in entries:
+    def reading(self) -> tuple[Entry, ...]:
+        """A copy of all that counts now."""
+        return tuple(replace(entry) for entry in self._shown() if entry.live)
+
+    def use(self, areas: Collection[str], reading: Sequence[Entry]) -> tuple[Entry, ...]:
+        """Use up what the reading has in these areas. The receipt is for `restore`."""
+        receipt = tuple(entry for entry in reading if entry.area in areas)
+        ids = {entry.id for entry in receipt}
+        for entry in [entry for entry in self._entries if entry.id in ids]:
             entry.used = True
             if entry.typed:
                 self._entries.remove(entry)

@@ -73,6 +73,13 @@ class Cue(Model):
     shuffle: bool = False
 
 
+class NextRow(Model):
+    """So many new cards, in place of all that were held in one area, show that play has moved on."""
+
+    area: str
+    cards: int
+
+
 class View(Model, Generic[Board]):
     title: str
     step: str
@@ -88,6 +95,8 @@ class View(Model, Generic[Board]):
     holds: tuple[str, ...] = ()
     # The command that is submitted when the held areas are seen empty.
     when_cleared: dict[str, JsonValue] | None = None
+    # This submits it too, although the other held areas have not been cleared yet.
+    next_row: NextRow | None = None
     # The camera's picture would give a secret away.
     secret: bool = False
     over: bool = False

@@ -13,7 +13,7 @@ from overhand.engine.sex_magic.sheet import Sheet, Trait
 from overhand.engine.sex_magic.stages import Progress, Stage
 from overhand.engine.sex_magic.state import Recorded, Result, State, Step
 from overhand.engine.sex_magic.tray import DIFFICULTY, PLAYED, ROWS, Rows, order_areas, read_order, read_rows
-from overhand.engine.view import AreaView, Cue, Light, Tally, View, shown
+from overhand.engine.view import AreaView, Cue, Light, NextRow, Tally, View, shown
 
 _CONFIRM = "Tap the unsure card and say what it is."
 _COVERED = "Waiting for a clear view of the cards."
@@ -258,6 +258,7 @@ def _show_scene(state: State, laid: Laid) -> View[SexMagicBoard]:
         ),
     )
     outcome = rows.outcome if rows and not offers.is_closed(state) else None
+    escalated = state.playing(ties=state.play.ties + 1).size
     return View[SexMagicBoard](
         title=f"{state.stage.label} · Round {state.round} · Scene {state.scene_index + 1}",
         step=state.step,
@@ -269,6 +270,7 @@ def _show_scene(state: State, laid: Laid) -> View[SexMagicBoard]:
         offers=(*offers.in_scene(state, rows), *offers.corrections(state)),
         holds=ROWS if outcome else (),
         when_cleared={"type": Record.type} if outcome and outcome != Outcome.UNSURE else None,
+        next_row=NextRow(area=DIFFICULTY, cards=escalated.lay) if outcome == Outcome.TIE else None,
     )
 
 

@@ -10,6 +10,7 @@ from overhand.engine.referee import Referee, opening
 from tests.engine.tables import SHAPERS, Camera, deal, first_scene, offered, tap
 
 WIN = {"difficulty": "7S 9D 10C", "played": "8H 10S JD"}
+TIE = {"difficulty": "7S 9D 10C", "played": "8H 9C JD"}
 
 
 @pytest.fixture
@@ -125,6 +126,55 @@ def test_a_longer_row_after_a_tie_is_an_escalation_even_if_the_table_was_never_s
     camera.see(played="8C 8D 9C 9H")
     camera.sweep()
     assert results(referee) == ["tie", "win"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["2S 3D 4C 5H"],
+        ["", "2S 3D 4C 5H"],
+        ["2S", "2S 3D", "2S 3D 4C", "2S 3D 4C 5H"],
+        # Its first three cards tie as well.
+        ["", "2S 9H JC", "2S 9H JC 5H"],
+    ],
+)
+def test_a_longer_row_records_the_tie_while_its_played_cards_still_lie_there(referee, camera, rows):
+    camera.see(**TIE)
+    tied = referee.view().board.pairs
+    for row in rows:
+        assert results(referee) == []
+        camera.see(difficulty=row)
+    assert referee.moves[-1].events[0].verdict.pairs == tied
+    assert referee.view().tally.headline == "0 of 4"
+    camera.see(played="6H 10H KS KD")
+    camera.sweep()
+    assert results(referee) == ["tie", "win"]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [{"difficulty": "7S 9D 10C 5H"}],
+        [{"difficulty": ""}, {"difficulty": "7S 9D 10C"}, {"difficulty": "7S 9D 10C 5H"}],
+        [{"difficulty": ""}, {"difficulty": "2S 3D 4C"}],
+        [{"difficulty": "2S 3D 4C"}, {"difficulty": ""}, {"difficulty": "2H 3H 4H 5H"}],
+        [{"played": "8H 10S JD"}, {"difficulty": "2S 3D 4C 5H"}],
+    ],
+)
+def test_adding_to_a_tie_or_swapping_its_cards_only_rescores_it(referee, camera, changes):
+    camera.see(**TIE)
+    for change in changes:
+        camera.see(**change)
+    assert results(referee) == []
+    assert outcome(referee) != "tie"
+
+
+def test_a_tie_that_was_corrected_away_is_not_recorded_by_a_longer_row(referee, camera):
+    camera.see(**TIE)
+    camera.see(difficulty="2S")
+    referee.correct(pieces(referee, "played")[1].id, "10S")
+    camera.see(difficulty="2S 3D 4C 5H")
+    assert results(referee) == []
 
 
 def test_a_doubt_that_matters_is_never_recorded_until_it_is_settled(referee, camera):
