@@ -292,21 +292,37 @@ class Referee:
     def count_tokens(self, area_id: str, kind: str, change: int) -> tuple[str, ...]:
         """Correct the number of tokens of one kind in an area, by plus or minus `change`."""
         face = self._face(kind, Kind.TOKEN)
-        lying = [piece for piece in self._area(area_id).live(Kind.TOKEN) if piece.face == face]
-        require(-len(lying) <= change <= 99, f"The count of {face} tokens cannot change by {change}.")
-        self._table.type_in(area_id, [face] * change, Kind.TOKEN)
+        area = self._area(area_id)
+        lying = [piece for piece in area.live(Kind.TOKEN) if piece.face == face]
+        absent = max(area.declared - len(area.live(Kind.TOKEN)), 0)
+        allowed = -len(lying) - absent <= change <= 99
+        require(allowed, f"The count of {face} tokens cannot change by {change}.")
+        if change > 0:
+            self._table.type_in(area_id, [face] * (absent + change), Kind.TOKEN)
         lying.sort(key=lambda piece: (piece.origin != Origin.TYPED, piece.sure))
-        for piece in lying[: max(-change, 0)]:
-            self._table.dismiss(piece.id)
-        return self._follow()
+        lines: tuple[str, ...] = ()
+        for index in range(-change):
+            lines = self._one_fewer(area_id) or lines
+            if index >= absent:
+                self._table.dismiss(lying[index - absent].id)
+        return lines + self._follow()
+
+    def _one_fewer(self, area_id: str) -> tuple[str, ...]:
+        """Taking a token off the table does not lower a count that was declared: that takes a command."""
+        command = next((area.when_fewer for area in self._view().areas if area.id == area_id), None)
+        return self._carry_out(command) if command else ()
 
     def correct(self, piece_id: str, face: str | None) -> tuple[str, ...]:
         """Say what a piece really is; None is "not a card". It sticks until the piece leaves."""
+        entry = self._table.find(piece_id)
+        lines: tuple[str, ...] = ()
         if face is None:
+            if entry.live and entry.reading.kind == Kind.TOKEN:
+                lines = self._one_fewer(entry.area)
             self._table.dismiss(piece_id)
         else:
-            self._table.correct(piece_id, self._face(face, self._table.find(piece_id).reading.kind))
-        return self._follow()
+            self._table.correct(piece_id, self._face(face, entry.reading.kind))
+        return lines + self._follow()
 
     def clear(self, *area_ids: str) -> tuple[str, ...]:
         """Set aside what lies in these areas without recording it."""

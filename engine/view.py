@@ -23,6 +23,9 @@ class AreaView(Area):
     seat: int | None = None
     counts: Kind = Kind.CARD
     expects: int | None = None
+    # Tokens that count whether or not they lie there, and the command that takes one of those back.
+    declared: int = 0
+    when_fewer: dict[str, JsonValue] | None = None
 
 
 class Tally(Model):

@@ -137,11 +137,13 @@ class Commit(Command[State]):
         require(self.seat in (*action.active, *action.supporters), f"{who.name} has no part in this action.")
         before = action.pledge(self.seat)
         after = before.but(**{name: value for name, value in self if value is not None})
-        require(after.vajra <= who.vajra, f"{who.name} has only {who.vajra} Vajra.")
+        lowered = after.vajra < before.vajra
+        require(lowered or after.vajra <= who.vajra, f"{who.name} has only {who.vajra} Vajra.")
         if after.blind and not before.blind and who.hand:
             turn.warn("Only a player with no cards may add the top card of the deck.")
         if turn.state.step == Step.BOLSTER:
-            if self.seat in action.active and after.but(cards=None) != before.but(cards=None):
+            added = after.vajra > before.vajra or after.bonus > before.bonus or after.blind > before.blind
+            if self.seat in action.active and added:
                 turn.warn(_LATE)
             elif after.bonus > before.bonus and not turn.state.settings.support_magick:
                 turn.warn("At this table, supporters may not bolster with magick or artifacts.")

@@ -93,7 +93,7 @@ def _pledges(state: State, action: Action, reading: Reading) -> Iterator[Offer]:
         for who in map(state.at, group.seats):
             pledge, common = action.pledge(who.seat), {"seat": who.seat}
             closed = state.step == Step.BOLSTER and who.seat in action.active
-            if not who.aura.in_play or (closed and not reading.late and pledge.vajra <= who.vajra):
+            if not who.aura.in_play or (closed and not (reading.late or pledge.vajra)):
                 continue
             if group.unclaimed and (share := min(pledge.vajra + group.unclaimed, who.vajra)) > pledge.vajra:
                 label = f"{share} Vajra from {who.name}"

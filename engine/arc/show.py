@@ -17,7 +17,7 @@ from overhand.engine.arc.state import (
 )
 from overhand.engine.arc.turns import names
 from overhand.engine.game import Viewer
-from overhand.engine.laid import Laid
+from overhand.engine.laid import Area, Kind, Laid
 from overhand.engine.model import Model
 from overhand.engine.terms import Term, added_up, total
 from overhand.engine.view import AreaView, Cue, Light, Tally, View, shown
@@ -64,6 +64,16 @@ def _secret(state: State, reading: tray.Reading | None) -> Secret | None:
     )
 
 
+def _declared(state: State, action: Action, seats: tuple[int, ...], area: Area) -> dict[str, object]:
+    """The Vajra committed in an area. Minus takes it back from whoever committed last."""
+    pledges = [pledge for pledge in action.pledges if pledge.seat in seats and pledge.vajra]
+    declared = sum(pledge.vajra for pledge in pledges)
+    if not pledges or state.step not in cycle.OPEN:
+        return {}
+    fewer = {"type": cycle.Commit.type, "seat": pledges[-1].seat, "vajra": pledges[-1].vajra - 1}
+    return {"declared": declared, "when_fewer": fewer if len(area.live(Kind.TOKEN)) <= declared else None}
+
+
 def _areas(state: State, action: Action, laid: Laid) -> tuple[AreaView, ...]:
     rows = [(tray.SIDES[index], side.seats) for index, side in enumerate(action.sides)]
     rows += [(tray.SUPPORT, action.supporters)] if action.supporters else []
@@ -75,6 +85,7 @@ def _areas(state: State, action: Action, laid: Laid) -> tuple[AreaView, ...]:
             label=f"{area.capitalize()}: {names(state, seats)}",
             box=(left, index * height, 1 - left, height),
             seat=seats[0] if len(seats) == 1 else None,
+            **_declared(state, action, seats, laid[area]),
         )
         for index, (area, seats) in enumerate(rows)
     ]

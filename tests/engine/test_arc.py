@@ -50,6 +50,34 @@ def test_totals_follow_cards_and_counters_and_a_sweep_records_nothing():
     assert (game.view().tally.outcome, game.state.at(IVY).vajra) == ("normal", 6)
 
 
+@pytest.mark.parametrize("how", ["typed", "seen", "swept"])
+def test_minus_corrects_vajra_that_was_committed(how):
+    game = action()
+    camera = Camera(game)
+    game.count_tokens("active", "vajra", 2) if how == "typed" else camera.see(active="#blue #blue")
+    tap(game, "close_commitment")
+    if how == "swept":
+        camera.sweep()
+    if how == "seen":
+        game.correct(game.view().areas[0].pieces[0].id, None)
+    else:
+        game.count_tokens("active", "vajra", -1)
+    assert (game.view().tally.headline, game.view().board.late) == ("Total 1", ())
+    game.lay("storyteller", "5S")
+    tap(game, "reveal")
+    assert game.state.at(IVY).vajra == 7
+
+
+def test_plus_and_minus_go_on_from_what_was_declared():
+    game = action()
+    tap(game, "commit:1", vajra=2)
+    totals = []
+    for change in (1, -1, -2):
+        game.count_tokens("active", "vajra", change)
+        totals.append(game.view().tally.headline)
+    assert totals == ["Total 3", "Total 2", "Total 0"]
+
+
 def test_counters_in_a_shared_area_must_be_claimed():
     game = action()
     tap(game, "close_commitment")

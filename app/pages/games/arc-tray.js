@@ -85,7 +85,6 @@ function Effort({ board, action, area }) {
     return !isLate(piece) && !refused && side.accepted.some((type) => type === meaning(board, piece.face)?.type);
   };
   const tokens = liveTokens(area);
-  const declared = action.pledges.reduce((sum, it) => sum + (seats.includes(it.seat) ? it.vajra : 0), 0);
   const late = tokens.filter(isLate).length;
   const note = (/** @type {Piece} */ piece) => html`<${Worth} board=${board} piece=${piece} doubled=${doubles(piece)} />`;
   const cards = liveCards(area).length;
@@ -93,7 +92,7 @@ function Effort({ board, action, area }) {
     <header>
       <h2 class="caption">${area.id}</h2>
       <bdi class="who">${seats.length === 1 && namesOf(board, seats)}</bdi>
-      ${late > 0 ? html`<span class="tag loss">${late} late</span>` : declared > tokens.length && html`<span class="tag">${declared} declared</span>`}
+      ${late > 0 ? html`<span class="tag loss">${late} late</span>` : area.declared > tokens.length && html`<span class="tag">${area.declared} declared</span>`}
       <${Counter} area=${area} kind="vajra" tokens=${tokens} />
       ${inReach(area) && html`<button class="quiet add-card" aria-label="Add a card to ${area.label}" onClick=${() => layInto(area)}><span><${Icon} name="plus" /></span></button>`}
     </header>

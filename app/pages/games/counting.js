@@ -25,18 +25,21 @@ export const liveTokens = (area) => area.pieces.filter((piece) => piece.kind ===
 /** The `tokens` that count as this kind, whatever their colour. @param {{area: Area, kind: string, tokens: readonly Piece[]}} props */
 export function Counter({ area, kind, tokens }) {
   const least = tokens.find((piece) => piece.origin === "typed") ?? tokens.find((piece) => !piece.sure) ?? tokens.at(-1);
+  const count = Math.max(tokens.length, area.declared);
+  const change = (/** @type {boolean} */ more) =>
+    act(more || !least ? { do: "count", area: area.id, kind, change: more ? 1 : -1 } : { do: "correct", piece: least.id, face: null });
   const button = (/** @type {boolean} */ more) =>
     inReach(area) &&
     html`<button
       class="quiet"
       aria-label="One ${kind} ${more ? "more" : "fewer"} in ${area.label}"
-      disabled=${!more && !least}
-      onClick=${() => act(more ? { do: "count", area: area.id, kind, change: 1 } : { do: "correct", piece: least?.id ?? "", face: null })}
+      disabled=${!more && !count}
+      onClick=${() => change(more)}
     >
       <${Icon} name=${more ? "plus" : "minus"} />
     </button>`;
-  return html`<div class=${classes("counter", `kind-${kind}`, !tokens.length && "none")} role="group" aria-label=${counted(tokens.length, `${kind} token`)}>
-    ${button(false)}<span><b key=${tokens.length}>${tokens.length}</b>${titled(kind)}</span>${button(true)}
+  return html`<div class=${classes("counter", `kind-${kind}`, !count && "none")} role="group" aria-label=${counted(count, `${kind} token`)}>
+    ${button(false)}<span><b key=${count}>${count}</b>${titled(kind)}</span>${button(true)}
   </div>`;
 }
 

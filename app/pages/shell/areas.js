@@ -83,7 +83,8 @@ export function TokenCounts({ area }) {
   return html`<div class="tokens">
     ${listed.map((kind) => {
       const lying = tokens.filter((piece) => (piece.face ?? "unread") === kind);
-      const [count, known] = [lying.length, kinds.includes(kind)];
+      const known = kinds.includes(kind);
+      const count = lying.length + (known ? Math.max(area.declared - tokens.length, 0) : 0);
       const button = (/** @type {-1 | 1} */ change) =>
         inReach(area) &&
         html`<button
