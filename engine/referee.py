@@ -13,7 +13,7 @@ from overhand.engine.cards import quoted
 from overhand.engine.errors import BadInputError, OverrulableError, StaleOfferError
 from overhand.engine.game import TABLE, Command, Event, Game, Viewer, parse, parse_message, require
 from overhand.engine.laid import Kind, Laid, Origin
-from overhand.engine.model import Model, listed
+from overhand.engine.model import Model, counted, listed
 from overhand.engine.registry import find_game
 from overhand.engine.table import Entry, Table
 from overhand.engine.view import AreaView, NextRow, Offer, View
@@ -282,11 +282,21 @@ class Referee:
             raise BadInputError(f"{quoted(text)} is not a kind of token: {kinds}.")
         return name
 
-    def lay(self, area_id: str, faces: str | Sequence[str]) -> tuple[str, ...]:
-        """Type cards into an area: `lay("played", "8H 10S JD")`."""
-        require(self._area(area_id).counts == Kind.CARD, "That area is for tokens.")
+    def lay(self, area_id: str, faces: str | Sequence[str], following: Sequence[str] = ()) -> tuple[str, ...]:
+        """Type cards into an area: `lay("played", "8H 10S JD")`. Once it is full, fill the `following`."""
+        areas = [self._area(name) for name in dict.fromkeys([area_id, *following])]
+        require(all(area.counts == Kind.CARD for area in areas), "That area is for tokens.")
         names = self.game.split_faces(faces) if isinstance(faces, str) else faces
-        self._table.type_in(area_id, [self._face(name, Kind.CARD) for name in names])
+        cards = [self._face(name, Kind.CARD) for name in names]
+        gaps = [area.id for area in areas for _ in range(area.lacking)]
+        if set(gaps) <= {area_id}:
+            self._table.type_in(area_id, cards)
+        else:
+            require(
+                len(cards) <= len(gaps), f"There is room for {counted(len(gaps), 'card')}, not {len(cards)}."
+            )
+            for gap, card in zip(gaps, cards, strict=False):
+                self._table.type_in(gap, [card])
         return self._follow()
 
     def count_tokens(self, area_id: str, kind: str, change: int) -> tuple[str, ...]:

@@ -27,6 +27,10 @@ class AreaView(Area):
     declared: int = 0
     when_fewer: dict[str, JsonValue] | None = None
 
+    @property
+    def lacking(self) -> int:
+        return max((self.expects or 0) - len(self.cards) - len(self.live(Kind.BACK)), 0)
+
 
 class Tally(Model):
     """The live score. It has an outcome once the areas are complete and steady."""

@@ -48,10 +48,13 @@ class Lay(Model):
     area: Short
     # One face, or several as typed.
     faces: tuple[Short] | Annotated[str, Field(max_length=500)]
+    # Where the cards go on to once the area has all that it expects.
+    following: tuple[Short, ...] = Field(default=(), max_length=50)
 
     def carry_out(self, referee: Referee, actor: Viewer, action_id: str) -> tuple[str, ...]:
-        _check_reach(referee, actor, self.area)
-        return referee.lay(self.area, self.faces)
+        for area in (self.area, *self.following):
+            _check_reach(referee, actor, area)
+        return referee.lay(self.area, self.faces, self.following)
 
 
 class Correct(Model):

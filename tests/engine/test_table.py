@@ -237,6 +237,17 @@ def test_a_tie_break_counts_after_the_dealt_card_wherever_it_lies():
     assert camera.sweep()[0] == "The spotlight order is Cy, Bo and Ana."
 
 
+def test_typed_order_cards_go_on_from_gap_to_gap():
+    referee = Referee.start("sex-magic", SHAPERS)
+    spots = [area.id for area in referee.view().areas]
+    referee.lay("left-1", "8S")
+    with pytest.raises(RefusedError, match="room for 5 cards, not 6"):
+        referee.lay("left-0", "KS 9H 10H 8D 3H 2C", spots)
+    referee.lay("left-0", "KS 9H 10H 8D 3H", spots)
+    faces = [" ".join(piece.face for piece in area.pieces) for area in referee.view().areas]
+    assert faces == ["KS", "9H", "8S", "10H", "8D", "3H"]
+
+
 def test_a_correction_sticks_until_the_card_leaves(referee, camera):
     camera.see(difficulty="7S 6D")
     referee.correct(pieces(referee, "difficulty")[1].id, "9♦")

@@ -65,7 +65,8 @@ function Laying({ ids }) {
   const area = wanted ? chain.find(lacking) : chain[0];
   if (!area) return html`<${Gone} />`;
   const lay = async (/** @type {Api["Lay"]["faces"]} */ faces) => {
-    if ((await act({ do: "lay", area: area.id, faces })).problem) return;
+    const following = wanted ? chain.map((it) => it.id) : [];
+    if ((await act({ do: "lay", area: area.id, faces, following })).problem) return;
     setTyped("");
     if (!wanted && area.expects !== null) closeDialog();
   };
