@@ -92,8 +92,10 @@ def pair_up(spotlights: Sequence[int], challengers: Sequence[int]) -> tuple[Scen
     return tuple(Scene(spotlight=a, challenger=b) for a, b in zip(spotlights, chosen, strict=True))
 
 
-def who_must_draw(names: Sequence[str], order: Order) -> str:
-    sides = [(order.left.must_draw, "Spotlight (left)"), (order.right.must_draw, "Challenger (right)")]
+def who_must_draw(
+    names: Sequence[str], order: Order, cards: tuple[str, str] = ("Spotlight (left)", "Challenger (right)")
+) -> str:
+    sides = zip((order.left.must_draw, order.right.must_draw), cards, strict=True)
     return " ".join(
         f"{listed(names[seat] for seat in seats)} must draw again to break a tie on the {side} card."
         for seats, side in sides

@@ -20,7 +20,7 @@ from overhand.engine.sex_magic.resolution import (
 from overhand.engine.sex_magic.sheet import Ability, Trait
 from overhand.engine.sex_magic.stages import Stage
 from overhand.engine.sex_magic.state import State, Step
-from overhand.engine.sex_magic.tray import ROWS, order_areas, read_order, read_rows
+from overhand.engine.sex_magic.tray import ORDER_CARDS, ROWS, order_areas, read_order, read_rows
 
 IN_SCENE = (*CONTESTED, Step.TARGET, Step.EPILOGUE)
 
@@ -54,7 +54,7 @@ class StartRound(Command[State]):
         require(all(cards.piles), "Everyone needs two order cards.")
         if order is None:
             raise RefusedError("An unsure card could change the order: confirm it.")
-        require(order.scenes, who_must_draw([sheet.name for sheet in state.sheets], order))
+        require(order.scenes, who_must_draw([sheet.name for sheet in state.sheets], order, ORDER_CARDS))
         if not cards.settled:
             turn.warn("Something is over the cards, so they may have changed.")
         turn.use(*order_areas(state))

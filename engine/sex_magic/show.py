@@ -2,7 +2,7 @@
 
 from overhand.engine.cards import Suit
 from overhand.engine.game import offer
-from overhand.engine.laid import Laid
+from overhand.engine.laid import Laid, Origin, Status
 from overhand.engine.model import Model, counted, listed
 from overhand.engine.sex_magic import offers
 from overhand.engine.sex_magic.contest import Outcome, Pair
@@ -12,7 +12,16 @@ from overhand.engine.sex_magic.scenes import StartRound
 from overhand.engine.sex_magic.sheet import Sheet, Trait
 from overhand.engine.sex_magic.stages import Progress, Stage
 from overhand.engine.sex_magic.state import Recorded, Result, State, Step
-from overhand.engine.sex_magic.tray import DIFFICULTY, PLAYED, ROWS, Rows, order_areas, read_order, read_rows
+from overhand.engine.sex_magic.tray import (
+    DIFFICULTY,
+    ORDER_CARDS,
+    PLAYED,
+    ROWS,
+    Rows,
+    order_areas,
+    read_order,
+    read_rows,
+)
 from overhand.engine.view import AreaView, Cue, Light, NextRow, Tally, View, shown
 
 _CONFIRM = "Tap the unsure card and say what it is."
@@ -80,6 +89,13 @@ def _board(state: State) -> SexMagicBoard:
     )
 
 
+def _how_to_record(laid: Laid, areas: tuple[str, ...]) -> str:
+    """Only cards that the camera is watching can be seen to leave."""
+    seen = any(piece.origin != Origin.TYPED for area in areas for piece in laid[area].cards)
+    lost = any(laid[area].status == Status.LOST for area in areas)
+    return "Clear the cards away, or tap," if seen and not lost else "Tap"
+
+
 def _order_areas(state: State, laid: Laid, must_draw: set[str]) -> tuple[AreaView, ...]:
     width = 1 / len(state.sheets)
     areas = []
@@ -89,7 +105,7 @@ def _order_areas(state: State, laid: Laid, must_draw: set[str]) -> tuple[AreaVie
             shown(
                 laid[area],
                 id=area,
-                label=f"{state.sheets[seat].name}: {('Spotlight', 'Challenger')[side]} card",
+                label=f"{state.sheets[seat].name}: {ORDER_CARDS[side]} card",
                 box=(seat * width, side / 2, width, 0.5),
                 seat=seat,
                 expects=max(len(laid[area].cards) + (area in must_draw), 1),
@@ -114,11 +130,11 @@ def _show_order(state: State, laid: Laid) -> View[SexMagicBoard]:
         prompt = _CONFIRM
         tally = tally.but(headline="Unsure", outcome="unsure", to_confirm=cards.doubtful)
     elif not scenes:
-        prompt, tally = who_must_draw(names, order), tally.but(headline="Tie-break")
+        prompt, tally = who_must_draw(names, order, ORDER_CARDS), tally.but(headline="Tie-break")
         must_draw = {f"left-{seat}" for seat in order.left.must_draw}
         must_draw |= {f"right-{seat}" for seat in order.right.must_draw}
     else:
-        prompt = "Clear the cards away, or tap, to start the round."
+        prompt = f"{_how_to_record(laid, order_areas(state))} to start the round."
         reasons = tuple(f"{names[s.spotlight]}, challenged by {names[s.challenger]}" for s in scenes)
         tally = Tally(headline=f"{names[scenes[0].spotlight]} goes first", outcome="ordered", reasons=reasons)
     areas = _order_areas(state, laid, must_draw)
@@ -171,7 +187,7 @@ def _draw_line(state: State) -> str:
     )
 
 
-def _rows_prompt(state: State, rows: Rows) -> str:
+def _rows_prompt(state: State, rows: Rows, laid: Laid) -> str:
     spotlight, challenger = state.spotlight.name, state.challenger.name
     if offers.is_closed(state):
         return f"{challenger} has the last word. Clean up, and {spotlight} ends the scene."
@@ -184,7 +200,7 @@ def _rows_prompt(state: State, rows: Rows) -> str:
     if rows.played == rows.expected:
         if rows.outcome is None:
             return _COVERED
-        return _CONFIRM if rows.in_doubt else f"Clear the cards away, or tap, to record the {rows.outcome}."
+        return _CONFIRM if rows.in_doubt else f"{_how_to_record(laid, ROWS)} to record the {rows.outcome}."
     if rows.played:
         return f"{spotlight} plays {counted(rows.expected - rows.played, 'more card')}."
     if state.step == Step.DEVELOPMENT:
@@ -230,7 +246,7 @@ def _show_scene(state: State, laid: Laid) -> View[SexMagicBoard]:
     rows = read_rows(state, laid) if state.step in CONTESTED else None
     name, board = state.spotlight.name, _board(state)
     if rows:
-        prompt = _rows_prompt(state, rows)
+        prompt = _rows_prompt(state, rows, laid)
         board = board.but(pairs=rows.verdict.pairs if rows.verdict and rows.played else ())
     elif state.step == Step.TARGET:
         prompt = f"{name} succeeds, and may name one thing to develop."

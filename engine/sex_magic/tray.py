@@ -14,6 +14,8 @@ from overhand.engine.sex_magic.state import State, Step
 DIFFICULTY = "difficulty"
 PLAYED = "played"
 ROWS = (DIFFICULTY, PLAYED)
+# In the tray one lies above the other, so they go by name alone.
+ORDER_CARDS = ("Spotlight", "Challenger")
 
 
 def order_areas(state: State) -> tuple[str, ...]:

@@ -44,6 +44,7 @@ def test_the_tally_follows_the_cards_as_they_land(referee, camera):
     assert "record:short" in offered(referee)
     camera.see(**WIN)
     assert outcome(referee) == "win"
+    assert referee.view().prompt == "Clear the cards away, or tap, to record the win."
     assert referee.view().tally.reasons[1] == "No trump."
     assert referee.view().cue.seats == ("win", "challenger", "idle")
     assert results(referee) == []
@@ -231,7 +232,7 @@ def test_a_tie_break_counts_after_the_dealt_card_wherever_it_lies():
     referee = Referee.start("sex-magic", SHAPERS)
     camera = Camera(referee)
     camera.see(left_0="8D", left_1="8S", left_2="9S", right_0="9H", right_1="10H", right_2="3H")
-    assert referee.view().prompt.startswith("Ana and Bo must draw again")
+    assert referee.view().prompt == "Ana and Bo must draw again to break a tie on the Spotlight card."
     assert referee.view().cue.seats == ("waiting", "waiting", "idle")
     camera.see(left_0="KC 8D", left_1="8S JC")
     assert camera.sweep()[0] == "The spotlight order is Cy, Bo and Ana."
@@ -276,6 +277,7 @@ def test_typed_cards_wait_for_a_tap(referee, camera):
     referee.lay("difficulty", WIN["difficulty"])
     referee.lay("played", WIN["played"])
     camera.sweep()
+    assert referee.view().prompt == "Tap to record the win."
     assert (outcome(referee), results(referee)) == ("win", [])
 
 

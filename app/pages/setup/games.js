@@ -47,10 +47,13 @@ function NewGame({ about, before }) {
   return html`<form class="panel new-game" ref=${form} onSubmit=${start}>
     <h3>Who is playing?</h3>
     ${seats.map((seat, index) => {
-      const role = index === 0 && about.lead ? about.lead : `Player ${index + (about.lead ? 0 : 1)}`;
+      const leads = index === 0 && about.lead;
+      const role = leads || `Player ${index + (about.lead ? 0 : 1)}`;
+      // Whoever runs the game has a name, and nothing else that a player brings.
+      const asked = fields.flatMap((it) => (it.name === "name" ? { ...it, label: role } : leads ? [] : it));
       const set = (/** @type {Values} */ next) => setSeats(seats.map((it, at) => (at === index ? next : it)));
       return html`<div class="player" role="group" aria-label=${role}>
-        <${Fields} fields=${fields.map((it) => (it.name === "name" ? { ...it, label: role } : it))} values=${seat} set=${set} />
+        <${Fields} fields=${asked} values=${seat} set=${set} />
         <button
           type="button"
           class="quiet"
