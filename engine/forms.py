@@ -25,6 +25,8 @@ class Field(Model):
     hint: str = ""
     # A field that is not required may be left out of the command.
     required: bool = False
+    # Leaving it out means "none", so a choice can be taken back.
+    nullable: bool = False
     default: JsonValue = None
     minimum: int | None = None
     maximum: int | None = None
@@ -62,6 +64,7 @@ def _fields(schema: dict[str, Any], definitions: dict[str, Any]) -> tuple[Field,
             kind=_KINDS[inner.get("type", "string")],
             hint=described.get("description", ""),
             required=name in schema.get("required", ()),
+            nullable={"type": "null"} in described.get("anyOf", ()),
             default=described.get("default"),
             minimum=inner.get("minimum"),
             maximum=inner.get("maximum", inner.get("maxItems")),
@@ -97,3 +100,8 @@ def form(model: type[Model]) -> dict[str, Field]:
 def filled(model: type[Model], **defaults: object) -> tuple[Field, ...]:
     """The named fields, each starting at its present value."""
     return tuple(form(model)[name].starting(default) for name, default in defaults.items())
+
+
+def amended(model: type[Model], **defaults: object) -> tuple[Field, ...]:
+    """As `filled`, for a command that keeps whatever is left out: a value once set cannot be cleared."""
+    return tuple(field.but(nullable=field.default is None) for field in filled(model, **defaults))

@@ -9,7 +9,7 @@ from overhand.engine.arc.scoring import FULL_HAND, MOST_RISK, Consequence, Resul
 from overhand.engine.arc.state import LAST_PHASE, STORYTELLER, Action, Place, Side, State, Step
 from overhand.engine.arc.tray import Reading
 from overhand.engine.arc.turns import names
-from overhand.engine.forms import filled, form
+from overhand.engine.forms import amended, filled, form
 from overhand.engine.game import TABLE, Viewer, offer
 from overhand.engine.view import Offer
 
@@ -107,7 +107,7 @@ def _pledges(state: State, action: Action, reading: Reading) -> Iterator[Offer]:
                 asked["cards"] = pledge.cards
             if not who.hand:
                 asked["blind"] = pledge.blind
-            vajra, *rest = filled(cycle.Commit, **asked)
+            vajra, *rest = amended(cycle.Commit, **asked)
             fields = (vajra.but(maximum=who.vajra), *rest)
             yield offer(
                 cycle.Commit, f"{who.name} commits", common, fields=fields, seat=who.seat, group="commit"
@@ -237,7 +237,7 @@ def _corrections(state: State, viewer: Viewer) -> Iterator[Offer]:
                 "hand": who.hand,
                 "notes": who.notes,
             }
-            fields = filled(track.CorrectPsychonaut, **values)
+            fields = amended(track.CorrectPsychonaut, **values)
             label = f"{who.name}'s record"
             yield offer(
                 track.CorrectPsychonaut,

@@ -85,9 +85,9 @@ def _opposition(state: State, conflict: Conflict, index: int) -> Iterator[Offer]
         for i, it in enumerate(conflict.actions)
         if it.character != action.character and not it.dropped
     }
-    against, number, helps = filled(
-        adjust.Oppose, against=action.against, number=action.number, helps=action.helps
-    )
+    # A dropped action is not among the choices, so it could not be unticked.
+    opposed, helped = (it if it in others else None for it in (action.against, action.helps))
+    against, number, helps = filled(adjust.Oppose, against=opposed, number=action.number, helps=helped)
     measured = action.number is not None or action.against in others
     yield offer(
         adjust.Oppose,

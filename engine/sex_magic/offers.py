@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from overhand.engine.cards import Suit
-from overhand.engine.forms import filled, form
+from overhand.engine.forms import amended, filled, form
 from overhand.engine.game import offer
 from overhand.engine.model import counted
 from overhand.engine.sex_magic import resolution, scenes, shapers
@@ -109,7 +109,7 @@ def _targets(state: State) -> Iterator[Offer]:
     known = [trait for trait in Trait if trait == Trait.PSYCHE or sheet.under(trait)]
     targets: list[Target] = [*Trait, *(ability for ability in Ability if ability.trait in known)]
     if sheet.mind is None or sheet.body is None or len(known) < len(Trait):
-        fields = filled(shapers.EditSheet, mind=sheet.mind, body=sheet.body, abilities=sheet.abilities)
+        fields = amended(shapers.EditSheet, mind=sheet.mind, body=sheet.body, abilities=sheet.abilities)
         ask = offer(
             shapers.EditSheet, "Fill in Traits and Abilities", {"seat": seat}, fields=fields, seat=seat
         )
@@ -151,7 +151,7 @@ def in_scene(state: State, rows: Rows | None) -> Iterator[Offer]:
 
 def corrections(state: State) -> Iterator[Offer]:
     for seat, sheet in enumerate(state.sheets):
-        fields = filled(shapers.EditSheet, **{name: value for name, value in sheet if name != "developed"})
+        fields = amended(shapers.EditSheet, **{name: value for name, value in sheet if name != "developed"})
         label = f"{sheet.name}'s sheet"
         yield offer(
             shapers.EditSheet,

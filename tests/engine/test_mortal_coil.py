@@ -50,6 +50,13 @@ def test_set_up_warns_of_a_wrong_budget_a_missing_sheet_and_someone_named_in_a_p
         tap(game, "begin_session")
 
 
+def test_an_opposition_and_an_item_can_be_taken_back_in_their_forms():
+    view = reveal(allocating(), (1,)).view()
+    fields = {field.name: field for name in ("oppose:0", "modify:0") for field in view.offer(name).fields}
+    assert fields["against"].default == 1
+    assert {name for name in fields if fields[name].nullable} == {"against", "number", "helps", "item"}
+
+
 def test_only_ancient_player_characters_feed_the_gm():
     game = session()
     for name, values in (

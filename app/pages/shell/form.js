@@ -33,7 +33,7 @@ function Chips({ field, value, set, options }) {
     set(chosen.includes(option) ? chosen.filter((other) => other !== option) : [...chosen, option]);
   };
   // A second tap on an optional choice takes it back.
-  const unpick = (/** @type {unknown} */ option) => !many && !field.required && field.default === null && option === value && set(null);
+  const unpick = (/** @type {unknown} */ option) => !many && !field.required && field.nullable && option === value && set(null);
   return html`<fieldset class="field">
     <legend>${field.label}</legend>
     <div class="chips">
