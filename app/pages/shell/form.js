@@ -8,6 +8,22 @@ let names = 0;
 /** @param {readonly Field[]} fields @returns {Values} */
 export const defaults = (fields) => Object.fromEntries(fields.map((field) => [field.name, field.default]));
 
+/**
+ * What someone changed between `before` and `after`, laid over the fields' present defaults.
+ * @param {readonly Field[]} fields @param {{before: Values, after: Values}} edit @returns {Values}
+ */
+export function overlaid(fields, { before, after }) {
+  const listed = (/** @type {unknown} */ value) => (Array.isArray(value) ? value : []);
+  const entries = fields.map(({ name, kind, default: now }) => {
+    if (JSON.stringify(before[name]) === JSON.stringify(after[name])) return [name, now];
+    if (kind !== "choices") return [name, after[name]];
+    const [was, is] = [listed(before[name]), listed(after[name])];
+    const kept = listed(now).filter((it) => is.includes(it) || !was.includes(it));
+    return [name, [...new Set([...kept, ...is.filter((it) => !was.includes(it))])]];
+  });
+  return Object.fromEntries(entries);
+}
+
 /** The values as a command takes them: an optional field left empty is left out. @param {readonly Field[]} fields @param {Values} values @returns {Values} */
 export function filled(fields, values) {
   const entries = fields.map((field) => {

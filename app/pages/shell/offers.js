@@ -3,7 +3,7 @@ import { classes, html, isolated, useState } from "../html.js";
 import { act, sleep } from "../link.js";
 import { closeDialogs, openDialog, state, update } from "../state.js";
 import { Dialog, confirm } from "./dialog.js";
-import { Fields, defaults, filled } from "./form.js";
+import { Fields, defaults, filled, overlaid } from "./form.js";
 import { Icon } from "./icons.js";
 
 // The second half of a double tap must not press whatever has taken the button's place.
@@ -27,13 +27,16 @@ export async function submit(offer, values = {}, overrule = false) {
 }
 
 /** @param {{offer: Offer}} props */
-function OfferForm({ offer }) {
+function OfferForm({ offer: opened }) {
+  // The game may move on while the form is open. Whatever was not touched follows it.
+  const offer = findOffer(opened.id) ?? opened;
   const { fields = offer.fields, note } = state.page.form?.(offer) ?? {};
-  const [values, set] = useState(() => defaults(fields));
+  const [edit, setEdit] = useState({ before: {}, after: {} });
+  const values = overlaid(fields, edit);
+  const set = (/** @type {Values} */ after) => setEdit({ before: defaults(fields), after });
   const send = (/** @type {Event} */ event) => {
     event.preventDefault();
-    // The game may have moved on while the form was open, which renews the token.
-    if (!state.busy) void submit(findOffer(offer.id) ?? offer, filled(fields, values));
+    if (!state.busy) void submit(offer, filled(fields, values));
   };
   const footer = html`${note?.(values)}<button class="primary" form="offer" aria-disabled=${state.busy}>Done</button>`;
   return html`<${Dialog} title=${offer.label} wide=${fields.length > 3 || fields.some((field) => field.kind === "rows")} footer=${footer}>
