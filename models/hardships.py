@@ -88,6 +88,8 @@ def _no_cards(_rng: Rng, picture: Picture, outlines: Sequence[Points]) -> Pictur
         grown = (outline - outline.mean(axis=0)) * 1.3 + outline.mean(axis=0)
         cv2.fillConvexPoly(hidden, grown.astype(np.int32), (255,))
     coarse, holes = (cv2.resize(layer, (96, 96), interpolation=cv2.INTER_AREA) for layer in (picture, hidden))
+    # A card that fills the picture leaves nothing to paint with.
+    coarse[holes > 0] = 128
     filling = cv2.resize(cv2.inpaint(coarse, holes, 3, cv2.INPAINT_TELEA), picture.shape[1::-1])
     share = cv2.blur(hidden, (5, 5))[..., None] / 255
     return np.asarray(picture * (1 - share) + filling * share, np.uint8)
@@ -115,9 +117,12 @@ def _sample(photo: LabelledPhoto, condition: Condition, recogniser: Recogniser) 
     if condition is Condition.CHEAP_CAMERA:
         return replace(sample, picture=cheap_camera(rng, sample.picture))
     if not photo.cards:
-        return None
+        return sample if condition is Condition.NO_CARDS else None
     # Few labels say where the cards are, so a reading of the clean photo does.
-    outlines = [np.array(card.outline) for card in recogniser.recognise(sample.picture).cards]
+    seen = recogniser.recognise(sample.picture).cards
+    if condition is Condition.NO_CARDS and Counter(str(it.card) for it in seen if it.sure) != sample.cards:
+        return None  # a card that was not well placed would not be painted out
+    outlines = [np.array(card.outline) for card in seen]
     picture = HARDSHIPS[condition](rng, sample.picture, outlines) if outlines else sample.picture
     return replace(
         sample, picture=picture, cards=Counter() if condition is Condition.NO_CARDS else sample.cards

@@ -10,6 +10,7 @@ from overhand.vision.crops import ASPECT, Pyramid
 from overhand.vision.geometry import Points, axes, card_height, cosine, length, middle, on_card, shared_area
 from overhand.vision.joining import INDEX_PLACE, Group, agreement, indices_near, join, lies_crosswise, lies_on
 from overhand.vision.labels import Shown
+from overhand.vision.legibility import legible
 from overhand.vision.proposals import Proposal, Proposals, distinct, same_stem, within
 from overhand.vision.reader import Reader, Witness
 from overhand.vision.search import SIZES_ON_ONE_TABLE
@@ -33,6 +34,7 @@ def assemble(reader: Reader, pyramid: Pyramid, proposals: Proposals, accept: flo
     for group in groups:
         if group.whole and group.indices and _slanted(group.outline):
             group.indices = reader.straighten(pyramid, group.indices, group.outline)
+        group.legible = legible(pyramid, group.indices)
     firm = [card_height(group.outline) for group in groups if _is_firm(group)]
     usual, size = median(firm) if firm else None, pyramid.level(0).shape[1::-1]
     return _unmask(

@@ -43,6 +43,7 @@ class Group:
     whole: Witness | None = None
     indices: list[Witness] = field(default_factory=list)
     suspect: bool = False  # it may be no more than a part of another card
+    legible: bool = True
 
     @property
     def outline(self) -> Points:

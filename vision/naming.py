@@ -13,7 +13,9 @@ from overhand.vision.sighting import Point, SeenCard
 
 NAMES = tuple(parse_card(rank + suit) for rank in RANKS for suit in SUITS)
 RULED_OUT = 2e-4
-UNREADABLE = 0.3
+UNREADABLE, CONVINCED = 0.3, 0.96
+BLACK = [SUITS.index("S"), SUITS.index("C")]
+MISTAKEN = 0.1  # the least odds that one black suit is really the other, where the print is not legible
 
 
 def corners(outline: Points) -> tuple[Point, ...]:
@@ -27,8 +29,20 @@ def _vote(group: Group) -> NDArray[Any]:
     evidence = sum((weight * np.log(index.names + 1e-5) for index in group.indices), np.zeros((13, 4)))
     if group.whole is not None:
         evidence += 0.6 * np.log(group.whole.names + 1e-3)
-    odds = np.exp(evidence - evidence.max()).ravel()
-    return np.asarray(odds / odds.sum())
+    odds = np.exp(evidence - evidence.max())
+    if not group.legible:
+        odds[:, BLACK] += MISTAKEN * odds[:, BLACK[::-1]]
+    return np.asarray(odds.ravel() / odds.sum())
+
+
+def _disputed(group: Group, best: int) -> bool:
+    """Whether a witness reads otherwise, or none is convinced: several guesses make no certainty."""
+    if not any(it.names.flat[best] > CONVINCED for it in (*group.indices, group.whole) if it):
+        return True
+    if any(index.names.flat[best] < 0.02 for index in group.indices if index.belief > 0.9):
+        return True
+    body_objects = group.whole is not None and group.firmly_outlined and group.whole.names.flat[best] < 0.1
+    return body_objects and any(index.names.flat[best] < 0.99 for index in group.indices)
 
 
 def name(group: Group, sure_from: float) -> SeenCard:
@@ -47,7 +61,7 @@ def name(group: Group, sure_from: float) -> SeenCard:
     ):
         return SeenCard(outline, None, False, 0.0)
     confidence = float(chances[best]) * (plain if group.indices and not group.suspect else 0.5)
-    disputed = any(index.names.flat[best] < 0.02 for index in group.indices if index.belief > 0.9)
+    disputed = _disputed(group, best)
     sure = confidence >= sure_from and not disputed
     if plain < sure_from or disputed or group.suspect:
         # The doubt is about the witnesses themselves, so the vote rules nothing out.

@@ -121,13 +121,21 @@ class Reader:
     def tokens(self, pyramid: Pyramid, proposals: Sequence[TokenProposal]) -> list[TokenProposal]:
         """The same tokens, placed exactly and scored by both networks."""
         stems = [token_stem(p.centre + np.array([[-p.radius], [p.radius]])) for p in proposals]
+        read = self._read_twice(pyramid, stems, stem_view, STEM, labels.STEM_NUDGE)
+        # The crop round a chip that lies on an upright card is that card's own, so look again sideways.
+        framed = [n for n, _, (shown, _) in read if shown[list(CARDS)].sum() > 0.3]
+        sideways = [(stems[n] - proposals[n].centre)[:, ::-1] + proposals[n].centre for n in framed]
+        again = self._read_twice(pyramid, sideways, stem_view, STEM, labels.STEM_NUDGE)
+        read = [it for it in read if it[0] not in framed] + [
+            (framed[k], stem, meaning) for k, stem, meaning in again
+        ]
         return [
             TokenProposal(
                 float(proposals[n].score * shown[Shown.TOKEN]) ** 0.5,
                 middle(stem),
                 length(stem[1] - stem[0]) / 2 / TOKEN_ROOM,
             )
-            for n, stem, (shown, _) in self._read_twice(pyramid, stems, stem_view, STEM, labels.STEM_NUDGE)
+            for n, stem, (shown, _) in read
         ]
 
     def _look(self, pyramid: Pyramid, views: Sequence[Points]) -> NDArray[Any]:

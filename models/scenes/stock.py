@@ -16,7 +16,7 @@ from overhand.vision.geometry import Picture
 from overhand.vision.labels import RANKS, SUITS
 
 # Letters that decks in other languages print, and others that stand for nothing.
-FOREIGN = {"A": ("1", "E"), "J": ("B", "V"), "Q": ("D",), "K": ("R",)}
+FOREIGN = {"A": ("1", "E"), "J": ("B", "V", "Kn", "Kn", "Kn"), "Q": ("D",), "K": ("R",)}
 PER_MAKER = 6  # drawn faces in one style
 MEANINGLESS = ("C", "F", "G", "H", "M", "N", "P", "T", "U", "W", "X", "Y", "Kn")
 
@@ -78,7 +78,7 @@ def gather(rng: Rng, sources: Sources, drawn_faces: int) -> Stock:
             {"A": 0.3, "J": 0.9, "Q": 0.9, "K": 0.9}.get(rank, 0), middles.get((rank, suit), [])
         )
         letter = (
-            pick(rng, (*FOREIGN[rank] * 4, *MEANINGLESS)) if rank in FOREIGN and rng.random() < 0.14 else ""
+            pick(rng, (*FOREIGN[rank] * 4, *MEANINGLESS)) if rank in FOREIGN and rng.random() < 0.2 else ""
         )
         face = drawn.face(rng, maker, rank, suit, middle, letter)
         faces.append(

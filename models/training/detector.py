@@ -99,7 +99,7 @@ class Detector:
 
 
 def _take_bgra_bytes(graph: onnx.GraphProto) -> None:
-    """ONNX Runtime's fast 8-bit convolution wants channels last and in fours. It saves a third of the time."""
+    """ONNX Runtime's fast 8-bit convolution wants its channels last, and in fours."""
     planes = graph.input.pop().name
     first = next(node for node in graph.node if planes in node.input)
     kernel = next(tensor for tensor in graph.initializer if tensor.name == first.input[1])

@@ -1,9 +1,15 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 from overhand.app.cli.main import main
+from overhand.app.photo_rows import difficulty_and_played
+from overhand.engine.cards import JOKER
+from overhand.engine.errors import BadInputError
+from overhand.engine.sex_magic.ranking import Doubt
 from overhand.vision.photos import open_photo
+from overhand.vision.sighting import Sighting
 from tests.pictures import DrawnTable, two_rows
 
 
@@ -73,13 +79,25 @@ def test_an_unreadable_card_makes_it_unsure_only_if_it_matters(run, tmp_path, di
         (lambda: DrawnTable().row("2S 3S 4S 5S", 300), "one row"),
         (lambda: two_rows("9C 9C", "9C 2D"), "9C appears 3 times"),
         (lambda: two_rows("9C", "4C 2D"), "2 cards are played against a difficulty of 1"),
-        (lambda: two_rows("9C 3H", "JOKER 2D"), "joker"),
     ],
 )
 def test_a_photo_that_cannot_be_scored_gets_one_line(run, tmp_path, table, cause):
     status, out, err = run("score", "sex-magic", "--photo", table().save(tmp_path / "t.png"))
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert cause in err
+
+
+def test_a_joker_is_refused_if_it_is_sure_and_could_be_any_card_if_not(recogniser):
+    cards = recogniser.recognise(two_rows("9C 3H", "JOKER 2D").picture).cards
+
+    def rows(sure):
+        return difficulty_and_played(
+            Sighting(tuple(replace(c, sure=sure or c.card is not JOKER) for c in cards))
+        )
+
+    assert rows(sure=False)[1][0] == Doubt()
+    with pytest.raises(BadInputError, match="joker"):
+        rows(sure=True)
 
 
 @pytest.mark.parametrize(

@@ -55,8 +55,9 @@ def test_the_seeds_are_the_shipped_weights(name, scores, recogniser):
     rng, pupil = np.random.default_rng(0), PUPILS[name](torch.device("cpu"))
     load_weights(pupil, SEEDS / f"{name}.pt")
     batch = pupil.inputs(pupil.lessons(rng, Supply(gather(rng, Sources(), 30), recogniser.detector)))
+    planes = batch[..., :3].transpose(0, 3, 1, 2) / np.float32(255) if name == "detector" else batch
     with torch.no_grad():
-        outputs = pupil.network.eval()(torch.from_numpy(batch))
+        outputs = pupil.network.eval()(torch.from_numpy(planes))
     exact = (outputs[0] if name == "detector" else outputs).numpy()[scores]
     shipped = Network(MODEL / f"{name}.onnx", 1)(batch)[scores]
     assert np.corrcoef(exact.ravel(), shipped.ravel())[0, 1] > 0.985
