@@ -33,9 +33,10 @@ def test_cards_as_they_are(tallies, card_folders):
     total = sum((tallies[folder] for folder in card_folders), Tally())
     assert (total.photos, total.labelled) == (206, 800)
     measures = total.measures()
-    assert measures["cards_read"] >= 0.985
-    assert measures["photos_exact"] >= 0.90
-    assert measures["sure_right"] >= 0.995
+    assert measures["cards_read"] >= 0.997
+    assert measures["photos_exact"] >= 0.975
+    assert measures["sure_right"] == 1
+    assert measures["unasked"] >= 0.98
 
 
 def test_cards_through_the_cheap_camera(recogniser, card_folders):
@@ -43,6 +44,12 @@ def test_cards_through_the_cheap_camera(recogniser, card_folders):
     assert measures["cards_read"] >= 0.99
     assert measures["photos_exact"] >= 0.95
     assert measures["sure_right"] >= 0.999
+
+
+@pytest.mark.parametrize("condition", [Condition.CARDS_70, Condition.MOTION_BLUR])
+def test_readings_of_a_bad_picture_turn_unsure_not_wrong(recogniser, card_folders, condition):
+    total = sum((measure(recogniser, folder, condition) for folder in card_folders), Tally())
+    assert total.measures()["sure_right"] >= 0.999
 
 
 def test_tokens(tallies):

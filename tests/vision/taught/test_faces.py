@@ -10,6 +10,7 @@ from overhand.engine.cards import JOKER, parse_card
 from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import card_height
 from overhand.vision.naming import corners
+from overhand.vision.photos import open_photo
 from overhand.vision.sighting import Outlined, SeenCard, SeenToken, Sighting
 from overhand.vision.taught.faces import BACK, Deck, TaughtFace, face_picture
 from overhand.vision.taught.pupil import Pupil
@@ -166,3 +167,9 @@ def test_thirty_faces_taught_from_one_picture_each_are_known_in_new_scenes(recog
 
     strangers = {name: decks.rankless(name) for name in decks.UNTAUGHT}
     assert [(name, sure) for name, sure in dealt(pupil, strangers, 2, rng) if sure] == []
+
+
+@pytest.mark.parametrize("name", decks.NORDIC)
+def test_a_real_face_with_another_letter_is_never_sure_until_it_is_taught(recogniser, photos, name):
+    photo = open_photo(photos / "cards/train/solitaireml-nordic" / f"{name}.jpg")
+    assert [card.sure for card in recogniser.recognise(photo).cards] == [False]
