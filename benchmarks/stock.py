@@ -17,8 +17,8 @@ import overhand.models.training
 from ultralytics.engine.exporter import Exporter
 from ultralytics.nn.tasks import DetectionModel
 model = DetectionModel("yolo26n.yaml", nc=52, verbose=False)
-model.pt_path, model.task, model.args = "stock.pt", "detect", {}
-Exporter(overrides={"format": "onnx", "imgsz": (960, 1280), "device": "cpu"})(model=model)
+model.pt_path, model.task, model.args = "stock.pt", "detect", {"data": ""}
+Exporter(overrides={"format": "onnx", "imgsz": (960, 1280), "batch": 1, "device": "cpu"})(model=model)
 """
 
 

@@ -14,7 +14,7 @@ MANIFEST, DETECTOR, READER = "manifest.json", "detector.onnx", "reader.onnx"
 class Thresholds(BaseModel, frozen=True, extra="forbid"):
     propose: float = 0.08  # the detector's score from which the reader takes a look
     accept: float = 0.6  # the reader's belief from which something is an index, or a card
-    token: float = 0.62  # the two networks' joint score from which a token is counted
+    token: float = 0.7  # the two networks' joint score from which a token is counted
     sure: float = 0.98  # the confidence from which a reading needs no confirming
 
 

@@ -17,7 +17,7 @@ LIKELY, CONVINCING = 0.4, 0.7  # scores from which a proposal steers the search,
 CLEAR_TOKEN = 0.6
 TOKEN_RADIUS = 0.14  # in card heights
 # How far a look may be from the best scale for a thing, as a logarithm.
-CARD_PLAY, TOKEN_PLAY, TOKEN_PLAY_BY_CARDS = 0.4, 0.3, 0.7
+CARD_PLAY, TOKEN_PLAY, TOKEN_PLAY_BY_CARDS = 0.4, 0.3, 0.55
 SIZES_ON_ONE_TABLE = 2.4
 
 

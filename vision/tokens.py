@@ -31,7 +31,8 @@ HUES = (
 RADII = (0.05, 0.34)  # in card heights: from a small bead to a large chip
 USUAL_RADII = (0.085, 0.27)
 ODD_SIZE = 0.2  # how much more score a token needs for each e-fold that its size is from the clearest ones
-FAINT = 0.45  # of the threshold
+FAINT = 0.4  # of the threshold
+VOUCHING = 2.3  # how far below the threshold a token may be, for each step that its like is above it
 
 
 def _heights(cards: Sequence[SeenCard]) -> list[float]:
@@ -60,9 +61,14 @@ def seen_tokens(
     usual = np.median([token.radius for score, token in scored[:5] if score > threshold])
     if heights := _heights(cards):
         usual = np.clip(usual, *np.median(heights) * np.array(USUAL_RADII))
-    plain = [t for score, t in scored if score > threshold + ODD_SIZE * abs(math.log(t.radius / usual))]
+    rated = [(score - ODD_SIZE * abs(math.log(token.radius / usual)), token) for score, token in scored]
+    plain = [(VOUCHING * (score - threshold), token) for score, token in rated if score > threshold]
     # Tokens come in sets, so a faint one counts when it is the image of a plain one.
-    counted = [token for _, token in scored if any(_alike(token, other) for other in plain)]
+    counted = [
+        token
+        for score, token in rated
+        if any(score + spare > threshold and _alike(token, other) for spare, other in plain)
+    ]
     return tuple(sorted(counted, key=lambda token: token.centre[::-1]))
 
 
