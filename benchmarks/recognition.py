@@ -23,7 +23,7 @@ from overhand.vision.photos import open_photo
 from overhand.vision.recogniser import Recogniser
 
 SIZE = (1920, 1440)
-ROUNDS = 9
+ROUNDS = 7
 
 
 def drawn(cards: int, height: int, chips: int = 0) -> Picture:
@@ -62,9 +62,10 @@ def main(photos: Sequence[str]) -> None:
     jobs = [partial(recogniser.recognise, picture) for picture in [*tables.values(), *real]]
     stock, *ours = in_turn([forward, *jobs])
     seconds = dict(zip(tables, ours, strict=False))
-    if real:
-        seconds[f"{len(real)} photos, median"] = median(ours[len(tables) :])
-        seconds[f"{len(real)} photos, slowest"] = max(ours[len(tables) :])
+    folders: dict[str, list[float]] = {}
+    for photo, taken in zip(photos, ours[len(tables) :], strict=True):
+        folders.setdefault(Path(photo).parent.name, []).append(taken)
+    seconds |= {f"{name}, median of {len(times)}": median(times) for name, times in folders.items()}
     print(f"{'The stock model':40}{1000 * stock:7.1f} ms")
     for name, taken in seconds.items():
         print(f"{name:40}{1000 * taken:7.1f} ms{stock / taken:7.1f}× as fast")

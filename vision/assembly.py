@@ -10,7 +10,7 @@ from overhand.vision.crops import ASPECT, Pyramid
 from overhand.vision.geometry import Points, axes, card_height, cosine, length, middle, on_card, shared_area
 from overhand.vision.joining import INDEX_PLACE, Group, agreement, indices_near, join, lies_crosswise, lies_on
 from overhand.vision.labels import Shown
-from overhand.vision.legibility import legible
+from overhand.vision.legibility import BEYOND_DOUBT, legible
 from overhand.vision.proposals import Proposal, Proposals, distinct, same_stem, within
 from overhand.vision.reader import Reader, Witness
 from overhand.vision.search import SIZES_ON_ONE_TABLE
@@ -26,13 +26,24 @@ def assemble(reader: Reader, pyramid: Pyramid, proposals: Proposals, accept: flo
 
     wholes = distinct(believed(reader.cards(pyramid, proposals.cards)), _surroundings, _same_card)
     indices = believed(reader.indices(pyramid, proposals.indices))
-    for n, near in enumerate(indices_near(wholes, indices)):
-        if lies_crosswise(wholes[n], [indices[i] for i in near]):
+    wanting = []
+    for n, numbers in enumerate(indices_near(wholes, indices)):
+        near = [indices[i] for i in numbers]
+        if lies_crosswise(wholes[n], near):
             wholes[n] = _turned(reader, pyramid, wholes[n])
-    indices += reader.indices(pyramid, _unseen_corners(wholes, indices))
+        if (
+            sum(it.clear and agreement(wholes[n], it) > 0.5 and lies_on(wholes[n].outline, it) for it in near)
+            < 2
+        ):
+            wanting.append(wholes[n])
+    indices += reader.indices(pyramid, _unseen_corners(wanting, indices))
     groups = join(wholes, distinct(believed(indices), _surroundings, _same_index))
     for group in groups:
-        if group.whole and group.indices and _slanted(group.outline):
+        if (
+            group.whole
+            and any(it.names.max() < BEYOND_DOUBT for it in group.indices)
+            and _slanted(group.outline)
+        ):
             group.indices = reader.straighten(pyramid, group.indices, group.outline)
         group.legible = legible(pyramid, group.indices)
     firm = [card_height(group.outline) for group in groups if _is_firm(group)]

@@ -31,8 +31,9 @@ class Detector:
         width, height = np.maximum(np.round(full * scale), 1).astype(int).tolist()
         source = pyramid.level(int(np.log2(max(1.2 / scale, 1))))
         scaled = cv2.resize(source, (width, height), interpolation=cv2.INTER_LINEAR)
-        padded = cv2.copyMakeBorder(scaled, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_CONSTANT)
-        outputs = self._network(cv2.cvtColor(padded, cv2.COLOR_BGR2BGRA)[None])[0]
+        padded = np.zeros((1, height + -height % STRIDE, width + -width % STRIDE, 4), np.uint8)
+        cv2.cvtColor(scaled, cv2.COLOR_BGR2BGRA, padded[0, :height, :width])
+        outputs = self._network(padded)[0]
         scores, enlarge = outputs[4 : 4 + len(Found)], full / (width, height)
 
         def likely(score: Points) -> tuple[list[float], Points, Points]:

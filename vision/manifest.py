@@ -31,7 +31,7 @@ class Interface(BaseModel, frozen=True, extra="forbid"):
 class Manifest(BaseModel, frozen=True, extra="forbid"):
     format: Literal[1] = 1
     interface: Interface = Interface()
-    card_height: float = 120  # in the detector's input, where it works best
+    card_height: float = 105  # in the detector's input, where it works best
     thresholds: Thresholds = Thresholds()
 
 

@@ -45,12 +45,12 @@ class Proposals:
 def unrepeated(places: Points, reach: Points) -> list[int]:
     """Of things ranked best first, those that are not within reach of a better one of about their size."""
     kept: list[int] = []
-    waiting = np.arange(len(places))
-    while len(waiting) and len(kept) < MOST_PROPOSALS:
-        best, waiting = waiting[0], waiting[1:]
-        kept.append(int(best))
-        near = np.square(places[waiting] - places[best]).sum(axis=1) < reach[best] ** 2
-        waiting = waiting[~(near & (np.abs(reach[waiting] - reach[best]) < 0.4 * reach[best]))]
+    waiting, rows = np.ones(len(places), bool), np.ascontiguousarray(places.T, np.float32)
+    while len(kept) < MOST_PROPOSALS and len(places) and waiting[best := int(waiting.argmax())]:
+        kept.append(best)
+        apart, limit = rows - rows[:, best, None], reach[best]
+        waiting &= (np.einsum("ij,ij->j", apart, apart) >= limit**2) | (abs(reach - limit) >= 0.4 * limit)
+        waiting[best] = False
     return kept
 
 

@@ -17,8 +17,8 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.log_severity_level = 3
-        # Idle threads would otherwise spin, and fight the other network for the cores.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # Between runs, idle threads would otherwise spin and fight the other network for the cores.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         # Inputs change size from call to call, so a plan for each size would only pile up.
         options.enable_mem_pattern = False
         try:

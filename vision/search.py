@@ -15,7 +15,7 @@ LONGEST_SIDE, MOST_ENLARGED = 2880, 2.2
 MOST_LOOKS = 5
 LIKELY, CONVINCING = 0.4, 0.7  # scores from which a proposal steers the search, and does so at any size
 CLEAR_TOKEN = 0.6
-TOKEN_RADIUS = 0.14  # in card heights
+TOKEN_RADIUS = 0.16  # in card heights
 # How far a look may be from the best scale for a thing, as a logarithm.
 CARD_PLAY, TOKEN_PLAY, TOKEN_PLAY_BY_CARDS = 0.4, 0.3, 0.55
 SIZES_ON_ONE_TABLE = 2.4

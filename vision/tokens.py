@@ -83,11 +83,17 @@ def _same_token(a: TokenProposal, b: TokenProposal) -> bool:
 def _white(pyramid: Pyramid, cards: Sequence[SeenCard]) -> Points:
     """What white looks like in this light: the cards' paper, or else a guess from the brightest things."""
     if papers := [pyramid.crop(outline_view(np.array(card.outline))) for card in cards[:8] if card.sure]:
-        return np.asarray(np.percentile(np.reshape(papers, (-1, 3)), 80, axis=0) + 1)
+        return _ranked(np.reshape(papers, (-1, 3))[::7], 0.8) + 1.0
     small = cv2.resize(pyramid.level(2), (64, 64), interpolation=cv2.INTER_NEAREST).reshape(-1, 3)
     bright = np.percentile(small, 99, axis=0) + 1
     # The brightest thing may be a yellow table rather than a yellow lamp, so go only part of the way.
     return np.asarray(max(bright.max(), 150) * (bright / bright.max()) ** 0.4)
+
+
+def _ranked(values: Points, share: float) -> Points:
+    """The value, or each column's, that this share lie below: a percentile at a fifth of NumPy's cost."""
+    place = round(share * (len(values) - 1))
+    return np.asarray(np.partition(values, place, axis=0)[place])
 
 
 def _lab(colours: Points) -> Points:
@@ -97,10 +103,10 @@ def _lab(colours: Points) -> Points:
 def _body(pixels: Points) -> Points:
     """The colour that is left without stripes, lettering and highlights, which are white or black."""
     chroma = np.hypot(*_lab(pixels)[:, 1:].T)
-    vivid = chroma >= np.percentile(chroma, 65)
-    if np.median(chroma[vivid]) > 13:
-        return np.asarray(np.median(pixels[vivid], axis=0))
-    return np.asarray(np.percentile(pixels, 40, axis=0))
+    vivid = chroma >= _ranked(chroma, 0.65)
+    if _ranked(chroma[vivid], 0.5) > 13:
+        return _ranked(pixels[vivid], 0.5)
+    return _ranked(pixels, 0.4)
 
 
 def colour_name(blue: float, green: float, red: float) -> str:
@@ -125,6 +131,6 @@ def _seen(pyramid: Pyramid, token: TokenProposal, white: Points) -> SeenToken:
     x, y = token.centre.tolist()
     view = np.array([[step, 0, x - step * (SIDE - 1) / 2], [0, step, y - step * (SIDE - 1) / 2], [0, 0, 1]])
     pixels = pyramid.warp(view, (SIDE, SIDE), cv2.BORDER_REPLICATE)[BODY] / white
-    body = _body(pixels / max(1, np.percentile(pixels.max(axis=1), 90)))
+    body = _body(pixels / max(1, float(_ranked(pixels.max(axis=1), 0.9))))
     lightness, a, b = _lab(body)[0].tolist()
     return SeenToken((x, y), float(token.radius), colour_name(*body), (lightness, a, b))
