@@ -52,6 +52,12 @@ def test_readings_of_a_bad_picture_turn_unsure_not_wrong(recogniser, card_folder
     assert total.measures()["sure_right"] >= 0.999
 
 
+def test_a_block_of_fans_is_not_taken_for_one_large_card(recogniser, photos):
+    folders = sorted((photos / "cards/train").glob("vannee-*"))
+    total = sum((measure(recogniser, folder, Condition.CROWDED) for folder in folders), Tally())
+    assert total.measures()["cards_read"] >= 0.97
+
+
 def test_tokens(tallies):
     folders = [tally for tally in tallies.values() if tally.tokens]
     assert len(folders) == 5

@@ -62,6 +62,14 @@ def test_a_whole_deck_of_small_cards(recogniser):
     assert names(recogniser.recognise(table.picture)) == Counter(map(str, DECK))
 
 
+@pytest.mark.parametrize(("count", "columns"), [(6, 3), (52, 13)])
+def test_a_tight_block_of_cards_far_from_the_camera(recogniser, count, columns):
+    table, cards = DrawnTable(4000, 3000, card_height=160), [str(card) for card in DECK[:count]]
+    for number, card in enumerate(cards):
+        table.card(card, 1200 + number % columns * 117, 130 + number // columns * 163)
+    assert names(recogniser.recognise(table.picture)) == Counter(cards)
+
+
 def test_backs_jokers_chips_and_hands_are_not_playing_cards(recogniser):
     table = (
         DrawnTable()
