@@ -55,6 +55,8 @@ def seen_tokens(
     ranked = sorted((token for token in checked if token.score > threshold * FAINT), key=lambda t: -t.score)
     if not ranked or ranked[0].score < threshold:
         return ()
+    good = [token for token in ranked if token.score > threshold]
+    ranked = [token for token in ranked if not _is_cluster(token, good)]
     white = _white(pyramid, cards)
     single = distinct(ranked, lambda token: (token.centre, 3 * token.radius), _same_token)
     scored = [(token.score, _seen(pyramid, token, white)) for token in single]
@@ -70,6 +72,12 @@ def seen_tokens(
         if any(score + spare > threshold and _alike(token, other) for spare, other in plain)
     ]
     return tuple(sorted(counted, key=lambda token: token.centre[::-1]))
+
+
+def _is_cluster(token: TokenProposal, others: Sequence[TokenProposal]) -> bool:
+    """From afar, a ring of touching tokens looks like one large one."""
+    smaller = [other for other in others if other.radius < 0.6 * token.radius]
+    return sum(length(other.centre - token.centre) < token.radius for other in smaller) > 1
 
 
 def _alike(a: SeenToken, b: SeenToken) -> bool:

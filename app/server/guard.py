@@ -3,6 +3,7 @@
 import time
 from ipaddress import ip_address
 
+from anyio import BrokenResourceError
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -77,4 +78,7 @@ class Guard:
 
         refusal = self._refusal(scope)
         app = JSONResponse({"detail": refusal[1]}, refusal[0]) if refusal else self._app
-        return await app(scope, receive, send_with_headers)
+        try:
+            await app(scope, receive, send_with_headers)
+        except* BrokenResourceError:
+            pass  # FastAPI's way of saying that a page left just as its stream was written to

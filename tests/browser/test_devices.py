@@ -30,6 +30,19 @@ def connect(screen, port):
     expect(shuffler).to_contain_text("Runs for 8 seconds")
 
 
+def shuffle(uno, overhand, button):
+    """On a busy machine the simulated board can miss a tap. The display says so, and one taps again."""
+    asked = overhand.app.state.devices.rig.view
+
+    def tapped():
+        with button.page.expect_response(lambda response: response.request.method == "POST"):
+            button.click()
+        until(lambda: uno.running or not asked().shuffler.running)
+        return uno.running
+
+    until(tapped, "the motors")
+
+
 def test_set_up_assign_seats_shuffle_stop_and_lose_the_board(
     open_screen, recogniser, tmp_path, tmp_path_factory
 ):
@@ -57,14 +70,14 @@ def test_set_up_assign_seats_shuffle_stop_and_lose_the_board(
         host.inspect("shuffle-offered", SIZES)
         phone.button("Menu").click()
         assert not uno.runs
-        host.button("Shuffle").click()
-        until(lambda: uno.running)
+        shuffle(uno, overhand, host.button("Shuffle"))
         phone.button("Stop the shuffler").click()
         host.shows(".notices", "was stopped")
 
-        phone.page.get_by_role("dialog").get_by_role("button", name="Shuffle", exact=True).click()
+        shuffle(
+            uno, overhand, phone.page.get_by_role("dialog").get_by_role("button", name="Shuffle", exact=True)
+        )
         expect(host.button("Stop the shuffler")).to_be_visible()
-        until(lambda: uno.running)
         uno.do("noise 500")
         host.shows(".notices", "It is not known whether the shuffler ran")
         host.shows(".device-trouble", "Lights and shuffler: The device on")

@@ -1,5 +1,6 @@
 """Notice tokens that lie on one another, since more may be hidden under them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,11 +8,12 @@ import cv2
 import numpy as np
 
 from overhand.vision.crops import Pyramid
-from overhand.vision.geometry import Points, project
+from overhand.vision.geometry import Points, card_height, project
 from overhand.vision.sighting import SeenToken, Sighting
+from overhand.vision.tokens import RADII
 
 # Between centres, where tokens that just touch are 1 apart. A slanted view brings those down to about 0.8.
-OVERLAPPING, HALF_COVERED = 0.72, 0.55
+HEMMED_IN, OVERLAPPING, HALF_COVERED = 0.85, 0.72, 0.55
 SWOLLEN = 1.35  # a tight pile is seen as one token, this much wider than others of its kind
 SPILT = 0.13  # the part of the ring round a token that uncounted ones must fill
 _RADIUS, _SIDE = 8, 72  # in pixels of the patch in which a token's surroundings are looked at
@@ -27,7 +29,12 @@ def with_crowding(pyramid: Pyramid, sighting: Sighting) -> Sighting:
     circle = np.column_stack([np.cos(turn), np.sin(turn)])
     counted = [token.centre + 1.2 * token.radius * circle for token in sighting.tokens]
     counted += [np.array(card.outline) for card in (*sighting.cards, *sighting.backs)]
-    tokens = (replace(token, crowded=_is_crowded(pyramid, token, counted)) for token in sighting.tokens)
+    # A pile can be taken for one token, but for none as wide as a card.
+    widest = RADII[1] * max((card_height(np.array(card.outline)) for card in sighting.cards), default=np.inf)
+    tokens = (
+        replace(token, crowded=token.radius > widest or _is_crowded(pyramid, token, counted))
+        for token in sighting.tokens
+    )
     return replace(sighting, tokens=tuple(tokens))
 
 
@@ -53,6 +60,7 @@ def heaped(tokens: Sequence[SeenToken]) -> list[SeenToken]:
     apart = np.linalg.norm(centres[:, None] - centres, axis=2) / (radii[:, None] + radii)
     np.fill_diagonal(apart, np.inf)
     piled = (apart < HALF_COVERED).any(axis=1) | ((apart < OVERLAPPING).sum(axis=1) > 1)
+    piled |= (apart < HEMMED_IN).sum(axis=1) > 2
     return [
         it
         for it, is_piled in zip(tokens, piled, strict=True)
@@ -62,5 +70,10 @@ def heaped(tokens: Sequence[SeenToken]) -> list[SeenToken]:
 
 def _is_swollen(token: SeenToken, tokens: Sequence[SeenToken]) -> bool:
     kind = token.kind or token.colour
-    radii = [it.radius for it in tokens if it is not token and (it.kind or it.colour) == kind]
-    return bool(radii) and token.radius > SWOLLEN * float(np.percentile(radii, 75))
+    others = sorted(
+        (it for it in tokens if it is not token), key=lambda it: math.dist(it.centre, token.centre)
+    )
+    radii = [it.radius for it in others if (it.kind or it.colour) == kind]
+    # Under a slanted camera, all the near tokens are large.
+    larger_here = bool(radii) and token.radius > (1 + SWOLLEN) / 2 * others[0].radius
+    return larger_here and token.radius > SWOLLEN * float(np.percentile(radii, 75))
