@@ -44,7 +44,8 @@ def test_a_scene_and_its_sequel(tmp_path, recogniser, open_screen, phones):
         display.shows(".piece.doubled", "Hands 2×2")
         sam.tap("accept_type:0:hands:false")
         sam.tap("accept_type:0:scoundrel:accepted")
-        display.shows(".headline", "Total 9")
+        for screen in (display, ivy):
+            screen.shows(".headline", "Total 9")
         seen(overhand)
         ivy.tap("close_commitment")
         display.step("bolster")
@@ -75,8 +76,11 @@ def test_a_scene_and_its_sequel(tmp_path, recogniser, open_screen, phones):
         set_action("Jo", 7, "Impossible")
         players.lay(("active", "9S"), room=4)
         jo.tap("take_risk:0:2")
+        # A tap from a screen that has not caught up with another's is refused.
+        sam.shows(".headline", "Total 5")
         sam.tap("apply_element:0:1:applies")
-        display.shows(".headline", "Total 6")
+        for screen in (display, jo):
+            screen.shows(".headline", "Total 6")
         seen(overhand)
         jo.tap("close_commitment")
         display.step("bolster")
