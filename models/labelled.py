@@ -6,7 +6,7 @@ from pydantic import BaseModel, NonNegativeInt, ValidationError, field_validator
 
 from overhand.engine.cards import parse_face
 from overhand.engine.errors import BadInputError
-from overhand.vision.manifest import first_complaint
+from overhand.vision.recognition.manifest import first_complaint
 
 LABELS = "labels.jsonl"
 

@@ -2,19 +2,19 @@
 
 from pathlib import Path
 
-from overhand.vision.assembly import assemble
-from overhand.vision.crops import Pyramid
-from overhand.vision.detector import Detector
 from overhand.vision.geometry import Picture
-from overhand.vision.joining import Group
-from overhand.vision.manifest import DETECTOR, READER, read_manifest
-from overhand.vision.naming import corners, name
-from overhand.vision.proposals import TokenProposal
-from overhand.vision.reader import Reader
-from overhand.vision.runtime import Network
-from overhand.vision.search import search
+from overhand.vision.recognition.assembly import assemble
+from overhand.vision.recognition.crops import Pyramid
+from overhand.vision.recognition.detector import Detector
+from overhand.vision.recognition.joining import Group
+from overhand.vision.recognition.manifest import DETECTOR, READER, read_manifest
+from overhand.vision.recognition.naming import corners, name
+from overhand.vision.recognition.proposals import TokenProposal
+from overhand.vision.recognition.reader import Reader
+from overhand.vision.recognition.runtime import Network
+from overhand.vision.recognition.search import search
+from overhand.vision.recognition.tokens import seen_tokens, token_sized
 from overhand.vision.sighting import Outlined, Sighting
-from overhand.vision.tokens import seen_tokens, token_sized
 
 
 class Recogniser:

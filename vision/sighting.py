@@ -29,6 +29,8 @@ class SeenCard(Outlined):
     sure: bool
     confidence: float
     others: tuple[Face | str, ...] = ()  # every other reading that is not ruled out, likeliest first
+    letter: str | None = None  # the letter in its index, where that and the suit were read beyond doubt
+    mirrored: bool = False  # the picture shows it flipped, and it was read in a mirror
 
     @property
     def alternatives(self) -> tuple[Face | str, ...]:
@@ -52,9 +54,16 @@ class SeenToken:
     tint: tuple[float, float, float]  # the colour of its body in CIELAB, to tell a table's own kinds apart
     kind: str | None = None  # the taught kind that it is
     crowded: bool = False  # more of its colour lies against it than was counted
+    group: int = 0  # the same for tokens that look alike in one picture
+    stacked: bool = False  # it is the top of a stack, whose height is not known
 
     def as_json(self) -> dict[str, object]:
-        return {"colour": self.colour, "centre": [round(part) for part in self.centre]}
+        return {
+            "colour": self.colour,
+            "centre": [round(part) for part in self.centre],
+            "kind": self.group,
+            "stacked": self.stacked,
+        }
 
 
 @dataclass(frozen=True)
@@ -62,6 +71,7 @@ class Sighting:
     cards: tuple[SeenCard, ...] = ()
     backs: tuple[Outlined, ...] = ()
     tokens: tuple[SeenToken, ...] = ()
+    hands: tuple[tuple[Point, ...], ...] = ()  # a polygon round each hand, with its arm and sleeve
 
     @property
     def face_down(self) -> int:

@@ -13,9 +13,9 @@ from overhand.engine.errors import BadInputError, StaleOfferError
 from overhand.engine.game import require
 from overhand.engine.registry import GAMES
 from overhand.engine.view import View
-from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Picture
 from overhand.vision.live.things import height
+from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.sighting import Outlined, SeenToken
 from overhand.vision.taught.faces import BACK, SMALLEST, face_picture
 from overhand.vision.taught.kinds import token_picture

@@ -11,8 +11,8 @@ from overhand.models.labelled import read_folder
 from overhand.models.scenes.drawn import HEIGHT, WIDTH
 from overhand.models.scenes.sprites import Box, Print, Sprite
 from overhand.vision.geometry import Picture, axes, length, outline_of, perspective
-from overhand.vision.labels import RANKS, SUITS, Shown
 from overhand.vision.photos import open_photo
+from overhand.vision.recognition.labels import RANKS, SUITS, Shown
 
 # Folders of one upright card per photo: where the deck's index is (model-labelled), and how many it has.
 PHOTOGRAPHED_DECKS: dict[str, tuple[Box, int]] = {

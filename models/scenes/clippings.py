@@ -11,8 +11,6 @@ import numpy as np
 
 from overhand.models.scenes.canvas import CardTruth, IndexTruth, Scene
 from overhand.models.scenes.paint import Rng, log_uniform, pick, rotation
-from overhand.vision.crops import NUDGE, OUTLINE, STEM, Pyramid, outline_view, stem_view, token_stem
-from overhand.vision.detector import Detector
 from overhand.vision.geometry import (
     Picture,
     Points,
@@ -24,7 +22,17 @@ from overhand.vision.geometry import (
     project,
     shared_area,
 )
-from overhand.vision.labels import RANKS, SUITS, Shown
+from overhand.vision.recognition.crops import (
+    NUDGE,
+    OUTLINE,
+    STEM,
+    Pyramid,
+    outline_view,
+    stem_view,
+    token_stem,
+)
+from overhand.vision.recognition.detector import Detector
+from overhand.vision.recognition.labels import RANKS, SUITS, Shown
 
 UNMARKED = -100  # PyTorch's cross entropy skips this answer
 MOST_CLIPPINGS = 56

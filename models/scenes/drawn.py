@@ -12,7 +12,7 @@ from overhand.models.scenes.paint import Colour, Rng, any_colour, ellipse, fill,
 from overhand.models.scenes.sprites import Print
 from overhand.models.scenes.surfaces import pattern
 from overhand.vision.geometry import Picture
-from overhand.vision.labels import Shown
+from overhand.vision.recognition.labels import Shown
 
 WIDTH, HEIGHT = 200, 280
 GOLD, BLUE, SKIN = (60, 190, 235), (150, 80, 35), (205, 225, 248)

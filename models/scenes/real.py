@@ -13,13 +13,13 @@ from overhand.models.scenes.camera import photograph
 from overhand.models.scenes.canvas import CardTruth, IndexTruth, Scene, sample_points
 from overhand.models.scenes.paint import Rng, pick, rotation
 from overhand.models.scenes.sprites import Print
-from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Points, card_height, project
-from overhand.vision.joining import Group
-from overhand.vision.labels import Shown
-from overhand.vision.naming import name
 from overhand.vision.photos import open_photo
 from overhand.vision.recogniser import Recogniser
+from overhand.vision.recognition.crops import Pyramid
+from overhand.vision.recognition.joining import Group
+from overhand.vision.recognition.labels import Shown
+from overhand.vision.recognition.naming import name
 
 # The vannee folders are held back for choosing thresholds, and solitaireml-nordic for testing taught decks.
 CARD_PHOTOS = (("cadyze-phone",), ("cadyze-webcam", "guillex7-scenes", "bidly-deals", "guillex7-deck"))

@@ -13,7 +13,7 @@ from overhand.models.scenes.paint import Rng, pick
 from overhand.models.scenes.sprites import CardSprite, Print, Sprite
 from overhand.models.scenes.surfaces import drawn_surface, patch
 from overhand.vision.geometry import Picture
-from overhand.vision.labels import RANKS, SUITS
+from overhand.vision.recognition.labels import RANKS, SUITS
 
 # Letters that decks in other languages print, and others that stand for nothing.
 FOREIGN = {"A": ("1", "E"), "J": ("B", "V", "Kn", "Kn", "Kn"), "Q": ("D",), "K": ("R",)}

@@ -8,7 +8,7 @@ from overhand.models.scenes.dealer import deal
 from overhand.models.scenes.paint import Rng, pick
 from overhand.models.scenes.real import RealTable
 from overhand.models.scenes.stock import Stock
-from overhand.vision.detector import Detector
+from overhand.vision.recognition.detector import Detector
 
 REAL_SHARE = 0.04  # of the scenes, for each set of real photos
 

@@ -7,7 +7,7 @@ import numpy as np
 from overhand.models.scenes.canvas import Scene
 from overhand.models.scenes.paint import Rng, log_uniform, rotation
 from overhand.vision.geometry import Picture, Points, axes, card_height, double_angle, length
-from overhand.vision.labels import CARD_POINTS, INDEX_POINTS, KEYPOINTS, Found, Shown
+from overhand.vision.recognition.labels import CARD_POINTS, INDEX_POINTS, KEYPOINTS, Found, Shown
 
 SIDE = 256
 SMALLEST_INDEX = 7.5

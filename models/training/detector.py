@@ -21,7 +21,7 @@ from ultralytics.utils.loss import v8PoseLoss
 from overhand.models.scenes.paint import Rng
 from overhand.models.scenes.supply import Supply
 from overhand.models.scenes.tiles import SIDE, Tile, keypoints, tile, tile_card_height
-from overhand.vision.labels import KEYPOINTS, Found
+from overhand.vision.recognition.labels import KEYPOINTS, Found
 
 DEFINITION = Path(__file__).with_name("detector.yaml")
 GAINS = {"box": 2.5, "cls": 1.0, "dfl": 0.5, "pose": 5.0, "kobj": 0.0}

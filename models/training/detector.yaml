@@ -1,4 +1,4 @@
-# The YOLO detector, in ultralytics' model language. Its classes and keypoints are in vision/labels.py.
+# The YOLO detector, in ultralytics' model language. Its classes and keypoints are in vision/recognition/labels.py.
 nc: 4
 kpt_shape: [8, 3]
 reg_max: 1

@@ -14,8 +14,8 @@ from torch.nn import functional
 from overhand.models.scenes.clippings import UNMARKED, Clipping, clippings
 from overhand.models.scenes.paint import Rng, log_uniform
 from overhand.models.scenes.supply import Supply
-from overhand.vision.crops import HEIGHT, WIDTH
-from overhand.vision.labels import RANK, READER_OUTPUTS, SHOWN, STEM_NUDGE, SUIT
+from overhand.vision.recognition.crops import HEIGHT, WIDTH
+from overhand.vision.recognition.labels import RANK, READER_OUTPUTS, SHOWN, STEM_NUDGE, SUIT
 
 
 def _convolution(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:

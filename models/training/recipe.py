@@ -17,8 +17,8 @@ from overhand.models.training.detector import Detector
 from overhand.models.training.export import export, load_weights
 from overhand.models.training.loop import Pupil, Report, teach
 from overhand.models.training.reader import Reader
-from overhand.vision.manifest import MANIFEST, Manifest
 from overhand.vision.recogniser import Recogniser
+from overhand.vision.recognition.manifest import MANIFEST, Manifest
 
 PUPILS: dict[str, Callable[[torch.device], Pupil]] = {"detector": Detector, "reader": Reader}
 

@@ -8,7 +8,7 @@ from overhand.models.scenes.sprites import CardSprite
 from overhand.models.scenes.stock import Sources, gather
 from overhand.models.scenes.tiles import SIDE, keypoints, tile
 from overhand.vision.geometry import halve_angle, outline_of, shared_area
-from overhand.vision.labels import CARD_POINTS, Found, Shown
+from overhand.vision.recognition.labels import CARD_POINTS, Found, Shown
 from tests.pictures import DrawnTable
 
 

@@ -16,7 +16,7 @@ from overhand.models.shipped import MODEL
 from overhand.models.training.export import load_weights
 from overhand.models.training.recipe import PUPILS
 from overhand.vision.recogniser import Recogniser
-from overhand.vision.runtime import Network
+from overhand.vision.recognition.runtime import Network
 from tests.pictures import names, two_rows
 
 SEEDS = Path(__file__).parents[2] / "models" / "seeds"

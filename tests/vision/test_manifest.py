@@ -4,8 +4,8 @@ import pytest
 
 from overhand.engine.errors import BadInputError
 from overhand.models.shipped import MODEL
-from overhand.vision.manifest import MANIFEST, Manifest, read_manifest
 from overhand.vision.recogniser import Recogniser
+from overhand.vision.recognition.manifest import MANIFEST, Manifest, read_manifest
 
 
 def test_the_shipped_model_fits_in_ten_megabytes_and_has_the_thresholds_that_training_writes():

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Picture, Points, card_height, perspective, project
+from overhand.vision.recognition.crops import Pyramid
 
 LONG, REACH = 100, 20  # a card is searched as a square of this side, this far each way from each edge
 _ALONG = np.arange(12, LONG - 12, 2)

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from overhand.engine.cards import DECK, JOKER, Face
-from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Picture, Points, on_card, perspective, project, shared_area
-from overhand.vision.naming import corners
+from overhand.vision.recognition.crops import Pyramid
+from overhand.vision.recognition.naming import corners
 from overhand.vision.sighting import Outlined, SeenCard, Sighting
 from overhand.vision.taught.edges import snapped
 from overhand.vision.taught.likeness import (

@@ -7,10 +7,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Points, card_height, project
+from overhand.vision.recognition.crops import Pyramid
+from overhand.vision.recognition.tokens import RADII
 from overhand.vision.sighting import SeenToken, Sighting
-from overhand.vision.tokens import RADII
 
 # Between centres, where tokens that just touch are 1 apart. A slanted view brings those down to about 0.8.
 HEMMED_IN, OVERLAPPING, HALF_COVERED = 0.85, 0.72, 0.55

@@ -8,8 +8,8 @@ from itertools import combinations, product
 import cv2
 import numpy as np
 
-from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Picture, Points, project
+from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.sighting import SeenToken, Sighting
 
 SIDE = 48

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Picture, shared_area
-from overhand.vision.naming import corners
 from overhand.vision.recogniser import Recogniser
-from overhand.vision.search import search
+from overhand.vision.recognition.crops import Pyramid
+from overhand.vision.recognition.naming import corners
+from overhand.vision.recognition.search import search
 from overhand.vision.sighting import Outlined, SeenCard, SeenToken, Sighting
 from overhand.vision.taught.faces import Deck, TaughtFace
 from overhand.vision.taught.heaps import with_crowding

@@ -11,8 +11,8 @@ from overhand.models.scenes.paint import clouds, multiply, rotation, sheet
 from overhand.models.scenes.sprites import CardSprite, Print, Sprite
 from overhand.models.scenes.surfaces import drawn_surface, felt
 from overhand.vision.geometry import perspective, project
-from overhand.vision.labels import Shown
 from overhand.vision.photos import open_photo
+from overhand.vision.recognition.labels import Shown
 
 # Paper, ink and the emblem's number of sides. Hero and villain differ only in the emblem, mind and body
 # only in its colour, and the cards of one type only in a number.

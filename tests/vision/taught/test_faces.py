@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from overhand.engine.cards import JOKER, parse_card
-from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import card_height
-from overhand.vision.naming import corners
 from overhand.vision.photos import open_photo
+from overhand.vision.recognition.crops import Pyramid
+from overhand.vision.recognition.naming import corners
 from overhand.vision.sighting import Outlined, SeenCard, SeenToken, Sighting
 from overhand.vision.taught.faces import BACK, Deck, TaughtFace, face_picture
 from overhand.vision.taught.pupil import Pupil

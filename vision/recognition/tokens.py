@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from overhand.vision.crops import Pyramid, outline_view
 from overhand.vision.geometry import Points, card_height, length
-from overhand.vision.proposals import TokenProposal, distinct
+from overhand.vision.recognition.crops import Pyramid, outline_view
+from overhand.vision.recognition.proposals import TokenProposal, distinct
 from overhand.vision.sighting import SeenCard, SeenToken
 
 SIDE = 32

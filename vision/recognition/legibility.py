@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from overhand.vision.crops import Pyramid, stem_view
 from overhand.vision.geometry import Picture, Points, length
-from overhand.vision.reader import Witness
+from overhand.vision.recognition.crops import Pyramid, stem_view
+from overhand.vision.recognition.reader import Witness
 
 SHORTEST = 12.5  # pixels from the top of the rank to the bottom of the suit
 SOFTEST = 1.36  # crisp print is about 1.8, and a smudge 1

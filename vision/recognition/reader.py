@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from overhand.vision import labels
-from overhand.vision.crops import (
+from overhand.vision.geometry import Points, card_height, length, middle, project
+from overhand.vision.recognition import labels
+from overhand.vision.recognition.crops import (
     NUDGE,
     OUTLINE,
     STEM,
@@ -20,10 +21,9 @@ from overhand.vision.crops import (
     straightened,
     token_stem,
 )
-from overhand.vision.geometry import Points, card_height, length, middle, project
-from overhand.vision.labels import Shown
-from overhand.vision.proposals import Proposal, TokenProposal
-from overhand.vision.runtime import Network
+from overhand.vision.recognition.labels import Shown
+from overhand.vision.recognition.proposals import Proposal, TokenProposal
+from overhand.vision.recognition.runtime import Network
 
 BATCH = 64
 CARDS = (Shown.FACE, Shown.BACK, Shown.JOKER, Shown.STRANGE_FACE)

@@ -5,9 +5,9 @@ from statistics import median_high
 
 import numpy as np
 
-from overhand.vision.crops import Pyramid
-from overhand.vision.detector import Detector
-from overhand.vision.proposals import Proposal, Proposals, merged
+from overhand.vision.recognition.crops import Pyramid
+from overhand.vision.recognition.detector import Detector
+from overhand.vision.recognition.proposals import Proposal, Proposals, merged
 
 FIRST_LOOKS = (192, 512)  # long sides that between them catch a card from 1/16 of the picture to all of it
 LAST_RESORT = 1400

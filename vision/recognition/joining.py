@@ -22,9 +22,9 @@ from overhand.vision.geometry import (
     on_card,
     outline_of,
 )
-from overhand.vision.labels import Shown
-from overhand.vision.proposals import within
-from overhand.vision.reader import Witness
+from overhand.vision.recognition.labels import Shown
+from overhand.vision.recognition.proposals import within
+from overhand.vision.recognition.reader import Witness
 
 # Misfits: below the first, an index belongs to a card whatever it reads; above the second, never.
 SNUG, LOOSE = 0.5, 1.6

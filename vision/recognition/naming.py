@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from overhand.engine.cards import JOKER, Face, parse_card
 from overhand.vision.geometry import Points
-from overhand.vision.joining import Group
-from overhand.vision.labels import RANKS, SUITS, Shown
+from overhand.vision.recognition.joining import Group
+from overhand.vision.recognition.labels import RANKS, SUITS, Shown
 from overhand.vision.sighting import Point, SeenCard
 
 NAMES = tuple(parse_card(rank + suit) for rank in RANKS for suit in SUITS)

@@ -6,14 +6,22 @@ from statistics import median
 
 import numpy as np
 
-from overhand.vision.crops import ASPECT, Pyramid
 from overhand.vision.geometry import Points, axes, card_height, cosine, length, middle, on_card, shared_area
-from overhand.vision.joining import INDEX_PLACE, Group, agreement, indices_near, join, lies_crosswise, lies_on
-from overhand.vision.labels import Shown
-from overhand.vision.legibility import BEYOND_DOUBT, legible
-from overhand.vision.proposals import Proposal, Proposals, distinct, same_stem, within
-from overhand.vision.reader import Reader, Witness
-from overhand.vision.search import SIZES_ON_ONE_TABLE
+from overhand.vision.recognition.crops import ASPECT, Pyramid
+from overhand.vision.recognition.joining import (
+    INDEX_PLACE,
+    Group,
+    agreement,
+    indices_near,
+    join,
+    lies_crosswise,
+    lies_on,
+)
+from overhand.vision.recognition.labels import Shown
+from overhand.vision.recognition.legibility import BEYOND_DOUBT, legible
+from overhand.vision.recognition.proposals import Proposal, Proposals, distinct, same_stem, within
+from overhand.vision.recognition.reader import Reader, Witness
+from overhand.vision.recognition.search import SIZES_ON_ONE_TABLE
 
 # The joint score of both networks that a card needs when it has only one witness.
 LONE_INDEX, LONE_OUTLINE = 0.35, 0.45

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from overhand.engine.errors import BadInputError
-from overhand.vision import crops, labels
+from overhand.vision.recognition import crops, labels
 
 MANIFEST, DETECTOR, READER = "manifest.json", "detector.onnx", "reader.onnx"
 

@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Points, halve_angle, length, outline_of
-from overhand.vision.labels import CARD_POINTS, INDEX_POINTS, KEYPOINTS, Found
-from overhand.vision.proposals import (
+from overhand.vision.recognition.crops import Pyramid
+from overhand.vision.recognition.labels import CARD_POINTS, INDEX_POINTS, KEYPOINTS, Found
+from overhand.vision.recognition.proposals import (
     CARD_REACH,
     STEM_REACH,
     TOKEN_REACH,
@@ -15,7 +15,7 @@ from overhand.vision.proposals import (
     TokenProposal,
     unrepeated,
 )
-from overhand.vision.runtime import Network
+from overhand.vision.recognition.runtime import Network
 
 STRIDE = 32
 SMALLEST_CARD, SMALLEST_TOKEN = 20, 4  # pixels of the detector's input, below which it is guessing

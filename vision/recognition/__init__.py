@@ -1,0 +1,1 @@
+"""One picture: find the pieces in it, and read them."""
