@@ -3,15 +3,17 @@
 from collections import Counter
 from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from overhand.engine.cards import JOKER
 from overhand.models.hardships import Sample
+from overhand.models.labelled import ANY_COLOUR
 from overhand.vision.annotate import FONT, annotate
 from overhand.vision.photos import save_photo
-from overhand.vision.sighting import Sighting
+from overhand.vision.sighting import SeenToken, Sighting
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,13 @@ class Tally:
     tokens_miscounted: int = 0
     tokens_matched: int = 0
     with_phantom_tokens: int = 0  # photos whose labels have no tokens, but in which some were seen
+    tokens_coloured: int = 0  # those whose labels give a colour
+    tokens_sorted: int = 0
+    stacked: int = 0  # photos of stacks, which no other measure of tokens includes
+    stacks_noticed: int = 0
+    with_phantom_stacks: int = 0
+    piles: int = 0  # face down, in the labels
+    piles_seen: int = 0
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
@@ -41,7 +50,10 @@ class Tally:
             "sure_right": (self.sure_and_right, self.sure),
             "unasked": (self.sure_and_right, self.labelled),
             "token_count": (self.tokens - self.tokens_miscounted, self.tokens),
-            "token_colour": (self.tokens_matched, self.tokens),
+            "token_colour": (self.tokens_matched, self.tokens_coloured),
+            "token_kinds": (self.tokens_sorted, self.tokens_coloured),
+            "stacks_noticed": (self.stacks_noticed, self.stacked),
+            "backs": (self.piles_seen, self.piles),
         }
         return {name: part / whole if whole else None for name, (part, whole) in shares.items()}
 
@@ -61,13 +73,24 @@ class Marked:
 
 
 def mark(sample: Sample, sighting: Sighting) -> Marked:
+    tally, wanted, seen = Tally(photos=1), Counter[str](), Counter[str]()
+    for part in (_cards(sample, sighting), _backs(sample, sighting), _tokens(sample, sighting)):
+        tally, wanted, seen = tally + part.tally, wanted + part.wanted, seen + part.seen
+    return Marked(sample, sighting, tally, wanted - seen, seen - wanted)
+
+
+class _Part(NamedTuple):
+    tally: Tally
+    wanted: Counter[str]
+    seen: Counter[str]
+
+
+def _cards(sample: Sample, sighting: Sighting) -> _Part:
     labelled = Counter({name: copies for name, copies in sample.cards.items() if name != JOKER})
     cards = [seen for seen in sighting.cards if seen.card != JOKER]
     read = Counter(str(seen.card or "unread") for seen in cards)
     sure = Counter(str(seen.card) for seen in cards if seen.sure)
-    tokens, colours = sample.tokens, Counter(token.colour for token in sighting.tokens)
     tally = Tally(
-        photos=1,
         exact=read == labelled,
         labelled=labelled.total(),
         read=(read & labelled).total(),
@@ -75,14 +98,47 @@ def mark(sample: Sample, sighting: Sighting) -> Marked:
         sure_and_right=(sure & labelled).total(),
         jokers_labelled=sample.cards[JOKER],
         jokers_seen=len(sighting.cards) - len(cards),
-        face_down=sighting.face_down,
-        tokens=tokens.total(),
-        tokens_miscounted=abs(tokens.total() - colours.total()) if tokens.total() else 0,
-        tokens_matched=(tokens & colours).total(),
-        with_phantom_tokens=bool(colours) and not tokens.total(),
     )
-    wanted, seen = labelled + tokens, read + colours
-    return Marked(sample, sighting, tally, wanted - seen, seen - wanted)
+    return _Part(tally, labelled, read)
+
+
+def _backs(sample: Sample, sighting: Sighting) -> _Part:
+    """The labels count piles, and a spread pile may show several backs, so more are no fault."""
+    piles = sample.face_down_piles
+    matched = min(piles, sighting.face_down)
+    tally = Tally(face_down=sighting.face_down, piles=piles, piles_seen=matched)
+    return _Part(tally, Counter(back=piles), Counter(back=matched))
+
+
+def _tokens(sample: Sample, sighting: Sighting) -> _Part:
+    tokens = [token for token in sighting.tokens if not _is_ignored(sample, token)]
+    noticed = any(token.stacked for token in tokens)
+    if sample.stacked:
+        return _Part(Tally(stacked=1, stacks_noticed=noticed), Counter(stack=1), Counter(stack=int(noticed)))
+    labelled, colours = sample.tokens, Counter(token.colour for token in tokens)
+    coloured = Counter({colour: count for colour, count in labelled.items() if colour != ANY_COLOUR})
+    kinds = Counter(token.group for token in tokens)
+    pairs = zip(coloured.most_common(), kinds.most_common(), strict=False)
+    tally = Tally(
+        tokens=labelled.total(),
+        tokens_miscounted=abs(labelled.total() - len(tokens)) if labelled.total() else 0,
+        tokens_coloured=coloured.total(),
+        tokens_matched=(coloured & colours).total(),
+        tokens_sorted=sum(min(wanted, seen) for (_, wanted), (_, seen) in pairs),
+        with_phantom_tokens=bool(tokens) and not labelled.total(),
+        with_phantom_stacks=noticed,
+    )
+    if labelled[ANY_COLOUR]:
+        colours = (colours & coloured) + Counter({ANY_COLOUR: (colours - coloured).total()})
+    return _Part(tally, labelled, colours + Counter(stack=int(noticed)))
+
+
+def _is_ignored(sample: Sample, token: SeenToken) -> bool:
+    if sample.ignore_tokens_in is None:
+        return False
+    left, top, right, bottom = sample.ignore_tokens_in
+    height, width = sample.picture.shape[:2]
+    return bool(left <= token.centre[0] / width <= right and top <= token.centre[1] / height <= bottom)
 
 
 def _listed(names: Counter[str]) -> str:

@@ -28,6 +28,9 @@ class Sample:
     picture: Picture
     cards: Counter[str]
     tokens: Counter[str]
+    ignore_tokens_in: tuple[float, float, float, float] | None = None
+    stacked: bool = False
+    face_down_piles: int = 0
 
 
 def _resized(picture: Picture, scale: float) -> Picture:
@@ -110,7 +113,15 @@ HARDSHIPS: dict[Condition, Callable[[Rng, Picture, Sequence[Points]], Picture]] 
 
 
 def _sample(photo: LabelledPhoto, condition: Condition, recogniser: Recogniser) -> Sample | None:
-    sample = Sample(photo.image.stem, open_photo(photo.image), Counter(photo.cards), Counter(photo.tokens))
+    sample = Sample(
+        photo.image.stem,
+        open_photo(photo.image),
+        Counter(photo.cards),
+        Counter(photo.tokens),
+        photo.ignore_tokens_in,
+        photo.stacked,
+        photo.face_down_piles,
+    )
     rng = np.random.default_rng(crc32(sample.name.encode(errors="replace")))
     if condition is Condition.AS_THEY_ARE:
         return sample
@@ -118,6 +129,8 @@ def _sample(photo: LabelledPhoto, condition: Condition, recogniser: Recogniser) 
         return replace(sample, picture=cheap_camera(rng, sample.picture))
     if not photo.cards:
         return sample if condition is Condition.NO_CARDS else None
+    if photo.ignore_tokens_in and condition in (Condition.TILT, Condition.CROWDED):
+        return None  # the part to ignore would no longer be where its label says
     # Few labels say where the cards are, so a reading of the clean photo does.
     seen = recogniser.recognise(sample.picture).cards
     if condition is Condition.NO_CARDS and Counter(str(it.card) for it in seen if it.sure) != sample.cards:
@@ -145,7 +158,8 @@ def _crowd(parts: Sequence[Sample]) -> Sample:
         sum((p.cards for p in parts), Counter[str]()),
         sum((p.tokens for p in parts), Counter[str]()),
     )
-    return Sample(parts[0].name, table, cards, tokens)
+    stacked, piles = any(p.stacked for p in parts), sum(p.face_down_piles for p in parts)
+    return Sample(parts[0].name, table, cards, tokens, stacked=stacked, face_down_piles=piles)
 
 
 def samples(

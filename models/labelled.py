@@ -9,6 +9,7 @@ from overhand.engine.errors import BadInputError
 from overhand.vision.recognition.manifest import first_complaint
 
 LABELS = "labels.jsonl"
+ANY_COLOUR = "any"  # tokens that were counted but not sorted
 
 
 class LabelledBox(BaseModel, frozen=True):
@@ -22,6 +23,9 @@ class LabelledPhoto(BaseModel, frozen=True):
     cards: tuple[str, ...] = ()
     boxes: tuple[LabelledBox, ...] = ()
     tokens: dict[str, NonNegativeInt] | None = None  # how many of each colour; None where nobody counted
+    ignore_tokens_in: tuple[float, float, float, float] | None = None  # left, top, right, bottom, from 0 to 1
+    stacked: bool = False
+    face_down_piles: NonNegativeInt = 0
 
     @field_validator("cards")
     @classmethod

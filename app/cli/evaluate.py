@@ -77,5 +77,6 @@ def _show(rows: list[tuple[str, "Tally"]], total: "Tally") -> None:
     console().print(
         f"Jokers: {total.jokers_seen} seen, {total.jokers_labelled} labelled. "
         f"Face down: {total.face_down} seen. "
-        f"Photos with tokens that are not in their labels: {total.with_phantom_tokens}."
+        f"Photos with tokens that are not in their labels: {total.with_phantom_tokens}; "
+        f"with such stacks: {total.with_phantom_stacks}."
     )

@@ -1,6 +1,6 @@
 import pytest
 
-from overhand.vision.recognition.tokens import colour_name
+from overhand.vision.recognition.colours import colour_name
 
 PAINTS = {
     "red": "c8202a",

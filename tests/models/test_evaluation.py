@@ -1,0 +1,52 @@
+from collections import Counter
+
+import numpy as np
+
+from overhand.models.evaluation import mark
+from overhand.models.hardships import Sample
+from overhand.vision.sighting import Outlined, SeenToken, Sighting
+
+
+def sample(tokens=(), **labels):
+    return Sample("photo", np.zeros((100, 200, 3), np.uint8), Counter(), Counter(tokens), **labels)
+
+
+def token(colour="red", group=0, centre=(50, 50), stacked=False):
+    return SeenToken(centre, 5, colour, (50, 0, 0), group=group, stacked=stacked)
+
+
+def test_kinds_are_matched_by_size_whatever_they_are_called():
+    seen = [token("blue", 0)] * 2 + [token("blue", 1)] * 2 + [token("blue", 2)]
+    measures = mark(sample({"black": 2, "white": 3}), Sighting(tokens=seen)).tally.measures()
+    assert (measures["token_count"], measures["token_colour"], measures["token_kinds"]) == (1, 0, 0.8)
+
+
+def test_tokens_of_any_colour_are_only_counted():
+    marked = mark(sample({"any": 4}), Sighting(tokens=[token("grey"), token("yellow", 1), token("grey")]))
+    measures = marked.tally.measures()
+    assert (measures["token_count"], measures["token_colour"], measures["token_kinds"]) == (0.75, None, None)
+    assert (marked.missing, marked.extra) == ({"any": 1}, {})
+
+
+def test_tokens_in_the_ignored_part_are_left_out():
+    seen = Sighting(tokens=[token(centre=(150, 20)), token(centre=(150, 30))])
+    assert mark(sample({"red": 1}, ignore_tokens_in=(0, 0, 1, 0.25)), seen).tally.tokens_miscounted == 0
+
+
+def test_a_photo_of_stacks_is_marked_only_on_whether_one_was_noticed():
+    stacks = sample({"red": 9}, stacked=True)
+    noticed, missed = (mark(stacks, Sighting(tokens=[token(stacked=it)])) for it in (True, False))
+    measures = (noticed.tally + missed.tally).measures()
+    assert (measures["stacks_noticed"], measures["token_count"]) == (0.5, None)
+    assert (noticed.missing, missed.missing) == ({}, {"stack": 1})
+
+
+def test_a_stack_seen_among_loose_tokens_is_a_fault():
+    marked = mark(sample({"red": 1}), Sighting(tokens=[token(stacked=True)]))
+    assert (marked.tally.with_phantom_stacks, marked.extra) == (1, {"stack": 1})
+
+
+def test_each_pile_needs_a_back_and_may_show_more():
+    back = Outlined(((0, 0), (5, 0), (5, 7), (0, 7)))
+    shares = [mark(sample(face_down_piles=4), Sighting(backs=(back,) * n)).tally.measures() for n in (1, 6)]
+    assert [it["backs"] for it in shares] == [0.25, 1]
