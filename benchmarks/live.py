@@ -33,7 +33,7 @@ from overhand.vision.live import PictureStatus, Report, capture, in_tray
 from overhand.vision.live.sources import FRAME_SECONDS
 from overhand.vision.live.watcher import Watcher
 from overhand.vision.recogniser import Recogniser
-from overhand.vision.taught.pupil import Pupil
+from overhand.vision.taught.recogniser import TaughtRecogniser
 
 T = TypeVar("T")
 WIDTH, HEIGHT = 1920, 1080
@@ -93,7 +93,7 @@ class Rig(Studio):
 
     def __init__(self, recogniser: Recogniser, fps: float = 1 / FRAME_SECONDS) -> None:
         super().__init__()
-        self._fps, self._watcher = fps, Watcher(Pupil(recogniser), self.table.picture())
+        self._fps, self._watcher = fps, Watcher(TaughtRecogniser(recogniser), self.table.picture())
         self.cost = Cost(0, 0)  # of the last frame
         self.settle()
 

@@ -20,7 +20,7 @@ from overhand.app.teaching.teacher import Teacher
 from overhand.engine.errors import BadInputError
 from overhand.vision.live import Source
 from overhand.vision.recogniser import Recogniser
-from overhand.vision.taught.pupil import Pupil
+from overhand.vision.taught.recogniser import TaughtRecogniser
 
 ROUTERS = setup_routes.router, teaching_routes.router, device_routes.setup, device_routes.shuffler
 
@@ -60,11 +60,11 @@ def evening(
     """Call it on the main thread, where macOS can ask for permission to use the camera."""
     with ExitStack() as stack:
         stack.enter_context(claimed(data_dir))
-        pupil = Pupil(recogniser)
-        session = Session(SettingsFile(data_dir / FILE_NAME), pupil)
+        taught = TaughtRecogniser(recogniser)
+        session = Session(SettingsFile(data_dir / FILE_NAME), taught)
         setup = Setup(session, Shelf(data_dir))
         app = create_app(session, *ROUTERS, lan=lan)
-        app.state.teacher = Teacher(session, pupil, data_dir)
+        app.state.teacher = Teacher(session, taught, data_dir)
         app.state.setup = setup
         stack.callback(setup.close)
         setup.restore(source)

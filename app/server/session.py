@@ -18,7 +18,7 @@ from overhand.engine.referee import Referee
 from overhand.engine.view import View
 from overhand.vision.live import Camera, Report, in_tray
 from overhand.vision.live.survey import Recognising
-from overhand.vision.taught.pupil import taught_kind
+from overhand.vision.taught.recogniser import taught_kind
 
 PAGES = Path(__file__).parents[1] / "pages"
 _REMEMBERED_ACTIONS = 1000

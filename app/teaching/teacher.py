@@ -1,6 +1,5 @@
 """Takes the table's lessons, keeps them on the disk, and has the camera go by them."""
 
-import os
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any
 
 from overhand.app.server.session import Session
 from overhand.app.teaching.heaps import heaped_areas
+from overhand.app.teaching.stored import load_lessons, save_lessons
 from overhand.engine.cards import JOKER, quoted
 from overhand.engine.errors import BadInputError, StaleOfferError
 from overhand.engine.game import require
@@ -19,10 +19,8 @@ from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.sighting import Outlined, SeenToken
 from overhand.vision.taught.faces import BACK, SMALLEST, face_picture
 from overhand.vision.taught.kinds import token_picture
-from overhand.vision.taught.lessons import Lessons, UnreadableLessonsError, read_lessons
-from overhand.vision.taught.pupil import Pupil
-
-FILE_NAME = "taught.json"
+from overhand.vision.taught.lessons import Lessons
+from overhand.vision.taught.recogniser import TaughtRecogniser
 
 
 def id_of(picture: Picture) -> str:
@@ -37,31 +35,10 @@ class Sample:
     picture: Picture
 
 
-def _read(path: Path) -> Lessons:
-    try:
-        return read_lessons(path.read_bytes())
-    except FileNotFoundError:
-        return Lessons()
-    except UnreadableLessonsError as error:
-        raise BadInputError(f"{path} {error}.") from None
-
-
-def _write(path: Path, lessons: Lessons) -> None:
-    draft = path.with_suffix(".draft")
-    try:
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(lessons.as_text())
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise OSError(f"Could not save to {path}: {error.strerror}.") from error
-
-
 class Teacher:
-    def __init__(self, session: Session, pupil: Pupil, data_dir: Path) -> None:
-        self._session, self._pupil, self._path = session, pupil, data_dir / FILE_NAME
-        self.lessons = _read(self._path)
+    def __init__(self, session: Session, recogniser: TaughtRecogniser, data_dir: Path) -> None:
+        self._session, self._recogniser, self._data_dir = session, recogniser, data_dir
+        self.lessons = load_lessons(self._data_dir)
         self._samples: dict[str, Sample] = {}
         session.listeners.append(self._pass_on)
         session.parts["heaps"] = lambda _: heaped_areas(session)
@@ -81,11 +58,13 @@ class Teacher:
         return referee.game.token_kinds if referee else ()
 
     def _pass_on(self, _view: View[Any] | None, _paused: bool) -> None:
-        if self._pupil.learn(self.lessons.faces, [it for it in self.lessons.kinds if it.name in self.kinds]):
+        if self._recogniser.learn(
+            self.lessons.faces, [it for it in self.lessons.kinds if it.name in self.kinds]
+        ):
             self._session.camera.reread()
 
     def too_alike(self) -> list[tuple[str, str]]:
-        return self._pupil.kinds.too_alike()
+        return self._recogniser.kinds.too_alike()
 
     def look(self) -> list[Sample]:
         """What lies on the table now, row by row. Its pictures stay in memory until the next look."""
@@ -93,7 +72,7 @@ class Teacher:
         picture = self._session.camera.picture()
         if picture is None:
             raise BadInputError("There is no picture: choose a camera first.")
-        sighting, pyramid = self._pupil.teachable(picture), Pyramid(picture)
+        sighting, pyramid = self._recogniser.teachable(picture), Pyramid(picture)
         samples = [Sample(card, face_picture(pyramid, card)) for card in (*sighting.cards, *sighting.backs)]
         samples += [Sample(token, token_picture(pyramid, token)) for token in sighting.tokens]
         self._samples = {id_of(sample.picture): sample for sample in _row_by_row(samples)}
@@ -122,7 +101,7 @@ class Teacher:
             self._keep(self.lessons.without(*faces, *kinds))
 
     def _keep(self, lessons: Lessons) -> None:
-        _write(self._path, lessons)
+        save_lessons(self._data_dir, lessons)
         self.lessons = lessons
 
 

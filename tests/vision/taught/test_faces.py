@@ -13,7 +13,7 @@ from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.recognition.naming import corners
 from overhand.vision.sighting import Outlined, SeenCard, SeenToken, Sighting
 from overhand.vision.taught.faces import BACK, Deck, TaughtFace, face_picture
-from overhand.vision.taught.pupil import Pupil
+from overhand.vision.taught.recogniser import TaughtRecogniser
 from tests.pictures import two_rows
 from tests.vision.taught import decks
 
@@ -118,9 +118,9 @@ def test_an_outline_round_nothing_is_left_alone(deck, outline):
 
 
 def test_ordinary_cards_are_read_as_before(deck, recogniser):
-    pupil, picture = Pupil(recogniser), two_rows().picture
-    pupil.learn(deck.faces, ())
-    assert pupil.recognise(picture) == recogniser.recognise(picture)
+    reader, picture = TaughtRecogniser(recogniser), two_rows().picture
+    reader.learn(deck.faces, ())
+    assert reader.recognise(picture) == recogniser.recognise(picture)
 
 
 def test_with_nothing_taught_the_picture_is_not_looked_at_again():
@@ -129,7 +129,7 @@ def test_with_nothing_taught_the_picture_is_not_looked_at_again():
             return sighting
 
     sighting = unread(((0, 0), (5, 0), (5, 7), (0, 7)))
-    assert Pupil(Blind()).recognise(None) is sighting
+    assert TaughtRecogniser(Blind()).recognise(None) is sighting
 
 
 def at(sighting, outline):
@@ -137,12 +137,12 @@ def at(sighting, outline):
     return [c for c in (*sighting.cards, *sighting.backs) if np.hypot(*(c.centre - middle)) < reach]
 
 
-def dealt(pupil, faces, rounds, rng):
+def dealt(reader, faces, rounds, rng):
     """Each face once in each round: its name, and the names that it was surely read as."""
     for _ in range(rounds):
         for names in rng.permutation(list(faces)).reshape(-1, 6).tolist():
             picture, outlines = decks.scene(rng, [faces[name] for name in names])
-            sighting = pupil.recognise(picture)
+            sighting = reader.recognise(picture)
             for name, outline in zip(names, outlines, strict=True):
                 yield name, [str(c.card) for c in at(sighting, outline) if isinstance(c, SeenCard) and c.sure]
 
@@ -150,23 +150,23 @@ def dealt(pupil, faces, rounds, rng):
 def test_thirty_faces_taught_from_one_picture_each_are_known_in_new_scenes(recogniser, photos):
     faces = {name: decks.rankless(name) for name in decks.RANKLESS}
     faces |= {name: decks.nordic(photos, name) for name in decks.NORDIC}
-    pupil, taught, rng = Pupil(recogniser), [], np.random.default_rng(7)
+    reader, taught, rng = TaughtRecogniser(recogniser), [], np.random.default_rng(7)
     for seed, names in enumerate(np.reshape(list(faces), (-1, 6)).tolist()):
         picture, outlines = decks.lesson([faces[name] for name in names], seed=seed)
-        offered = pupil.teachable(picture)
+        offered = reader.teachable(picture)
         for name, outline in zip(names, outlines, strict=True):
             card = min(at(offered, outline), key=lambda card: np.hypot(*(card.centre - outline.mean(axis=0))))
             taught.append(TaughtFace(name, face_picture(Pyramid(picture), card)))
-    pupil.learn(taught, ())
+    reader.learn(taught, ())
 
-    results = list(dealt(pupil, faces, 10, rng))
+    results = list(dealt(reader, faces, 10, rng))
     missed = Counter(name for name, sure in results if sure != [name])
     print(f"{len(results) - missed.total()} of {len(results)} known; missed {dict(missed)}")
     assert [(name, sure) for name, sure in results if set(sure) - {name}] == []
     assert missed.total() <= 0.02 * len(results)
 
     strangers = {name: decks.rankless(name) for name in decks.UNTAUGHT}
-    assert [(name, sure) for name, sure in dealt(pupil, strangers, 2, rng) if sure] == []
+    assert [(name, sure) for name, sure in dealt(reader, strangers, 2, rng) if sure] == []
 
 
 @pytest.mark.parametrize("name", decks.NORDIC)

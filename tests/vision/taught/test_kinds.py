@@ -10,7 +10,7 @@ from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.sighting import SeenToken, Sighting
 from overhand.vision.taught.heaps import heaped, with_crowding
 from overhand.vision.taught.kinds import Kinds, TaughtKind, token_picture
-from overhand.vision.taught.pupil import Pupil, taught_kind
+from overhand.vision.taught.recogniser import TaughtRecogniser, taught_kind
 from tests.pictures import DrawnTable
 from tests.vision.taught import decks
 
@@ -59,19 +59,19 @@ def test_a_token_like_no_taught_kind_keeps_its_colour():
 
 
 def test_kinds_taught_from_one_real_photo_are_counted_in_the_other_layouts(recogniser, photos):
-    folder, pupil = photos / "tokens/dev/blackjack_tracker", Pupil(recogniser)
+    folder, reader = photos / "tokens/dev/blackjack_tracker", TaughtRecogniser(recogniser)
     picture = open_photo(folder / "c_07.jpg")
-    found, kinds = pupil.teachable(picture).tokens, []
+    found, kinds = reader.teachable(picture).tokens, []
     for name, mark in MARKS.items():
         (chip,) = (chip for chip in found if np.hypot(*np.subtract(chip.centre, mark)) < 15)
         kinds.append(TaughtKind(name, token_picture(Pyramid(picture), chip)))
-    pupil.learn((), kinds)
-    assert pupil.kinds.too_alike() == []
+    reader.learn((), kinds)
+    assert reader.kinds.too_alike() == []
 
     right = either = 0
     for label in map(json.loads, (folder / "labels.jsonl").read_text().splitlines()):
         if label["scene"] != "c":
-            tokens = pupil.recognise(open_photo(folder / label["image"])).tokens
+            tokens = reader.recognise(open_photo(folder / label["image"])).tokens
             counted, labelled = Counter(chip.kind for chip in tokens), Counter(label["tokens"])
             right, either = right + (counted & labelled).total(), either + (counted | labelled).total()
             assert heaped(tokens) == []

@@ -22,7 +22,7 @@ def taught_kind(token: SeenToken) -> str:
     return token.kind or token.colour
 
 
-class Pupil:
+class TaughtRecogniser:
     """Only what has been taught is looked for. One thread may teach while another reads."""
 
     def __init__(self, recogniser: Recogniser) -> None:
