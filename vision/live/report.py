@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from overhand.engine.laid import Laid
+from overhand.vision.live.things import Tracked
 from overhand.vision.sighting import Sighting
 
 
@@ -24,6 +25,8 @@ class Report:
     message: str = ""
     paused: bool = False
     moved: bool = False  # the camera was knocked, and the areas could not follow
+    pieces: tuple[Tracked, ...] = ()  # everything in `sighting`, under the ids that `laid` uses
+    framing: int = 0  # rises whenever the areas come to show another part of the table
 
     def table_json(self) -> dict[str, object]:
         return {"status": self.status.value, **self.sighting.as_json()}

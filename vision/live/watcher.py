@@ -163,7 +163,8 @@ class Watcher:
             else:
                 laid[name] = Area(pieces=tuple(as_piece(piece, self._token_kind) for piece in lying))
         status = PictureStatus.MOVING if moving else PictureStatus.STEADY
-        return Report(status, Laid(areas=laid), sighting_of(p.thing for p in pieces), self.size, moved=moved)
+        sighting = sighting_of(piece.thing for piece in pieces)
+        return Report(status, Laid(areas=laid), sighting, self.size, moved=moved, pieces=tuple(pieces))
 
     def _out_of_view(self, drawn: Points, followed: Points) -> bool:
         """Whether following the camera has taken so much of an area out of the picture as to lose a card."""
