@@ -1,6 +1,6 @@
 """What the recogniser saw in one picture. Positions are pixels from the top left."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from overhand.engine.cards import Face
@@ -56,6 +56,7 @@ class SeenToken:
     crowded: bool = False  # more of its colour lies against it than was counted
     group: int = 0  # the same for tokens that look alike in one picture
     stacked: bool = False  # it is the top of a stack, whose height is not known
+    look: tuple[float, ...] = field(default=(), repr=False, compare=False)  # what it can be regrouped by
 
     def as_json(self) -> dict[str, object]:
         return {
