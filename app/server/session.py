@@ -17,7 +17,7 @@ from overhand.engine.laid import Area, Laid, Status
 from overhand.engine.referee import Referee
 from overhand.engine.view import View
 from overhand.vision.live import Camera, Report, in_tray
-from overhand.vision.live.survey import Recognising
+from overhand.vision.live.reading import Recognising
 from overhand.vision.taught.recogniser import taught_kind
 
 PAGES = Path(__file__).parents[1] / "pages"

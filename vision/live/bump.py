@@ -59,3 +59,16 @@ def moved_as_one(before: Sequence[Tracked], after: Sequence[Tracked]) -> bool:
     starts, ends = (np.array([cards[face].centre for face in both]) for cards in (old, new))
     _, agreed = cv2.estimateAffinePartial2D(starts, ends, ransacReprojThreshold=0.06 * height(old[both[0]]))
     return agreed is not None and bool(agreed.all())
+
+
+def unseen(matrix: Points, after: Picture) -> Mask:
+    """The part of the picture that the matrix brings in from outside it."""
+    nowhere = np.zeros(after.shape[:2], np.uint8)
+    brought = cv2.warpAffine(nowhere, matrix[:2], after.shape[1::-1], borderValue=(255,))
+    return cv2.threshold(brought, 0, 255, cv2.THRESH_BINARY)[1]
+
+
+def enlarged(matrix: Points, scale: int) -> Points:
+    """The same motion, in a picture that is so many times as large."""
+    enlarge = np.diag([scale, scale, 1.0])
+    return np.asarray(enlarge @ matrix @ np.linalg.inv(enlarge))

@@ -15,9 +15,9 @@ from overhand.vision.geometry import Picture, project
 from overhand.vision.live.areas import Areas, Polygon, TokenKind, all_areas, checked, untaught_kind
 from overhand.vision.live.capture import STARTING, Capture, Frame
 from overhand.vision.live.check import Check, check_picture
+from overhand.vision.live.reading import Recognising
 from overhand.vision.live.report import PictureStatus, Report
 from overhand.vision.live.sources import Source, Webcam
-from overhand.vision.live.survey import Recognising
 from overhand.vision.live.watcher import Watcher
 from overhand.vision.sighting import Point
 

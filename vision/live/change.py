@@ -1,4 +1,4 @@
-"""Compare two thumbnails of a table, seeing through sensor noise and changes of exposure."""
+"""Compare two thumbnails of a table, seeing through sensor noise and changes of light."""
 
 from functools import cached_property, reduce
 from typing import Any
@@ -8,21 +8,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from overhand.vision.geometry import Picture
-from overhand.vision.live.masks import Mask, square
+from overhand.vision.live.light import SHADE_CELL, UNIT, bands, exposure, relit, shade
+from overhand.vision.live.masks import Mask, Window, count, square, window_round
 
 THUMBNAIL = 480  # the longest side
-SAMPLES = 1200  # pixels from which the exposure is estimated
-# A camera's own adjustments stay within these factors. More than that is another picture.
-MOST_GAIN, MOST_TINT = 3.0, 1.45
+FLOOR = 8.0  # the least difference that counts, in levels
+QUIET = 1.6  # with less noise than this, no lamp flickers
 BLACK = 26
 FEATURELESS = 9
 _LEVELS = np.arange(256, dtype=np.float32)[:, None, None]
+_DIMMING = np.array([min(gain, UNIT**2 // max(gain, 1)) for gain in range(256)], np.uint8)
 
 
-def thumbnail(picture: Picture) -> tuple[Picture, int]:
+def thumbnail(picture: Picture, longest: int = THUMBNAIL) -> tuple[Picture, int]:
     """The picture halved until it is small, and how many of its pixels each new one spans."""
     scale = 1
-    while max(picture.shape[:2]) > THUMBNAIL and min(picture.shape[:2]) > 1:
+    while max(picture.shape[:2]) > longest and min(picture.shape[:2]) > 1:
         even = picture[: picture.shape[0] & ~1, : picture.shape[1] & ~1]
         picture, scale = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), scale * 2
     return picture, scale
@@ -43,34 +44,6 @@ def is_black(picture: Picture) -> bool:
     return bool(np.count_nonzero(lit) < lit.size / 2000)
 
 
-def _exposure(before: Picture, after: Picture) -> tuple[NDArray[Any], float]:
-    """The gain of each colour from one picture to the other, and the noise that is left over."""
-    step = max(round((before.size / 3 / SAMPLES) ** 0.5), 1)
-    old, new = (p[::step, ::step].reshape(-1, 3).T.astype(np.float32, order="C") for p in (before, after))
-    unclipped = np.maximum(old, new).max(axis=0) < 250
-
-    def fitting(gain: NDArray[Any]) -> NDArray[Any]:
-        return np.asarray((np.abs(new - gain[:, None] * old) < 8 + 0.12 * new).all(axis=0) & unclipped)
-
-    def fitted(fits: NDArray[Any], guess: NDArray[Any]) -> NDArray[Any]:
-        return np.asarray(((new * old) @ fits + 500 * guess) / ((old * old) @ fits + 500))
-
-    gain: NDArray[Any] = np.ones(3, np.float32)
-    # While a fair part of the picture is as it was, the rest is something lying on it.
-    fits = fitting(gain)
-    if fits.sum() < 0.25 * unclipped.sum():
-        gain = np.median((new[:, unclipped] + 2) / (old[:, unclipped] + 2), axis=1)
-        fits = fitting(gain)
-    gain = fitted(fits, gain)
-    if np.abs(gain - 1).max() > 0.03:
-        fits = fitting(gain)
-        gain = fitted(fits, gain)
-    usual = gain.min() > 1 / MOST_GAIN and gain.max() < min(MOST_GAIN, MOST_TINT * gain.min())
-    if not usual or fits.sum() < 0.2 * unclipped.sum() or not fits.any():
-        return np.ones(3, np.float32), 0.0
-    return gain, 1.25 * float((np.abs(new - gain[:, None] * old) @ fits).max() / fits.sum())
-
-
 def _table(levels: NDArray[Any]) -> Picture:
     return np.asarray(np.clip(levels + 0.5, 0, 255), np.uint8)
 
@@ -78,39 +51,76 @@ def _table(levels: NDArray[Any]) -> Picture:
 class Change:
     """What differs between two thumbnails."""
 
-    def __init__(self, before: Picture, after: Picture) -> None:
-        gain, self._noise = _exposure(before, after)
-        self.gain = float(gain.mean())
-        self.before, self._after = before, after  # `before` is given the exposure of `after`
-        self._burnt: Picture | None = None
-        if np.abs(gain - 1).max() > 0.01:
-            self.before = cv2.LUT(before, _table(_LEVELS * gain))
-            # Light past white is lost in one picture and not in the other, and so is its share of an edge.
-            if self.gain > 1:
-                lost = cv2.LUT(before, _table(_LEVELS * gain - 255))
-            else:
-                lost = cv2.LUT(after, _table(_LEVELS - 255 * gain))
-            self._burnt = cv2.dilate(lost, square(1))
+    def __init__(self, before: Picture, after: Picture, rim: int = 0) -> None:
+        """So many pixels round the edge are ignored."""
+        self._inside = np.s_[rim : after.shape[0] - rim, rim : after.shape[1] - rim]
+        self.before, self.after = before, after  # `before` is given the light of `after`
+        self.gain, self._floor = 1.0, FLOOR
+        # Light past white is lost in one picture and not in the other, and so is its share of an edge.
+        self._burnt: list[Picture] = []
+        self._same = cv2.norm(before, after, cv2.NORM_INF) <= FLOOR
+        if not self._same:
+            self._relight()
 
-    def _beyond(self, difference: Picture, floor: float, part: float, pixels: int) -> Mask:
+    def _relight(self) -> None:
+        before, after = self.before, self.after
+        gain, noise = exposure(before, after)
+        if not 0 < noise < QUIET and (gains := bands(before, after)) is not None:
+            white = cv2.threshold(cv2.max(before, after), 240, 255, cv2.THRESH_TOZERO)[1]
+            self._burn(cv2.absdiff(white, relit(white, cv2.LUT(gains, _DIMMING))))
+            self.before = before = relit(before, gains)
+            gain, noise = exposure(before, after)
+        self.gain, self._floor = float(gain.mean()), float(np.clip(4 * noise, FLOOR, 3 * FLOOR))
+        if np.abs(gain - 1).max() > 0.01:
+            if self.gain > 1:
+                self._burn(cv2.LUT(before, _table(_LEVELS * gain - 255)))
+            else:
+                self._burn(cv2.LUT(after, _table(_LEVELS - 255 * gain)))
+            self.before = cv2.LUT(before, _table(_LEVELS * gain))
+
+    def _burn(self, lost: Picture) -> None:
+        self._burnt.append(cv2.dilate(lost, square(1)))
+
+    def _beyond(self, difference: Picture, part: float, pixels: int, window: Window) -> Mask:
         """Where the difference is more than the noise, in at least so many pixels close together."""
-        allowed = cv2.convertScaleAbs(self._after, alpha=part, beta=max(floor, min(4 * self._noise, 24)))
-        if self._burnt is not None:
-            allowed = cv2.add(allowed, self._burnt)
-        mask: Mask = cv2.bitwise_not(cv2.inRange(cv2.subtract(difference, allowed), np.zeros(3), np.zeros(3)))
-        if not mask.any():
-            return mask
+        allowed = cv2.convertScaleAbs(self.after[window], alpha=part, beta=self._floor)
+        allowed = reduce(cv2.add, (lost[window] for lost in self._burnt), allowed)
+        mask = _above(cv2.subtract(difference, allowed), 0)
         crowd = cv2.boxFilter(mask & 1, -1, (5, 5), normalize=False)
         return cv2.bitwise_and(mask, cv2.threshold(crowd, pixels - 1, 255, cv2.THRESH_BINARY)[1])
+
+    def _outside(self, before: Picture, window: Window) -> Mask:
+        """Where the picture is like none of the pixels that were next to that place."""
+        brighter = cv2.subtract(self.after[window], cv2.dilate(before, square(1)))
+        darker = cv2.subtract(cv2.erode(before, square(1)), self.after[window])
+        return self._beyond(cv2.max(brighter, darker), 0.07, 5, window)
 
     @cached_property
     def faint(self) -> Mask:
         """Every difference, down to one pip for another."""
-        return self._beyond(cv2.absdiff(self.before, self._after), 8, 0.05, 3)
+        faint, rough = (np.zeros(self.after.shape[:2], np.uint8) for _ in range(2))
+        if not self._same:
+            difference = cv2.absdiff(self.before, self.after)
+            rough[self._inside] = _above(difference, self._floor)[self._inside]
+            if count(rough):
+                window = window_round(rough, 2)
+                faint[window] = self._beyond(difference[window], 0.05, 3, window) & rough[window]
+        return faint
 
     @cached_property
     def plain(self) -> Mask:
-        """The differences that a trembling camera, a flickering lamp or a soft focus would not make."""
-        brighter = cv2.subtract(self._after, cv2.dilate(self.before, square(1)))
-        darker = cv2.subtract(cv2.erode(self.before, square(1)), self._after)
-        return self._beyond(cv2.max(brighter, darker), 8, 0.07, 5)
+        """The differences that a shadow, a slight tremble or a soft focus would not make."""
+        plain = np.zeros_like(self.faint)
+        if count(self.faint):
+            window = window_round(self.faint, 3 * SHADE_CELL)
+            before = self.before[window]
+            if count(outside := self._outside(before, window) & self.faint[window]):
+                shaded = relit(before, shade(before, self.after[window]))
+                plain[window] = outside & self._outside(shaded, window)
+        return plain
+
+
+def _above(picture: Picture, level: float) -> Mask:
+    """Where any colour is above the level."""
+    colours = cv2.threshold(picture, level, 255, cv2.THRESH_BINARY)[1]
+    return cv2.threshold(cv2.cvtColor(colours, cv2.COLOR_BGR2GRAY), 0, 255, cv2.THRESH_BINARY)[1]

@@ -1,6 +1,7 @@
 """Parts of a picture, as 8-bit masks in which 255 is inside."""
 
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from typing import Any, TypeAlias
 
 import cv2
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from overhand.vision.geometry import Points
 
 Mask: TypeAlias = NDArray[Any]
+Window: TypeAlias = tuple[slice, slice]
 
 
 def square(reach: float) -> Mask:
@@ -33,22 +35,23 @@ def share(mask: Mask, polygon: Points) -> float:
     left, top = np.maximum(polygon.min(axis=0), 0).astype(int).tolist()
     right, bottom = np.maximum(polygon.max(axis=0) + 2, 0).astype(int).tolist()
     part = mask[top:bottom, left:right]
-    if not part.any():
+    if not count(part):
         return 0.0
     inside = stencil(part, [polygon - (left, top)])
     return count(part & inside) / max(count(inside), 1)
 
 
-def blobs(mask: Mask) -> Iterator[Mask]:
-    """Each connected part, with its holes filled."""
+def blobs(mask: Mask, least: float) -> Iterator[Mask]:
+    """Each connected part of more than so many pixels, with its holes filled."""
     for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        yield stencil(mask, [contour[:, 0]])
+        if cv2.contourArea(contour) > least:
+            yield stencil(mask, [contour[:, 0]])
 
 
 def joined_to(mask: Mask, seeds: Mask) -> Mask:
     """The connected parts of the mask that touch a seed."""
     touching = mask & seeds
-    if not touching.any():
+    if not count(touching):
         return touching
     parts, numbered = cv2.connectedComponents(mask)
     labels = np.asarray(numbered, np.int32)
@@ -62,12 +65,16 @@ def reaches_edge(mask: Mask) -> bool:
 
 
 def count(mask: Mask) -> int:
-    return cv2.countNonZero(mask)
+    return cv2.countNonZero(mask) if mask.size else 0
 
 
-def spans(mask: Mask) -> bool:
-    """Whether the mask runs from one edge of the picture to the opposite one."""
-    return bool((mask[:2].any() and mask[-2:].any()) or (mask[:, :2].any() and mask[:, -2:].any()))
+def window_round(mask: Mask, margin: int) -> Window:
+    left, top, across, down = cv2.boundingRect(mask)
+    return np.s_[max(top - margin, 0) : top + down + margin, max(left - margin, 0) : left + across + margin]
+
+
+def union(like: Mask, masks: Iterable[Mask]) -> Mask:
+    return reduce(np.bitwise_or, masks, np.zeros(like.shape[:2], np.uint8))
 
 
 def extent(mask: Mask) -> float:

@@ -1,45 +1,40 @@
 """Where the picture has moved lately."""
 
 from collections import deque
-from dataclasses import dataclass
 
 import numpy as np
 
-from overhand.vision.geometry import Picture
+from overhand.vision.geometry import Picture, Points
+from overhand.vision.live.bump import warped
 from overhand.vision.live.change import Change
-from overhand.vision.live.masks import Mask
+from overhand.vision.live.masks import Mask, count, union
 
 SETTLE_SECONDS = 0.38
 
 
-@dataclass(frozen=True)
-class _Moment:
-    time: float
-    small: Picture
-    unchanged: bool
-    moved: Mask  # since the moment before
-
-
 class Motion:
     def __init__(self) -> None:
-        self._recent: deque[_Moment] = deque()
+        # The frame of the last motion, not the last frame: a slow hand hardly shows from one to the next.
+        self._rested: Picture | None = None
+        self._unchanged = False
+        self._moves: deque[tuple[float, Mask]] = deque()
 
-    def see(self, small: Picture, time: float, *, unchanged: bool) -> Mask:
+    def see(self, small: Picture, time: float, rim: int, *, unchanged: bool) -> Mask:
         """Where this thumbnail is not yet still. `unchanged` says that it shows what was last read."""
-        recent = self._recent
-        while len(recent) > 1 and time - recent[1].time >= SETTLE_SECONDS:
-            recent.popleft()
-        nowhere = np.zeros(small.shape[:2], np.uint8)
+        if self._rested is None:
+            self._moves.append((time, np.full(small.shape[:2], 255, np.uint8)))
+            self._rested = small
+        elif unchanged and self._unchanged:
+            self._rested = small
+        elif small is not self._rested and count(moved := Change(self._rested, small, rim).plain):
+            self._moves.append((time, moved))
+            self._rested = small
+        self._unchanged = unchanged
+        while self._moves and time - self._moves[0][0] >= SETTLE_SECONDS:
+            self._moves.popleft()
+        return union(small, (moved for _, moved in self._moves))
 
-        def since(moment: _Moment) -> Mask:
-            same = moment.small is small or (unchanged and moment.unchanged)
-            return nowhere if same else Change(moment.small, small).plain
-
-        recent.append(_Moment(time, small, unchanged, since(recent[-1]) if recent else nowhere))
-        if time - recent[0].time < SETTLE_SECONDS:
-            return ~nowhere
-        # A slow hand hardly shows from one frame to the next, so the oldest is compared as well.
-        moving = since(recent[0])
-        for moment in list(recent)[1:]:
-            moving = moving | moment.moved
-        return moving
+    def follow(self, matrix: Points, small: Picture) -> None:
+        """The camera has moved, and `small` is what it sees now."""
+        self._rested = None if self._rested is None else small
+        self._moves = deque((time, warped(moved, matrix, moved)) for time, moved in self._moves)

@@ -1,10 +1,12 @@
 """What the camera has to say at one moment."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Self
 
 from overhand.engine.laid import Laid
-from overhand.vision.live.things import Tracked
+from overhand.vision.live.things import Tracked, sighting_of
 from overhand.vision.sighting import Sighting
 
 
@@ -27,6 +29,9 @@ class Report:
     moved: bool = False  # the camera was knocked, and the areas could not follow
     pieces: tuple[Tracked, ...] = ()  # everything in `sighting`, under the ids that `laid` uses
     framing: int = 0  # rises whenever the areas come to show another part of the table
+
+    def showing(self, pieces: Sequence[Tracked]) -> Self:
+        return replace(self, sighting=sighting_of(piece.thing for piece in pieces), pieces=tuple(pieces))
 
     def table_json(self) -> dict[str, object]:
         return {"status": self.status.value, **self.sighting.as_json()}

@@ -1,12 +1,12 @@
 """Cards, backs and tokens, treated alike as things that lie somewhere."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 import numpy as np
 
-from overhand.vision.geometry import Points, card_height, project
+from overhand.vision.geometry import Picture, Points, card_height, project
 from overhand.vision.sighting import Outlined, SeenCard, SeenToken, Sighting
 
 Thing: TypeAlias = Outlined | SeenToken
@@ -19,6 +19,8 @@ class Tracked:
 
     id: str
     thing: Thing
+    # Its pixels when it was read, to know it by when the recogniser does not.
+    likeness: Picture | None = field(default=None, compare=False, repr=False)
 
 
 def things_in(sighting: Sighting) -> list[Thing]:

@@ -1,53 +1,50 @@
 """Frames and their times in, reports out. There is no thread or clock here, so it can run in video time."""
 
-from itertools import chain, count
+from statistics import median
 
 import cv2
 import numpy as np
 
-from overhand.engine.laid import Area, Laid, Status
-from overhand.vision.geometry import Picture, Points, project
+from overhand.engine.laid import Status
+from overhand.vision.geometry import Picture, Points
 from overhand.vision.live import bump
-from overhand.vision.live.areas import Areas, TokenKind, all_areas, as_piece, share_out, untaught_kind
+from overhand.vision.live.areas import Areas, TokenKind, all_areas, untaught_kind
 from overhand.vision.live.change import Change, is_black, is_featureless, thumbnail
-from overhand.vision.live.keeper import WHOLE, Keeper
-from overhand.vision.live.masks import Mask, extent, grow, joined_to, share, stencil
-from overhand.vision.live.motion import SETTLE_SECONDS, Motion
+from overhand.vision.live.focus import Focus, sharpness
+from overhand.vision.live.masks import Mask, count, extent, grow, window_round
+from overhand.vision.live.motion import Motion
+from overhand.vision.live.pace import Pace
+from overhand.vision.live.reading import Reader, Reading, Recognising
 from overhand.vision.live.report import PictureStatus, Report
-from overhand.vision.live.survey import Recognising, Survey
-from overhand.vision.live.things import outline, sighting_of
-from overhand.vision.sighting import SeenCard
+from overhand.vision.live.reporter import Reporter
+from overhand.vision.live.snapshot import Snapshot
+from overhand.vision.live.steadying import TREMBLE, Steadier
+from overhand.vision.live.things import height, is_sure_card
+from overhand.vision.live.tracker import Tracker
+from overhand.vision.live.views import WHOLE, WIDE, is_another_view
 
-FAINT_SECONDS = (
-    1.0  # between readings of changes too faint to be motion, which a shaky camera never stops making
-)
-ARM_SECONDS = 0.5  # between second thoughts about a resting arm
 NEW_LIGHT = 1.7  # a picture that is this much brighter is worth reading again
 COVERED = "The camera sees nothing. Uncover it, or turn a light on."
 
-# Ids are never used twice, whichever camera a game is seen through.
-_IDS = map("c{}".format, count(1))
-
 
 class Watcher:
-    """Follows one view. Every frame must be of the same size."""
+    """Follows one camera. Every frame must be of the same size."""
 
     def __init__(
         self, recogniser: Recognising, first: Picture, token_kind: TokenKind = untaught_kind
     ) -> None:
-        self._token_kind = token_kind
-        self._last = first
-        self._small, self._scale = thumbnail(first)
-        self._motion = Motion()
-        self._survey = Survey(recogniser, self._small, self._scale)
-        self._keeper = Keeper(self._small, self._scale, _IDS)
-        self._unread: Mask = np.full(self._small.shape[:2], 255, np.uint8)
-        self._has_read = False
-        self._faint_due = self._arm_due = np.inf
-        self._faint_read = -np.inf
-        self._moved = False
         self.size: tuple[int, int] = first.shape[1], first.shape[0]
         self.drift: Points = np.eye(3)  # from where the areas were drawn to where that is now, in pixels
+        self._recogniser, self._last = recogniser, first
+        self._raw, self._scale = thumbnail(first)
+        self._small = self._seen = self._raw  # steadied, and each part of that as it was when last read
+        self._steadier, self._motion, self._focus = Steadier(self._raw), Motion(), Focus()
+        self._pace, self._reporter = Pace(), Reporter(self.size, token_kind)
+        self._view = Tracker(self._raw)
+        self._home: tuple[Tracker, Points] | None = None  # the view that the areas were drawn on, once left
+        self._stale: Mask = self._view.unread  # to be read again, changed or not
+        self._card_height: float | None = None
+        self._has_read = self._moved = False
 
     def interrupt(self) -> None:
         """There was a gap in the frames. Pieces that have not moved in it keep their ids."""
@@ -55,35 +52,60 @@ class Watcher:
 
     def reread(self) -> None:
         """Trust no earlier reading. Pieces keep their ids, or used ones would be scored again."""
-        self._unread[:] = 255
-        self._keeper.doubt()
+        self._view.doubt()
+        self._stale = self._view.unread
 
     def accept_move(self) -> None:
         """From now on, areas are given in the picture as it is now."""
-        self._moved, self.drift = False, np.eye(3)
+        self._moved, self._home, self.drift = False, None, np.eye(3)
 
     def see(self, picture: Picture, time: float, areas: Areas) -> Report:
         """`time` is in seconds. A frame must not be written to afterwards."""
         if picture is not self._last:
-            self._last, self._small = picture, thumbnail(picture)[0]
-        change = Change(self._survey.small, self._small)
+            self._steady(picture)
+        rim = self._steadier.rim
+        change = Change(self._seen, self._small, rim)
         if self._is_hidden(change):
             self.interrupt()
-            return Report(
-                PictureStatus.HIDDEN, all_areas(areas, Status.LOST), size=self.size, message=COVERED
+            lost = all_areas(areas, Status.LOST)
+            return Report(PictureStatus.HIDDEN, lost, size=self.size, message=COVERED).showing(
+                self._view.pieces
             )
         if change.gain > NEW_LIGHT:
-            self._unread[:] = 255
-        changed = change.faint | self._unread
-        unchanged = not changed.any()
-        unsettled = self._motion.see(self._small, time, unchanged=unchanged)
-        if unchanged:
-            self._faint_due = np.inf
-        else:
-            unsettled = unsettled | self._catch_up(change, changed, unsettled, time)
-        if time >= self._arm_due:
-            self._judge(time)
-        return self._report(unsettled | self._keeper.covered, areas)
+            self._stale = self._view.unread = np.full_like(self._stale, 255)
+        unchanged = not count(change.faint)
+        now = self._snapshot(time, self._motion.see(self._small, time, rim, unchanged=unchanged))
+        if count(now.moving):
+            # A hand can leave a place just as it was before the hand came.
+            self._stale = self._stale | (self._view.obstructed & now.moving)
+        unread = change.plain | self._stale
+        if self._pace.is_due(change, self._stale, self._view.hands, now) and self._read(change, now):
+            unread = unread & now.moving
+        self._moved &= bool(areas)
+        return self._reporter.report(self._view, now, unread, areas, self.drift, moved=self._moved)
+
+    def _steady(self, picture: Picture) -> None:
+        self._last, self._raw = picture, thumbnail(picture)[0]
+        self._steadier.see(self._raw)
+        if self._steadier.distance > TREMBLE:
+            self._follow(self._steadier.matrix)
+        self._small = self._steadier.steadied(picture, self._raw)
+
+    def _follow(self, matrix: Points) -> None:
+        """Move all that is known to where the camera now sees it."""
+        self._small = small = self._raw
+        self._view.follow(matrix, small, self._scale)
+        centres = np.reshape([piece.thing.centre for piece in self._view.pieces], (-1, 2))
+        self._moved |= bool(((centres < 0) | (centres > self.size)).any())
+        self._motion.follow(matrix, small)
+        self._seen = bump.warped(self._seen, matrix, small)
+        self._stale = np.full_like(self._stale, 255)
+        self._steadier = Steadier(small)
+        self.drift = bump.enlarged(matrix, self._scale) @ self.drift
+
+    def _snapshot(self, time: float, moving: Mask) -> Snapshot:
+        card = self._card_height / self._scale if self._card_height else min(moving.shape) / 6
+        return Snapshot(self._small, self._scale, card, time, grow(moving, 2) if count(moving) else moving)
 
     def _is_hidden(self, change: Change) -> bool:
         if is_black(self._small):
@@ -91,82 +113,92 @@ class Watcher:
         # An empty cloth is featureless too, but it is the cloth that was there before.
         return self._has_read and extent(change.faint) > WHOLE and is_featureless(self._small)
 
-    def _catch_up(self, change: Change, changed: Mask, moving: Mask, time: float) -> Mask:
-        """Read the changes that have come to rest. Gives those that must wait."""
-        self._faint_due = min(self._faint_due, max(time + SETTLE_SECONDS, self._faint_read + FAINT_SECONDS))
-        plain = change.plain | self._unread
-        card = self._survey.card
-        # What is only unread does not wait for motion elsewhere, which may never end.
-        stirred = change.faint if self._has_read else grow(moving, card / 2)
-        busy = joined_to(grow(stirred | moving, 0.06 * card), moving)
-        ready = changed & ~busy
-        if not (plain & ready).any():
-            if time < self._faint_due or not ready.any():
-                return plain
-            self._faint_read, self._faint_due = time, np.inf
-        if self._has_read and self._may_be_bumped(ready & change.faint):
-            if moving.any() and extent(moving) > 0.02:
-                return plain
-            if self._follow_bump():
-                ready = np.full_like(ready, 255)
-                self._unread[:] = 255
-        later = self._survey.read(self._last, self._small, change, ready, time)
-        done = ready & ~later
-        if done.any():
-            self._judge(time)
-            self._unread &= ~done
-            self._has_read = True
-        return np.asarray((plain | self._unread) & ~done)
-
-    def _judge(self, time: float) -> None:
-        before = self._keeper.pieces
-        another_table = self._keeper.judge(self._survey, time, self._unread)
-        self._moved |= (another_table and self._has_read) or bump.moved_as_one(before, self._keeper.pieces)
-        self._arm_due = time + ARM_SECONDS if self._keeper.sees_arm else np.inf
-
-    def _may_be_bumped(self, changed: Mask) -> bool:
-        """A knock changes the picture from side to side, and leaves no piece where it was."""
-        _, _, across, down = cv2.boundingRect(changed)
-        if min(across / changed.shape[1], down / changed.shape[0]) < 0.3:
-            return False
-        return all(share(changed, outline(thing) / self._scale) for thing in self._survey.things)
-
-    def _follow_bump(self) -> bool:
-        keeper, small = self._keeper, self._small
-        before = Change(keeper.clear, small).before
-        pieces = stencil(small, (outline(piece.thing, 1.3) / self._scale for piece in keeper.pieces))
-        matrix = bump.shift(before, small, ~pieces)
-        if matrix is None or bump.distance(matrix, small) < 1.5:
-            return False
-        keeper.clear = bump.warped(before, matrix, small)
-        enlarge = np.diag([self._scale, self._scale, 1.0])
-        matrix = enlarge @ matrix @ np.linalg.inv(enlarge)
-        keeper.follow(matrix)
-        self._survey.follow(matrix)
-        self.drift = matrix @ self.drift
+    def _read(self, change: Change, now: Snapshot) -> bool:
+        """Take in whatever is still. False if it must wait."""
+        if not self._add_cards(change, now):
+            if self._follow_knock(change, now) or self._is_focusing(change, now):
+                return False
+            self._read_whole(now)
+        self._seen = cv2.copyTo(change.before, now.moving, now.small.copy())
+        self._stale = (self._stale | self._view.obstructed) & now.moving
+        self._steadier.hold_to(now.small, self._view.obstructed | now.moving)
+        self._pace.was_read(now.time)
+        self._has_read = True
+        heights = [height(piece.thing) for piece in self._view.pieces if is_sure_card(piece.thing)]
+        self._card_height = median(heights) if heights else self._card_height
         return True
 
-    def _report(self, unsettled: Mask, areas: Areas) -> Report:
-        pieces = self._keeper.pieces
-        drawn = {name: np.array(polygon) * self.size for name, polygon in areas.items()}
-        polygons = {name: project(self.drift, polygon) for name, polygon in drawn.items()}
-        self._moved &= bool(areas)
-        moved = self._moved or any(self._out_of_view(drawn[name], polygons[name]) for name in areas)
-        laid, moving = {}, bool(unsettled.any())
-        for name, lying in share_out(pieces, polygons).items():
-            places = chain([polygons[name]], (outline(piece.thing, 0.8) for piece in lying))
-            if moving and any(share(unsettled, place / self._scale) > 0.002 for place in places):
-                laid[name] = Area(status=Status.COVERED)
-            elif moved and not any(isinstance(piece.thing, SeenCard) for piece in lying):
-                # The cards may only be out of sight, and an empty area would record them.
-                laid[name] = Area(status=Status.LOST)
-            else:
-                laid[name] = Area(pieces=tuple(as_piece(piece, self._token_kind) for piece in lying))
-        status = PictureStatus.MOVING if moving else PictureStatus.STEADY
-        sighting = sighting_of(piece.thing for piece in pieces)
-        return Report(status, Laid(areas=laid), sighting, self.size, moved=moved, pieces=tuple(pieces))
+    def _reader(self, now: Snapshot) -> Reader:
+        return Reader(self._recogniser, self._last, bump.enlarged(self._steadier.matrix, self._scale), now)
 
-    def _out_of_view(self, drawn: Points, followed: Points) -> bool:
-        """Whether following the camera has taken so much of an area out of the picture as to lose a card."""
-        was, now = (np.maximum(-polygon, polygon - self.size).max() for polygon in (drawn, followed))
-        return bool(now - max(was, 0) > self._survey.card * self._scale / 2)
+    def _add_cards(self, change: Change, now: Snapshot) -> bool:
+        """The commonest move, by the cheapest way: cards were laid on bare table, and that is all."""
+        changed = change.faint & ~now.moving
+        taken = now.stencil((piece.thing for piece in self._view.pieces), 0.9) | self._view.obstructed
+        if self._card_height is None or count(self._stale) or count(changed & taken):
+            return False
+        cards = self._reader(now).added_cards(changed)
+        if not cards or any(now.share(now.moving | taken, card, 0.9) for card in cards):
+            return False
+        self._view.add(cards, now)
+        return True
+
+    def _read_whole(self, now: Snapshot) -> None:
+        before = self._view.pieces
+        # After a cut or a zoom, the remembered height would hide the cards.
+        same_size = any(is_sure_card(piece.thing) and now.is_untouched(piece) for piece in before)
+        reading = self._reader(now).whole(self._card_height if same_size else None)
+        bare = Change(self._view.bare, now.small)
+        if self._has_read and is_another_view(self._view, bare, reading, now):
+            self._change_view(reading, now)
+            before, bare = self._view.pieces, Change(self._view.bare, now.small)
+        self._view.take_in(reading, now, bare, size_known=self._card_height is not None)
+        self._moved |= bump.moved_as_one(before, self._view.pieces)
+        if not same_size and count(cards := now.stencil(filter(is_sure_card, reading.things))):
+            self._focus.learn(self._sharpness(cards))
+
+    def _change_view(self, reading: Reading, now: Snapshot) -> None:
+        if self._home:
+            home, drift = self._home
+            if not is_another_view(home, Change(home.bare, now.small), reading, now):
+                self._view, self.drift, self._home, self._moved = home, drift, None, False
+                return
+        # A view that nobody has played on may be a virtual camera's placeholder, and is not missed.
+        elif self._view.played_on:
+            self._home = self._view, self.drift
+        self._moved |= self._home is not None
+        self._view = Tracker(now.small, self._view.found_among(reading.things, now))
+
+    def _is_focusing(self, change: Change, now: Snapshot) -> bool:
+        """A lens that loses its focus changes every card a little, and none of them much."""
+        cards = [piece.thing for piece in self._view.pieces if is_sure_card(piece.thing)]
+        if all(now.share(change.faint, card, 0.9) for card in cards):
+            in_place = sum(now.share(change.plain, card) < 0.2 for card in cards)
+            same_view = 2 * in_place >= len(cards) and extent(change.plain) < WIDE / 2
+            if self._focus.is_blurred(
+                self._sharpness((change.faint | self._stale) & ~now.moving), same_view=same_view
+            ):
+                return self._focus.worth_waiting(now.time)
+        self._focus.stop_waiting()
+        return False
+
+    def _sharpness(self, where: Mask) -> float | None:
+        rows, columns = (
+            slice(it.start * self._scale, it.stop * self._scale) for it in window_round(where, 4)
+        )
+        return sharpness(self._last[rows, columns])
+
+    def _follow_knock(self, change: Change, now: Snapshot) -> bool:
+        """A knock changes the picture from side to side, and leaves no piece where it was."""
+        things = [piece.thing for piece in self._view.pieces]
+        _, _, across, down = cv2.boundingRect(change.plain)
+        if not self._has_read or min(across / now.small.shape[1], down / now.small.shape[0]) < 0.3:
+            return False
+        if not all(now.share(change.faint, thing) for thing in things):
+            return False
+        matrix = bump.shift(self._seen, self._raw, ~now.stencil(things, 1.3) & ~self._view.obstructed)
+        if matrix is None or bump.distance(np.linalg.inv(self._steadier.matrix) @ matrix, self._raw) < 1.5:
+            return False
+        self._follow(matrix)
+        self.interrupt()
+        return True

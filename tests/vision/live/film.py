@@ -2,27 +2,29 @@
 
 import itertools
 import time
-from dataclasses import replace
 
 import cv2
 import numpy as np
 
+from overhand.models.labelled import read_folder
 from overhand.models.scenes import props
 from overhand.models.scenes.canvas import Canvas
 from overhand.vision.geometry import outline_of
 from overhand.vision.live import PictureStatus
+from overhand.vision.live.masks import stencil
+from overhand.vision.live.things import outline
 from overhand.vision.live.watcher import Watcher
 
 
 class Counting:
-    """A recogniser of cards alone, which notes the size of each picture that it is given."""
+    """A recogniser that notes the size of each picture that it is given."""
 
     def __init__(self, recogniser):
         self.recogniser, self.calls = recogniser, []
 
     def recognise(self, picture, card_height=None):
         self.calls.append((picture.shape[1::-1], card_height))
-        return replace(self.recogniser.recognise(picture, card_height), tokens=())
+        return self.recogniser.recognise(picture, card_height)
 
 
 def until(condition):
@@ -36,6 +38,25 @@ def until(condition):
 
 def faces(report):
     return sorted(str(card.card) for card in report.sighting.cards)
+
+
+def dev_table(photos, name, size=(960, 720)):
+    """A real photo on its side, and its labelled cards."""
+    path = photos / "cards/dev" / name
+    cards = next(photo.cards for photo in read_folder(path.parent) if photo.image == path)
+    picture = cv2.imread(str(path))
+    if picture.shape[0] > picture.shape[1]:
+        picture = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA), sorted(cards)
+
+
+def without(picture, cards):
+    """The photo with these cards painted out."""
+    holes = stencil(picture, [outline(card, 1.2) for card in cards])
+    small = [cv2.resize(it, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA) for it in (picture, holes)]
+    return cv2.copyTo(
+        cv2.resize(cv2.inpaint(*small, 3, cv2.INPAINT_TELEA), picture.shape[1::-1]), holes, picture.copy()
+    )
 
 
 def with_arm(picture, tip, seed=3, width=0.3):

@@ -4,11 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
-from overhand.models.labelled import read_folder
 from overhand.vision.geometry import perspective
 from overhand.vision.live import PictureStatus
 from overhand.vision.live.things import outline
-from tests.vision.live.film import Film, Sensor, faces, with_arm
+from tests.vision.live.film import Film, Sensor, dev_table, faces, with_arm, without
 
 SIZE = (960, 720)
 FPS = 10
@@ -26,15 +25,7 @@ CUTS = [
 
 @pytest.fixture(scope="module")
 def table(photos):
-    def load(name):
-        path = photos / "cards/dev" / name
-        cards = next(photo.cards for photo in read_folder(path.parent) if photo.image == path)
-        picture = cv2.imread(str(path))
-        if picture.shape[0] > picture.shape[1]:
-            picture = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
-        return cv2.resize(picture, SIZE, interpolation=cv2.INTER_AREA), sorted(cards)
-
-    return load
+    return lambda name: dev_table(photos, name, SIZE)
 
 
 def crossed(picture, seed):
@@ -72,10 +63,9 @@ def test_tables_that_differ_in_a_single_card(recogniser, table, tmp_path):
         mask = cv2.fillPoly(np.zeros(SIZE[::-1], np.uint8), [onto.round().astype(np.int32)], 255)
         return cv2.copyTo(moved, mask, picture.copy()), sorted(source if c == target else c for c in cards)
 
-    hole = cv2.fillPoly(np.zeros(SIZE[::-1], np.uint8), [outline(places["7D"], 1.2).astype(np.int32)], 255)
-    without = cv2.inpaint(picture, hole, 3, cv2.INPAINT_TELEA), [card for card in cards if card != "7D"]
+    fewer = without(picture, [places["7D"]]), [card for card in cards if card != "7D"]
     whole = picture, cards
-    tables = [whole, pasted("4H", "7D"), whole, without, whole, pasted("KH", "QH"), whole]
+    tables = [whole, pasted("4H", "7D"), whole, fewer, whole, pasted("KH", "QH"), whole]
     pictures = (frame for seed, (picture, _) in enumerate(tables) for frame in crossed(picture, seed))
     film = through_a_video(recogniser, pictures, tmp_path / "one card.mp4")
     assert film.steady_tables() == [cards for _, cards in tables]

@@ -211,7 +211,7 @@ def test_a_trembling_camera_still_settles(film):
 def test_a_covered_lens_is_never_an_empty_table(film, colour):
     before = film.last
     for report in film.hold(np.full_like(TABLE, colour), 3):
-        assert report.table_json() == {"status": "hidden", "cards": [], "face_down": 0, "tokens": []}
+        assert report.table_json() == {**before.table_json(), "status": "hidden"}
         assert {area.status for area in report.laid.areas.values()} == {Status.LOST}
     film.hold(TABLE, 0.6)
     assert film.last == before
@@ -279,7 +279,12 @@ def test_tokens_flow_through_with_the_kind_that_they_are_given():
     [first], [new, old] = reports[1].laid["left"].pieces, reports[3].laid["left"].pieces
     assert (first.kind, first.face) == (Kind.TOKEN, "red vajra")
     assert old == first != new
-    assert reports[3].table_json()["tokens"][0] == {"colour": "red", "centre": [200, 300]}
+    assert reports[3].table_json()["tokens"][0] == {
+        "colour": "red",
+        "centre": [200, 300],
+        "kind": 0,
+        "stacked": False,
+    }
 
 
 def test_an_unsure_card_keeps_every_reading_that_is_not_ruled_out():

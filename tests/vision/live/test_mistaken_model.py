@@ -1,0 +1,139 @@
+"""What the live table makes of a model that misses or imagines things."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from overhand.engine.laid import Status
+from overhand.vision.live import PictureStatus
+from overhand.vision.sighting import SeenToken, Sighting
+from tests.vision.live.film import Film, faces, with_arm
+from tests.vision.live.test_watcher import AREAS, LEFT, RIGHT, SIZE, TABLE, SeesRedDiscs, draw, ids, lying
+
+RED = (30, 30, 220)
+
+
+class Altered:
+    def __init__(self, recogniser, alter):
+        self.recogniser, self.alter = recogniser, alter
+
+    def recognise(self, picture, card_height=None):
+        return self.alter(self.recogniser.recognise(picture, card_height))
+
+
+def box(left, top, right, bottom):
+    return tuple(
+        (x * SIZE[0], y * SIZE[1]) for x, y in ((left, top), (right, top), (right, bottom), (left, bottom))
+    )
+
+
+def filmed(recogniser, alter, first=TABLE):
+    film = Film(Altered(recogniser, alter), AREAS, fps=5)
+    film.hold(first)
+    return film
+
+
+@pytest.mark.parametrize("hands", [(), (box(0.68, 0.75, 0.8, 1),)], ids=["all of it", "all but its sleeve"])
+def test_an_arm_that_the_model_misses_still_removes_no_card(recogniser, hands):
+    film = filmed(recogniser, lambda sighting: replace(sighting, hands=hands))
+    film.hold(TABLE, 2)
+    before = ids(film.last)
+    resting = film.hold(with_arm(TABLE, (0.685, 0.1), seed=0, width=0.5), 14)
+    assert {report.laid["right"].status for report in resting} == {Status.COVERED}
+    film.hold(TABLE)
+    assert ids(film.last) == before
+
+
+def test_a_hand_imagined_on_bare_cloth_holds_nothing_up_for_long(recogniser):
+    film = filmed(
+        recogniser, lambda sighting: replace(sighting, hands=(box(0.55, 0.2, 0.85, 1),)), draw(LEFT)
+    )
+    film.hold(draw(LEFT), 2)
+    assert film.last.status == PictureStatus.STEADY
+    for table, right in ((draw(LEFT, RIGHT), ["7C"]), (draw(), [])):
+        film.hold(table, 0.8)
+        assert film.last.status == PictureStatus.STEADY
+        assert lying(film.last, "right") == right
+
+
+def test_a_fingernail_beyond_the_edge_of_the_mask_is_no_token():
+    hand = (box(0.26, 0.62, 0.34, 1),)
+    film = filmed(SeesRedDiscs(), lambda sighting: replace(sighting, hands=hand), draw())
+    finger = cv2.line(draw(), (336, 630), (336, 300), (120, 150, 200), 44)
+    film.hold(cv2.circle(finger, (336, 295), 15, RED, -1), 14)
+    assert not any(report.pieces for report in film.reports)
+
+
+def test_a_hand_on_an_empty_table_may_have_a_card_under_it():
+    hand = (box(0.55, 0.3, 0.8, 1),)
+    film = filmed(SeesRedDiscs(), lambda sighting: replace(sighting, hands=hand), draw())
+    film.hold(draw(), 2)
+    resting = film.hold(cv2.rectangle(draw(), (616, 189), (896, 630), (120, 150, 200), -1), 14)
+    assert {(it.status, it.laid["right"].status, it.laid["left"].status) for it in resting} == {
+        (PictureStatus.MOVING, Status.COVERED, Status.STEADY)
+    }
+
+
+def test_a_piece_that_the_model_loses_sight_of_stays_while_it_is_there(recogniser):
+    film = filmed(recogniser, lambda sighting: sighting)
+    before = ids(film.last)
+    film.recogniser.recogniser.alter = lambda _: Sighting()
+    film.hold(draw(LEFT))
+    assert ids(film.last) == {face: before[face] for face in LEFT}
+
+
+def test_a_token_that_is_renamed_is_the_same_piece():
+    one = cv2.circle(draw(), (200, 300), 15, RED, -1)
+    film = filmed(SeesRedDiscs(), lambda sighting: sighting, one)
+    [before] = film.last.laid["left"].pieces
+    film.recogniser.recogniser.alter = lambda it: Sighting(
+        tokens=tuple(SeenToken(token.centre, 15, "orange", token.tint) for token in it.tokens)
+    )
+    film.hold(cv2.circle(one.copy(), (400, 300), 15, RED, -1))
+    after, _ = film.last.laid["left"].pieces
+    assert (after.id, before.face, after.face) == (before.id, "red", "orange")
+
+
+def with_shape(table, centre, size=(84, 118), degrees=20, oval=False):
+    picture, shape = table.copy(), (centre, size, degrees)
+    if oval:
+        cv2.ellipse(picture, shape, (150, 60, 170), -1)
+    else:
+        cv2.fillPoly(picture, [cv2.boxPoints(shape).astype(np.int32)], (150, 60, 170))
+    return cv2.circle(picture, centre, 20, (20, 200, 230), 5)
+
+
+def sure_cards_only(sighting):
+    return Sighting(tuple(card for card in sighting.cards if card.sure))
+
+
+@pytest.mark.parametrize("others", [(LEFT, RIGHT), ()], ids=["among cards", "on its own"])
+def test_anything_card_shaped_is_shown_as_a_question_until_it_leaves(recogniser, others):
+    table = draw(*others)
+    film = filmed(recogniser, sure_cards_only, table)
+    known, seen = faces(film.last), set()
+    for x in (700, 725):
+        film.hold(with_shape(table, (x, 460)))
+        [strange] = [card for card in film.last.laid["right"].cards if not card.sure]
+        assert (strange.face, faces(film.last)) == (None, [*known, "None"])
+        seen.add(strange.id)
+    assert len(seen) == 1
+    film.hold(table)
+    assert (film.last.status, faces(film.last)) == (PictureStatus.STEADY, known)
+
+
+@pytest.mark.parametrize(
+    "shape", [{"oval": True}, {"size": (110, 110)}, {"size": (45, 63)}, {"size": (170, 240)}]
+)
+def test_a_thing_of_another_shape_or_size_is_no_card(recogniser, shape):
+    film = filmed(recogniser, sure_cards_only)
+    film.hold(with_shape(TABLE, (650, 460), **shape))
+    assert (film.last.status, faces(film.last)) == (PictureStatus.STEADY, ["4S", "7C", "9D"])
+
+
+def test_a_card_shaped_thing_that_was_always_there_leaves_no_card_behind(recogniser):
+    film = filmed(recogniser, sure_cards_only, with_shape(TABLE, (700, 460)))
+    film.hold(TABLE)
+    assert film.steady_tables() == [["4S", "7C", "9D"]]

@@ -1,0 +1,141 @@
+"""Keep the pieces of one view of the table: which stay, which have left and which have arrived."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import count as numbers
+
+import cv2
+import numpy as np
+
+from overhand.vision.geometry import Picture, Points
+from overhand.vision.live import bump
+from overhand.vision.live.change import Change
+from overhand.vision.live.hands import Cover, Hand, real_hands
+from overhand.vision.live.leftovers import leftovers, strange_cards
+from overhand.vision.live.masks import Mask, count, grow, union
+from overhand.vision.live.pairing import IN_PLACE, Pairing, pair
+from overhand.vision.live.reading import Reading
+from overhand.vision.live.snapshot import Snapshot
+from overhand.vision.live.things import Thing, Tracked, apart, is_sure_card, look_alike, shifted
+from overhand.vision.sighting import SeenCard
+
+# Ids are never used twice, whichever camera a game is seen through.
+_IDS = map("c{}".format, numbers(1))
+
+
+class Tracker:
+    def __init__(self, small: Picture, pieces: Iterable[Tracked] = ()) -> None:
+        """The `pieces` of another view keep their ids if they are found in this one."""
+        self.bare = small  # each part as it last was with nothing on it, if it ever was
+        self.pieces = list(pieces)
+        self.hands: list[Hand] = []
+        self.covered: Mask = np.zeros(small.shape[:2], np.uint8)  # pieces that are hidden, or not yet laid
+        self.unread: Mask = ~self.covered  # where no earlier reading counts
+        self.played_on = False
+
+    @property
+    def obstructed(self) -> Mask:
+        return union(self.covered, [self.covered, *(hand.mask for hand in self.hands)])
+
+    def follow(self, matrix: Points, small: Picture, scale: int) -> None:
+        """The camera has moved, and `small` is what it sees now."""
+        larger = bump.enlarged(matrix, scale)
+        self.pieces = [replace(piece, thing=shifted(piece.thing, larger)) for piece in self.pieces]
+        self.hands = [replace(hand, mask=bump.warped(hand.mask, matrix, hand.mask)) for hand in self.hands]
+        self.covered = bump.warped(self.covered, matrix, self.covered)
+        self.bare = bump.warped(self.bare, matrix, small)
+        self.unread = self.unread | bump.unseen(matrix, small)
+
+    def doubt(self) -> None:
+        """Trust no earlier reading."""
+        self.unread = np.full_like(self.unread, 255)
+        self.pieces = [
+            replace(piece, thing=replace(piece.thing, sure=False))
+            if isinstance(piece.thing, SeenCard)
+            else piece
+            for piece in self.pieces
+        ]
+
+    def found_among(self, things: Sequence[Thing], now: Snapshot) -> list[Tracked]:
+        """The pieces that another view shows too."""
+        return [now.tracked(piece.id, thing) for piece, thing in pair(self.pieces, things, now).pairs]
+
+    def add(self, things: Iterable[Thing], now: Snapshot) -> None:
+        self.pieces = [*self.pieces, *(now.tracked(next(_IDS), thing) for thing in things)]
+
+    def take_in(self, reading: Reading, now: Snapshot, bare: Change, *, size_known: bool) -> None:
+        """Go by a reading of the whole picture, wherever that is still. `bare` is against `self.bare`."""
+        places = now.stencil(piece.thing for piece in self.pieces)
+        cards = now.stencil(filter(is_sure_card, reading.things))
+        hands = real_hands(reading.hands, bare.faint | self.unread, grow(places | cards, 2))
+        unnamed = leftovers(bare, now.stencil(reading.things) | hands, now.finger)
+        cover = Cover(hands, [part & ~places for part in unnamed], self.hands, bare, now)
+        seen = [*reading.things, *strange_cards(unnamed, now, size_known=size_known)]
+        self._move_pieces(pair(self.pieces, seen, now), bare.plain | self.unread, cover, now)
+        self._remember_table(cover, unnamed, bare, now)
+
+    def _move_pieces(self, paired: Pairing, changed: Mask, cover: Cover, now: Snapshot) -> None:
+        def lies_free(thing: Thing) -> bool:
+            return not now.is_moving(thing) and not cover.holds(thing)
+
+        # Nothing can have been laid where nothing changed.
+        new = [thing for thing in paired.new if is_sure_card(thing) or now.share(changed, thing) > 0.02]
+        landed = list(filter(lies_free, new))
+        waiting = [thing for thing in new if thing not in landed]
+        kept = []
+        for piece, thing in paired.pairs:
+            kept.append(_renewed(piece, thing, now) if lies_free(thing) else piece)
+            confirmed = is_sure_card(thing) and apart(piece.thing, thing) < IN_PLACE
+            if not (lies_free(thing) or confirmed or now.is_untouched(piece)):
+                waiting += [piece.thing, thing]
+        others = now.stencil([*(thing for _, thing in paired.pairs), *landed], 1.05)
+        # An arm does not take every card away and bring others while it lies there.
+        dealt_anew = not paired.pairs and sum(map(is_sure_card, landed)) > 1
+        for piece in paired.missing:
+            if _is_replaced(piece, landed, now):
+                continue
+            untouched = now.is_untouched(piece)
+            hidden = cover.hides(piece.thing) or (not dealt_anew and cover.may_hide(piece.thing))
+            if not untouched and (hidden or now.is_moving(piece.thing)):
+                kept.append(piece)
+                waiting.append(piece.thing)
+            elif untouched or now.still_shows(piece, others):
+                kept.append(_passed_over(piece))
+        self.pieces, self.covered = kept, now.stencil(waiting)
+        self.add(landed, now)
+
+    def _remember_table(self, cover: Cover, unnamed: Sequence[Mask], bare: Change, now: Snapshot) -> None:
+        idle = [h for h in cover.hands if cover.is_furniture(h) and not count(grow(h.mask, 4) & self.covered)]
+        self.hands = [hand for hand in cover.hands if hand not in idle]
+        self.played_on |= bool(self.pieces) or any(hand.came for hand in self.hands)
+        strange = union(self.covered, unnamed) & ~union(self.covered, (hand.mask for hand in idle))
+        lying = now.stencil((piece.thing for piece in self.pieces), 1.15)
+        taken = grow(self.obstructed | strange | lying | now.moving, 3)
+        self.bare = cv2.copyTo(bare.before, taken, now.small.copy())
+        self.unread = self.unread & now.moving
+
+
+def _renewed(piece: Tracked, new: Thing, now: Snapshot) -> Tracked:
+    """A card that was read for sure, and not touched since, gains nothing by a second or a worse look."""
+    old = piece.thing
+    if isinstance(old, SeenCard) and old.sure and now.is_untouched(piece):
+        if not isinstance(new, SeenCard) or new.card is None:
+            return piece
+        if new.card == old.card and new.letter in (old.letter, None):
+            return piece
+    return now.tracked(piece.id, new)
+
+
+def _passed_over(piece: Tracked) -> Tracked:
+    """A piece that is still there, though the recogniser passed over it. A mere guess at a card lapses."""
+    if isinstance(piece.thing, SeenCard) and not piece.thing.sure:
+        return replace(piece, thing=SeenCard(piece.thing.outline, None, False, 0))
+    return piece
+
+
+def _is_replaced(piece: Tracked, landed: Sequence[Thing], now: Snapshot) -> bool:
+    """Whether another card has its place, or it has left its place and turned up elsewhere."""
+    cards = [thing for thing in landed if is_sure_card(thing)]
+    if now.share(now.stencil(cards), piece.thing) > 0.75:
+        return True
+    return any(look_alike(piece.thing, card) for card in cards) and not now.is_untouched(piece)

@@ -1,0 +1,32 @@
+"""Tell a changed table from another picture altogether: a cut, a placeholder, a camera turned away."""
+
+import cv2
+
+from overhand.vision.live.change import Change
+from overhand.vision.live.masks import Mask, extent, grow
+from overhand.vision.live.pairing import IN_PLACE
+from overhand.vision.live.reading import Reading
+from overhand.vision.live.snapshot import Snapshot
+from overhand.vision.live.things import apart, is_sure_card, look_alike
+from overhand.vision.live.tracker import Tracker
+
+# With this much of the bare table changed it is another view: if it shows pieces, and even if it does not.
+WIDE, WHOLE = 0.35, 0.85
+BARS = 8  # the black round a picture of another shape is no part of any view
+
+
+def is_another_view(view: Tracker, bare: Change, reading: Reading, now: Snapshot) -> bool:
+    """`bare` compares the view's bare table with the picture now."""
+    cards = [thing for thing in reading.things if is_sure_card(thing)]
+    for piece in view.pieces:
+        again = any(look_alike(piece.thing, card) and apart(piece.thing, card) < IN_PLACE for card in cards)
+        if again or now.is_untouched(piece):
+            return False
+    bars: Mask = cv2.inRange(cv2.max(bare.before, bare.after), (0,) * 3, (BARS,) * 3)
+    things = [*(piece.thing for piece in view.pieces), *reading.things]
+    table = ~(now.stencil(things) | grow(reading.hands, 4) | bars)
+    whole, table = max(extent(table), 0.2), table & ~now.moving
+    shows_pieces = bool(cards) or len(reading.things) > 2
+    if shows_pieces and extent(grow(bare.plain, now.finger) & table) > WIDE * whole:
+        return True
+    return extent(grow(bare.faint, 2) & table) > WHOLE * whole
