@@ -10,10 +10,12 @@ from rich.table import Column, Table
 
 from overhand.app.cli.options import AsJson, console, make_folder, one_of, print_json
 from overhand.app.cli.recognition import ModelFolder, load_recogniser, with_progress
+from overhand.engine.errors import BadInputError
 from overhand.engine.model import counted, one_line
 from overhand.models.conditions import Condition
 
 if TYPE_CHECKING:
+    from overhand.models.clips import ClipTally
     from overhand.models.evaluation import Tally
 
 
@@ -28,13 +30,21 @@ def evaluate(
     as_json: AsJson = False,
     model: ModelFolder = None,
 ) -> None:
-    """Measure recognition on labelled photos."""
+    """Measure recognition on labelled photos, and the live table on labelled clips."""
     recogniser = load_recogniser(model)
+    from overhand.models.clips import ClipTally, mark_clip, play
     from overhand.models.evaluation import Tally, mark, save_failure
     from overhand.models.hardships import samples
-    from overhand.models.labelled import find_folders, read_folder
+    from overhand.models.labelled import find_folders, holds_clips, read_clips, read_folder
 
-    labelled = {folder: read_folder(folder) for root in folders for folder in find_folders(root)}
+    found = [folder for root in folders for folder in find_folders(root)]
+    labelled = {folder: read_folder(folder) for folder in found if not holds_clips(folder)}
+    clips = [clip for folder in found if holds_clips(folder) for clip in read_clips(folder)]
+    if clips and condition != Condition.AS_THEY_ARE:
+        raise BadInputError("--condition is for photos. Clips are played as they are.")
+    played = {
+        clip.video: mark_clip(clip, play(clip.video, recogniser)) for clip in with_progress(clips, "Playing")
+    }
     tallies = {str(folder): Tally() for folder in labelled}
     names, saved = _short_names(list(labelled)), 0
     for folder, photos in labelled.items():
@@ -45,13 +55,26 @@ def evaluate(
                 make_folder(failures)
                 save_failure(marked, failures / f"{condition}-{names[folder]}-{sample.name}.jpg")
                 saved += 1
-    total = sum(tallies.values(), Tally())
+    total, all_clips = sum(tallies.values(), Tally()), sum(played.values(), ClipTally())
     if as_json:
         print_json(
-            {"folders": {name: tally.as_json() for name, tally in tallies.items()}, "all": total.as_json()}
+            {
+                "folders": {name: tally.as_json() for name, tally in tallies.items()},
+                "all": total.as_json(),
+                "clips": {str(video): tally.as_json() for video, tally in played.items()},
+                "all_clips": all_clips.as_json(),
+            }
         )
         return
-    _show([(name, tallies[str(folder)]) for folder, name in names.items()], total)
+    if labelled:
+        _show([(name, tallies[str(folder)]) for folder, name in names.items()], total)
+    if played:
+        _show_clips(
+            [
+                *((name, played[video]) for video, name in _short_names(list(played)).items()),
+                ("all", all_clips),
+            ]
+        )
     if saved:
         console().print(f"{counted(saved, 'failure')} pictured in {one_line(str(failures))}")
 
@@ -80,3 +103,22 @@ def _show(rows: list[tuple[str, "Tally"]], total: "Tally") -> None:
         f"Photos with tokens that are not in their labels: {total.with_phantom_tokens}; "
         f"with such stacks: {total.with_phantom_stacks}."
     )
+
+
+def _show_clips(rows: list[tuple[str, "ClipTally"]]) -> None:
+    headings = [
+        "Stills",
+        "Read\nin 1 s",
+        "Slowest",
+        "False\ncards",
+        "False\ntokens",
+        "Frames steady\nand empty",
+    ]
+    columns = (Column(heading, justify="right", no_wrap=True) for heading in headings)
+    table = Table(Column("Clip", overflow="fold"), *columns, box=box.SIMPLE_HEAD, pad_edge=False)
+    for name, it in rows:
+        faults = it.false_cards, it.false_tokens, it.frames_steady_and_empty
+        table.add_row(
+            one_line(name), str(it.stills), str(it.stills_read), f"{it.slowest:.2f} s", *map(str, faults)
+        )
+    console().print(table)

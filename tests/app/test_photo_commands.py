@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 
+import cv2
 import pytest
 
 from overhand.app.cli.main import main
@@ -129,6 +130,22 @@ def test_evaluate_measures_each_folder_and_pictures_each_failure(run, tmp_path):
     assert (wrong["cards_read"], wrong["photos_exact"], wrong["sure_right"]) == (5 / 6, 0, 5 / 6)
     assert [path.name for path in (tmp_path / "failures").iterdir()] == ["as_they_are-wrong-a.jpg"]
     assert "91.7%" in run("evaluate", ".")[1]
+
+
+def test_evaluate_plays_labelled_clips(run, tmp_path):
+    bare, laid = DrawnTable().picture, two_rows().picture
+    writer = cv2.VideoWriter("deal.avi", cv2.VideoWriter.fourcc(*"MJPG"), 10, laid.shape[1::-1])
+    for picture in [bare] * 10 + [laid] * 10:
+        writer.write(picture)
+    writer.release()
+    stills = [{"from": 0, "to": 0.9}, {"from": 1, "to": 1.9, "cards": ["7s", "9d", "TC", "8H", "10S", "JD"]}]
+    (tmp_path / "labels.jsonl").write_text(json.dumps({"video": "deal.avi", "stills": stills}))
+    clip = json.loads(run("evaluate", ".", "--json")[1])["clips"]["deal.avi"]
+    assert (clip["stills"], clip["stills_read"], clip["slowest"], clip["false_cards"]) == (2, 2, 0.4, 0)
+    assert "0.40 s" in run("evaluate", ".")[1]
+    assert "--condition is for photos" in run("evaluate", ".", "--condition", "cheap_camera")[2]
+    (tmp_path / "deal.avi").unlink()
+    assert "deal.avi is not a video" in run("evaluate", ".")[2]
 
 
 def test_a_bad_label_is_named_by_its_line(run, tmp_path):

@@ -1,0 +1,119 @@
+"""Play labelled clips to the live table in video time, and mark what it reports against their stills."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, astuple, dataclass, replace
+from pathlib import Path
+from typing import TypeAlias
+
+import cv2
+
+from overhand.engine.errors import BadInputError
+from overhand.models.labelled import LabelledClip, Still
+from overhand.vision.geometry import Picture
+from overhand.vision.live import PictureStatus, Report
+from overhand.vision.live.reading import Recognising
+from overhand.vision.live.sources import FRAME_SECONDS
+from overhand.vision.live.watcher import Watcher
+from overhand.vision.sighting import SeenCard, SeenToken, Sighting
+
+Timeline: TypeAlias = Sequence[tuple[float, Report]]
+IN_TIME = 1.0  # seconds from the start of a still
+
+
+@dataclass(frozen=True)
+class ClipTally:
+    stills: int = 0
+    stills_read: int = 0  # exactly and for sure, in time, and from then to their end
+    false_cards: int = 0  # face up or down
+    false_tokens: int = 0
+    frames_steady_and_empty: int = 0  # while pieces lay there
+    slowest: float = 0  # seconds, among the stills that were read
+
+    def __add__(self, other: "ClipTally") -> "ClipTally":
+        total = ClipTally(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
+        return replace(total, slowest=max(self.slowest, other.slowest))
+
+    def as_json(self) -> dict[str, object]:
+        return asdict(self)
+
+
+def frames(video: Path) -> Iterator[tuple[float, Picture]]:
+    """As many frames as a camera is read at, with their times. The last is held, as `play` holds it."""
+    capture, due, picture = cv2.VideoCapture(str(video), cv2.CAP_FFMPEG), 0.0, None
+    rate, time = capture.get(cv2.CAP_PROP_FPS), -1.0
+    try:
+        while capture.grab():
+            # Some formats have no times at all.
+            stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            time = stamp if stamp > time else time + 1 / (rate if 0 < rate < 1000 else 30)
+            # A recording that skips frames shows the last one meanwhile.
+            while picture is not None and due + FRAME_SECONDS < time:
+                yield due, picture
+                due += FRAME_SECONDS
+            if time >= due and (decoded := capture.retrieve())[0]:
+                picture, due = decoded[1], time + FRAME_SECONDS
+                yield time, picture
+    finally:
+        capture.release()
+    if picture is None:
+        raise BadInputError(f"{video} is not a video that can be played.")
+    yield from ((due + n * FRAME_SECONDS, picture) for n in range(round(IN_TIME / FRAME_SECONDS)))
+
+
+def play(video: Path, recogniser: Recognising) -> Timeline:
+    timeline, watcher = [], None
+    for time, picture in frames(video):
+        watcher = watcher or Watcher(recogniser, picture)
+        timeline.append((time, watcher.see(picture, time, {})))
+    return timeline
+
+
+def mark_clip(clip: LabelledClip, timeline: Timeline) -> ClipTally:
+    delays = [delay for still in clip.stills if (delay := _delay(still, timeline)) is not None]
+    false_cards, false_tokens, empty = set[str](), set[str](), 0
+    for time, report in timeline:
+        near = _stills_round(clip.stills, time)
+        # Between two stills, whatever lies in either may be there.
+        spare = Counter[str]()
+        for still in near:
+            spare |= Counter([*still.cards, *["token"] * (still.tokens or 0)])
+        for piece in report.pieces:
+            thing = piece.thing
+            name = "token" if isinstance(thing, SeenToken) else isinstance(thing, SeenCard) and thing.card
+            spare[str(name)] -= 1
+            if spare[str(name)] < 0:
+                (false_tokens if name == "token" else false_cards).add(piece.id)
+        # Unless a piece lies in both, the table may have been swept between them.
+        within = bool(near) and near[0].start <= time <= near[-1].end
+        occupied = within and (set(near[0].cards) & set(near[-1].cards) or all(it.tokens for it in near))
+        empty += bool(occupied) and report.status == PictureStatus.STEADY and not report.pieces
+    slowest = round(max(delays, default=0), 2)
+    return ClipTally(len(clip.stills), len(delays), len(false_cards), len(false_tokens), empty, slowest)
+
+
+def _stills_round(stills: Sequence[Still], time: float) -> list[Still]:
+    """The still that this moment is in, or else those before and after it. Reports lag, so stills do too."""
+    before = [still for still in stills if still.start + IN_TIME <= time]
+    after = [still for still in stills if still.end >= time]
+    if before and after and before[-1] is after[0]:
+        return after[:1]
+    return [*before[-1:], *(s for s in stills if s not in before and s not in after), *after[:1]]
+
+
+def _delay(still: Still, timeline: Timeline) -> float | None:
+    """How long after its start the still was read for good. None if that was not in time."""
+    since = None
+    for time, report in timeline:
+        if time > still.end and (since is not None or time > still.start + IN_TIME):
+            break
+        if not _shows(report.sighting, still):
+            since = None
+        elif since is None:
+            since = time
+    return max(since - still.start, 0) if since is not None and since <= still.start + IN_TIME else None
+
+
+def _shows(sighting: Sighting, still: Still) -> bool:
+    cards = Counter(str(card.card) if card.sure else "unsure" for card in sighting.cards)
+    return cards == Counter(still.cards) and still.tokens in (None, len(sighting.tokens))
