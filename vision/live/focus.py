@@ -1,10 +1,16 @@
 """Measure how sharp a picture is, whatever it shows, and wait for a camera that is focusing."""
 
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 
 from overhand.vision.geometry import Picture
-from overhand.vision.live.masks import square
+from overhand.vision.live.change import Change
+from overhand.vision.live.masks import Mask, count, grow, square, window_round
+from overhand.vision.live.snapshot import Snapshot
+from overhand.vision.live.things import Thing, is_sure_card
+from overhand.vision.live.tracker import Tracker
 
 BLURRED = 0.3  # the sharpness of an edge under a Gaussian blur of 4 pixels
 SOFTER = 0.72  # this much of the usual sharpness is a camera that has lost its focus
@@ -33,21 +39,35 @@ class Focus:
         self._usual: float | None = None
         self._blurred_since: float | None = None
 
-    def is_blurred(self, measured: float | None, *, same_view: bool) -> bool:
-        if measured is None:
+    def learn(self, picture: Picture, things: Iterable[Thing], now: Snapshot) -> None:
+        self._usual = _sharpness_in(picture, now.stencil(filter(is_sure_card, things)), now) or self._usual
+
+    def is_hunting(self, picture: Picture, change: Change, view: Tracker, now: Snapshot) -> bool:
+        """Whether to wait for a sharper picture. A camera that stays blurred is read as it is."""
+        if not self._is_blurred(picture, change, view, now):
+            self._blurred_since = None
             return False
-        if self._usual is None:
-            return measured < BLURRED
-        return measured < SOFTER * self._usual and (same_view or measured < BLURRED)
-
-    def worth_waiting(self, time: float) -> bool:
-        """Asked about each blurred picture. A camera that stays blurred is read as it is."""
         if self._blurred_since is None:
-            self._blurred_since = time
-        return time - self._blurred_since < FOCUS_SECONDS
+            self._blurred_since = now.time
+        return now.time - self._blurred_since < FOCUS_SECONDS
 
-    def stop_waiting(self) -> None:
-        self._blurred_since = None
+    def _is_blurred(self, picture: Picture, change: Change, view: Tracker, now: Snapshot) -> bool:
+        cards = [piece for piece in view.pieces if is_sure_card(piece.thing)]
+        if not all(now.share(change.faint, card.thing, 0.9) for card in cards):
+            return False
+        # A lens that loses its focus changes every card a little, and none of them much.
+        if self._usual and (there := [card.thing for card in cards if now.is_untouched(card)]):
+            measured = _sharpness_in(picture, now.stencil(there), now)
+            return measured is not None and measured < SOFTER * self._usual
+        # The table that a hand or a card uncovers may be soft in any focus.
+        taken = now.stencil(piece.thing for piece in view.pieces if not now.still_shows(piece, view.covered))
+        new = (change.plain | view.unread) & ~grow(view.obstructed | taken | now.moving, now.finger)
+        measured = _sharpness_in(picture, new, now)
+        return measured is not None and measured < min(BLURRED, SOFTER * (self._usual or 1))
 
-    def learn(self, measured: float | None) -> None:
-        self._usual = measured or self._usual
+
+def _sharpness_in(picture: Picture, part: Mask, now: Snapshot) -> float | None:
+    if count(part) < now.finger**2:
+        return None
+    rows, columns = (slice(it.start * now.scale, it.stop * now.scale) for it in window_round(part, 4))
+    return sharpness(picture[rows, columns])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import inf
 
 from overhand.vision.live.change import Change
-from overhand.vision.live.hands import FURNITURE_SECONDS, Hand
+from overhand.vision.live.hands import DOUBT_SECONDS, Hand
 from overhand.vision.live.masks import Mask, count, extent, grow, joined_to
 from overhand.vision.live.motion import SETTLE_SECONDS
 from overhand.vision.live.snapshot import Snapshot
@@ -34,7 +34,7 @@ class Pace:
             self._faint_read = now.time if now.time >= self._due else self._faint_read
         else:
             self._due = inf
-        furnished = (hand.since + FURNITURE_SECONDS for hand in hands if not hand.modelled)
+        furnished = (hand.since + DOUBT_SECONDS for hand in hands if not hand.certain)
         return now.time >= self._due or any(self._read < time <= now.time for time in furnished)
 
     def was_read(self, time: float) -> None:

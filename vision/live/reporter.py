@@ -30,9 +30,7 @@ class Reporter:
     def report(
         self, view: Tracker, now: Snapshot, unread: Mask, areas: Areas, drift: Points, *, moved: bool
     ) -> Report:
-        fresh = (
-            hand.mask for hand in view.hands if hand.modelled and now.time - hand.since < RESTING_SECONDS
-        )
+        fresh = (hand.mask for hand in view.hands if hand.certain and now.time - hand.since < RESTING_SECONDS)
         unsettled = union(unread, [now.moving, unread, view.covered, *fresh])
         steady = not count(unsettled)
         drawn = {name: np.array(polygon) * self._size for name, polygon in areas.items()}
@@ -67,7 +65,7 @@ class Reporter:
             self._occupied[name] = now.time
             return False
         since = self._occupied.get(name, -np.inf)
-        hands = (hand for hand in view.hands if hand.came and hand.since > since)
+        hands = (hand for hand in view.hands if hand.since > since)
         area = cv2.contourArea(place.astype(np.float32))
         return any(share(hand.mask, place) * area > HIDING * now.span**2 for hand in hands)
 

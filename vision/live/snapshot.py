@@ -51,11 +51,14 @@ class Snapshot:
         return Tracked(name, thing, self._cut(self.small, thing))
 
     def is_untouched(self, piece: Tracked) -> bool:
-        """Whether its place looks as it did when it was read, in whatever light."""
-        return self._correlation(piece, np.ones_like(_INSIDE)) > UNTOUCHED
+        """Whether its place looks as it did when it was read, in whatever light and beside whatever."""
+        return any(self._correlation(piece, part) > UNTOUCHED for part in (np.ones_like(_INSIDE), _INSIDE))
 
     def still_shows(self, piece: Tracked, others: Mask) -> bool:
         """Whether a fair part of it is to be seen beside the others, and looks as it did."""
+        if isinstance(piece.thing, SeenToken):
+            # Too small to tell from the pattern of a cloth by a part of it.
+            return False
         free = self._cut(others, piece.thing) == 0
         return bool(free[_INSIDE].mean() > 0.25) and self._correlation(piece, free) > ALIKE
 

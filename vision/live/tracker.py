@@ -10,14 +10,14 @@ import numpy as np
 from overhand.vision.geometry import Picture, Points
 from overhand.vision.live import bump
 from overhand.vision.live.change import Change
-from overhand.vision.live.hands import Cover, Hand, real_hands
+from overhand.vision.live.hands import Cover, Hand, checked
 from overhand.vision.live.leftovers import leftovers, strange_cards
 from overhand.vision.live.masks import Mask, count, grow, union
 from overhand.vision.live.pairing import IN_PLACE, Pairing, pair
 from overhand.vision.live.reading import Reading
 from overhand.vision.live.snapshot import Snapshot
 from overhand.vision.live.things import Thing, Tracked, apart, is_sure_card, look_alike, shifted
-from overhand.vision.sighting import SeenCard
+from overhand.vision.sighting import SeenCard, SeenToken
 
 # Ids are never used twice, whichever camera a game is seen through.
 _IDS = map("c{}".format, numbers(1))
@@ -52,7 +52,7 @@ class Tracker:
         self.pieces = [
             replace(piece, thing=replace(piece.thing, sure=False))
             if isinstance(piece.thing, SeenCard)
-            else piece
+            else replace(piece, likeness=None)
             for piece in self.pieces
         ]
 
@@ -66,9 +66,10 @@ class Tracker:
     def take_in(self, reading: Reading, now: Snapshot, bare: Change, *, size_known: bool) -> None:
         """Go by a reading of the whole picture, wherever that is still. `bare` is against `self.bare`."""
         places = now.stencil(piece.thing for piece in self.pieces)
-        cards = now.stencil(filter(is_sure_card, reading.things))
-        hands = real_hands(reading.hands, bare.faint | self.unread, grow(places | cards, 2))
-        unnamed = leftovers(bare, now.stencil(reading.things) | hands, now.finger)
+        cards = now.stencil(thing for thing in reading.things if not isinstance(thing, SeenToken))
+        hands = checked(reading.hands, bare.faint, self.unread, grow(places | cards, 2), now)
+        named = now.stencil([*reading.things, *(it.thing for it in self.pieces if now.is_untouched(it))])
+        unnamed = leftovers(bare, named | hands.possible, now.finger)
         cover = Cover(hands, [part & ~places for part in unnamed], self.hands, bare, now)
         seen = [*reading.things, *strange_cards(unnamed, now, size_known=size_known)]
         self._move_pieces(pair(self.pieces, seen, now), bare.plain | self.unread, cover, now)
@@ -105,14 +106,16 @@ class Tracker:
         self.add(landed, now)
 
     def _remember_table(self, cover: Cover, unnamed: Sequence[Mask], bare: Change, now: Snapshot) -> None:
-        idle = [h for h in cover.hands if cover.is_furniture(h) and not count(grow(h.mask, 4) & self.covered)]
+        idle = [
+            h for h in cover.hands if h.is_furniture(now.time) and not count(grow(h.mask, 4) & self.covered)
+        ]
         self.hands = [hand for hand in cover.hands if hand not in idle]
-        self.played_on |= bool(self.pieces) or any(hand.came for hand in self.hands)
+        self.played_on |= bool(self.pieces) or any(hand.certain for hand in self.hands)
         strange = union(self.covered, unnamed) & ~union(self.covered, (hand.mask for hand in idle))
         lying = now.stencil((piece.thing for piece in self.pieces), 1.15)
         taken = grow(self.obstructed | strange | lying | now.moving, 3)
         self.bare = cv2.copyTo(bare.before, taken, now.small.copy())
-        self.unread = self.unread & now.moving
+        self.unread = self.unread & (now.moving | self.obstructed)
 
 
 def _renewed(piece: Tracked, new: Thing, now: Snapshot) -> Tracked:

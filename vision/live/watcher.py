@@ -10,8 +10,8 @@ from overhand.vision.geometry import Picture, Points
 from overhand.vision.live import bump
 from overhand.vision.live.areas import Areas, TokenKind, all_areas, untaught_kind
 from overhand.vision.live.change import Change, is_black, is_featureless, thumbnail
-from overhand.vision.live.focus import Focus, sharpness
-from overhand.vision.live.masks import Mask, count, extent, grow, window_round
+from overhand.vision.live.focus import Focus
+from overhand.vision.live.masks import Mask, count, extent, grow
 from overhand.vision.live.motion import Motion
 from overhand.vision.live.pace import Pace
 from overhand.vision.live.reading import Reader, Reading, Recognising
@@ -21,7 +21,7 @@ from overhand.vision.live.snapshot import Snapshot
 from overhand.vision.live.steadying import TREMBLE, Steadier
 from overhand.vision.live.things import height, is_sure_card
 from overhand.vision.live.tracker import Tracker
-from overhand.vision.live.views import WHOLE, WIDE, is_another_view
+from overhand.vision.live.views import WHOLE, is_another_view
 
 NEW_LIGHT = 1.7  # a picture that is this much brighter is worth reading again
 COVERED = "The camera sees nothing. Uncover it, or turn a light on."
@@ -116,7 +116,7 @@ class Watcher:
     def _read(self, change: Change, now: Snapshot) -> bool:
         """Take in whatever is still. False if it must wait."""
         if not self._add_cards(change, now):
-            if self._follow_knock(change, now) or self._is_focusing(change, now):
+            if self._follow_knock(change, now) or self._focus.is_hunting(self._last, change, self._view, now):
                 return False
             self._read_whole(now)
         self._seen = cv2.copyTo(change.before, now.moving, now.small.copy())
@@ -154,8 +154,8 @@ class Watcher:
             before, bare = self._view.pieces, Change(self._view.bare, now.small)
         self._view.take_in(reading, now, bare, size_known=self._card_height is not None)
         self._moved |= bump.moved_as_one(before, self._view.pieces)
-        if not same_size and count(cards := now.stencil(filter(is_sure_card, reading.things))):
-            self._focus.learn(self._sharpness(cards))
+        if not same_size:
+            self._focus.learn(self._last, reading.things, now)
 
     def _change_view(self, reading: Reading, now: Snapshot) -> None:
         if self._home:
@@ -168,25 +168,6 @@ class Watcher:
             self._home = self._view, self.drift
         self._moved |= self._home is not None
         self._view = Tracker(now.small, self._view.found_among(reading.things, now))
-
-    def _is_focusing(self, change: Change, now: Snapshot) -> bool:
-        """A lens that loses its focus changes every card a little, and none of them much."""
-        cards = [piece.thing for piece in self._view.pieces if is_sure_card(piece.thing)]
-        if all(now.share(change.faint, card, 0.9) for card in cards):
-            in_place = sum(now.share(change.plain, card) < 0.2 for card in cards)
-            same_view = 2 * in_place >= len(cards) and extent(change.plain) < WIDE / 2
-            if self._focus.is_blurred(
-                self._sharpness((change.faint | self._stale) & ~now.moving), same_view=same_view
-            ):
-                return self._focus.worth_waiting(now.time)
-        self._focus.stop_waiting()
-        return False
-
-    def _sharpness(self, where: Mask) -> float | None:
-        rows, columns = (
-            slice(it.start * self._scale, it.stop * self._scale) for it in window_round(where, 4)
-        )
-        return sharpness(self._last[rows, columns])
 
     def _follow_knock(self, change: Change, now: Snapshot) -> bool:
         """A knock changes the picture from side to side, and leaves no piece where it was."""

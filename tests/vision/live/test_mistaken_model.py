@@ -38,7 +38,6 @@ def filmed(recogniser, alter, first=TABLE):
 @pytest.mark.parametrize("hands", [(), (box(0.68, 0.75, 0.8, 1),)], ids=["all of it", "all but its sleeve"])
 def test_an_arm_that_the_model_misses_still_removes_no_card(recogniser, hands):
     film = filmed(recogniser, lambda sighting: replace(sighting, hands=hands))
-    film.hold(TABLE, 2)
     before = ids(film.last)
     resting = film.hold(with_arm(TABLE, (0.685, 0.1), seed=0, width=0.5), 14)
     assert {report.laid["right"].status for report in resting} == {Status.COVERED}
@@ -50,12 +49,17 @@ def test_a_hand_imagined_on_bare_cloth_holds_nothing_up_for_long(recogniser):
     film = filmed(
         recogniser, lambda sighting: replace(sighting, hands=(box(0.55, 0.2, 0.85, 1),)), draw(LEFT)
     )
-    film.hold(draw(LEFT), 2)
+    film.hold(draw(LEFT), 10)
     assert film.last.status == PictureStatus.STEADY
     for table, right in ((draw(LEFT, RIGHT), ["7C"]), (draw(), [])):
         film.hold(table, 0.8)
         assert film.last.status == PictureStatus.STEADY
         assert lying(film.last, "right") == right
+
+
+def test_a_hand_imagined_on_a_card_does_not_hold_it_up(recogniser):
+    film = filmed(recogniser, lambda sighting: replace(sighting, hands=(box(0.6, 0.2, 0.85, 0.8),)))
+    assert lying(film.last, "right") == ["7C"]
 
 
 def test_a_fingernail_beyond_the_edge_of_the_mask_is_no_token():
@@ -69,7 +73,7 @@ def test_a_fingernail_beyond_the_edge_of_the_mask_is_no_token():
 def test_a_hand_on_an_empty_table_may_have_a_card_under_it():
     hand = (box(0.55, 0.3, 0.8, 1),)
     film = filmed(SeesRedDiscs(), lambda sighting: replace(sighting, hands=hand), draw())
-    film.hold(draw(), 2)
+    film.hold(draw(), 10)
     resting = film.hold(cv2.rectangle(draw(), (616, 189), (896, 630), (120, 150, 200), -1), 14)
     assert {(it.status, it.laid["right"].status, it.laid["left"].status) for it in resting} == {
         (PictureStatus.MOVING, Status.COVERED, Status.STEADY)
@@ -122,6 +126,14 @@ def test_anything_card_shaped_is_shown_as_a_question_until_it_leaves(recogniser,
     assert len(seen) == 1
     film.hold(table)
     assert (film.last.status, faces(film.last)) == (PictureStatus.STEADY, known)
+
+
+def test_strange_cards_that_are_laid_against_one_another_are_each_shown(recogniser):
+    film, table = filmed(recogniser, sure_cards_only), TABLE
+    for x in (620, 704, 788):
+        table = with_shape(table, (x, 460), degrees=0)
+        film.hold(table)
+    assert lying(film.last, "right").count(None) == 3
 
 
 @pytest.mark.parametrize(
