@@ -13,7 +13,7 @@ from pydantic_core import to_jsonable_python
 from overhand.engine.cards import DECK, parse_card, quoted, split_names
 from overhand.engine.errors import MalformedCommandError, RefusedError
 from overhand.engine.forms import Field, form
-from overhand.engine.laid import Laid
+from overhand.engine.laid import Laid, Piece
 from overhand.engine.model import Model, Name, validated
 from overhand.engine.view import Offer, View
 
@@ -198,6 +198,10 @@ class Game(ABC, Generic[State]):
     def read_face(self, text: str) -> str:
         """One of `faces`, from what someone typed."""
         return str(parse_card(text))
+
+    def kind_of(self, token: Piece) -> str:
+        """A colour that was never taught counts as the first of `token_kinds`."""
+        return token.face if token.face and token.face in self.token_kinds else "".join(self.token_kinds[:1])
 
     def read_seats(self, seats: Iterable[object]) -> tuple[Seat, ...]:
         given = list(seats)

@@ -33,8 +33,11 @@ class Piece(Model):
     kind: Kind = Kind.CARD
     # The best reading: "10H", "JOKER", a game's own face or a kind of token. None could not be read.
     face: str | None = None
+    # An unsure token may have others under it.
     sure: bool = True
     alternatives: tuple[str, ...] = ()
+    # The letter in its index, where that means different cards in different decks.
+    letter: str | None = None
     origin: Origin = Origin.SEEN
     # Already recorded: greyed and ignored.
     used: bool = False
@@ -67,6 +70,11 @@ class Area(Model):
     @property
     def cards(self) -> tuple[Piece, ...]:
         return self.live(Kind.CARD)
+
+    @property
+    def uncounted(self) -> tuple[Piece, ...]:
+        """The tokens that put its count in doubt."""
+        return tuple(piece for piece in self.live(Kind.TOKEN) if not piece.sure)
 
     @property
     def settled(self) -> bool:

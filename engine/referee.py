@@ -12,10 +12,10 @@ from pydantic_core import from_json, to_json
 from overhand.engine.cards import quoted
 from overhand.engine.errors import BadInputError, OverrulableError, StaleOfferError
 from overhand.engine.game import TABLE, Command, Event, Game, Viewer, parse, parse_message, require
-from overhand.engine.laid import Kind, Laid, Origin
+from overhand.engine.laid import Area, Kind, Laid, Origin
 from overhand.engine.model import Model, counted, listed
 from overhand.engine.registry import find_game
-from overhand.engine.table import Entry, Table
+from overhand.engine.table import MOST_TYPED, Entry, Table
 from overhand.engine.view import AreaView, NextRow, Offer, View
 
 STARTED: Final = "started"
@@ -168,7 +168,10 @@ class Referee:
             hint = next(iter(self.moves[-1].lines), "")
             token = _token(self._length, "undo")
             offers.append(Offer(id="undo", label="Undo", command=UNDO, hint=hint, group="undo", token=token))
-        if view.when_cleared and self._table.needs_tap(view.holds):
+        if view.when_cleared and self._table.out_of_view:
+            prompt = "These cards are no longer in the tray's view: tap to record them, or lay new ones."
+            view = view.but(when_cleared=None, prompt=prompt)
+        elif view.when_cleared and self._table.needs_tap(view.holds):
             prompt = "These cards were already on the table: tap to record them, or lay new ones."
             view = view.but(when_cleared=None, prompt=prompt)
         return view.but(offers=tuple(offers))
@@ -269,6 +272,10 @@ class Referee:
         self._table.see(seen)
         return self._follow()
 
+    def reframe(self) -> None:
+        """Say that the tray or the camera was moved, so that the next reading is not taken for a sweep."""
+        self._table.reframe()
+
     def _area(self, area_id: str) -> AreaView:
         areas = {area.id: area for area in self._view().areas}
         require(area_id in areas, f"No area called {quoted(area_id)} is in use now.")
@@ -307,6 +314,7 @@ class Referee:
         absent = max(area.declared - len(area.live(Kind.TOKEN)), 0)
         allowed = -len(lying) - absent <= change <= 99
         require(allowed, f"The count of {face} tokens cannot change by {change}.")
+        self._take_count(area, face)
         if change > 0:
             self._table.type_in(area_id, [face] * (absent + change), Kind.TOKEN)
         lying.sort(key=lambda piece: (piece.origin != Origin.TYPED, piece.sure))
@@ -316,6 +324,23 @@ class Referee:
             if index >= absent:
                 self._table.dismiss(lying[index - absent].id)
         return lines + self._follow()
+
+    def recount(self, area_id: str, kind: str, total: int) -> tuple[str, ...]:
+        """Say how many tokens of one kind an area holds, where some lie on others."""
+        face, area = self._face(kind, Kind.TOKEN), self._area(area_id)
+        require(
+            any(self.game.kind_of(it) == face for it in area.uncounted), "That count is no longer asked for."
+        )
+        require(0 <= total <= MOST_TYPED, f"A count is from 0 to {MOST_TYPED}.")
+        lying = [piece for piece in area.live(Kind.TOKEN) if self.game.kind_of(piece) == face]
+        self._take_count(area, face)
+        self._table.type_in(area_id, [face] * (total - len(lying)), Kind.TOKEN)
+        for piece in lying[total:]:
+            self._table.dismiss(piece.id)
+        return self._follow()
+
+    def _take_count(self, area: Area, kind: str) -> None:
+        self._table.take_count(piece.id for piece in area.uncounted if self.game.kind_of(piece) == kind)
 
     def _one_fewer(self, area_id: str) -> tuple[str, ...]:
         """Taking a token off the table does not lower a count that was declared: that takes a command."""
@@ -329,6 +354,7 @@ class Referee:
         if face is None:
             if entry.live and entry.reading.kind == Kind.TOKEN:
                 lines = self._one_fewer(entry.area)
+                self._take_count(self._table.laid[entry.area], self.game.kind_of(entry.piece))
             self._table.dismiss(piece_id)
         else:
             self._table.correct(piece_id, self._face(face, entry.reading.kind))

@@ -26,6 +26,10 @@ class Entry:
     held: bool = False
     gone: bool = False
     needs_tap: bool = False
+    # The camera was aimed anew and has not seen it since, so it may still lie there.
+    out_of_view: bool = False
+    # It is part of a count that someone gave for this heap: an area, and the tokens seen in it.
+    counted_for: tuple[str, ...] | None = None
 
     @property
     def typed(self) -> bool:
@@ -41,7 +45,8 @@ class Entry:
 
     @property
     def piece(self) -> Piece:
-        piece = self.reading.but(id=self.id, used=self.used, gone=self.gone)
+        sure = self.reading.sure or self.counted_for is not None
+        piece = self.reading.but(id=self.id, sure=sure, used=self.used, gone=self.gone)
         if self.correction is None:
             return piece
         kind = Kind.TOKEN if piece.kind == Kind.TOKEN else Kind.CARD
@@ -53,6 +58,10 @@ class Entry:
         before = self.reading
         if before.kind != seen.kind:
             return False
+        if before.kind == Kind.TOKEN:
+            return True
+        if before.letter and before.letter == seen.letter and before.cards[0].suit == seen.cards[0].suit:
+            return True
         settled = before.face and (before.sure or self.correction)
         return not (settled and seen.sure) or seen.face in (before.face, *before.candidates, self.correction)
 
@@ -64,7 +73,7 @@ class Table:
         self._entries: list[Entry] = []
         self._statuses: dict[str, Status] = {}
         self._held_areas: tuple[str, ...] = ()
-        # Used cards that left, in case they come back under the same id in a relabelled tray.
+        # Used and corrected pieces that left, in case a moved or relabelled tray brings their ids back.
         self._remembered: dict[str, Entry] = {}
         self._numbers = count(1)
         # Whatever a resumed game first sees may have been recorded already.
@@ -120,8 +129,14 @@ class Table:
         for entry in left:
             if entry.lies_in in steady or not hidden:
                 self._leave(entry)
+        self._drop_stale_counts()
         if self._looked_at is not None:
             self._looked_at = None if steady and not hidden else self._looked_at | set(steady)
+
+    def reframe(self) -> None:
+        """The areas now show another part of the table. What is missing from them was not seen to leave."""
+        for entry in self._entries:
+            entry.out_of_view |= not (entry.typed or entry.gone)
 
     def _place(self, entry: Entry, area: str, piece: Piece) -> None:
         if entry not in self._entries:
@@ -129,7 +144,8 @@ class Table:
         # A held card that is dragged across another row while others are cleared stays in its own row.
         if not entry.held:
             entry.area = area
-        entry.reading, entry.lies_in, entry.gone = piece, area, False
+        entry.reading, entry.lies_in = piece, area
+        entry.gone = entry.out_of_view = False
 
     def _follow_moves(self, arrivals: list[tuple[str, Piece]], left: list[Entry]) -> list[tuple[str, Piece]]:
         """Recognise cards that were only pushed about, and return the really new ones.
@@ -159,8 +175,9 @@ class Table:
     def _arrive(self, area: str, piece: Piece) -> None:
         entry = Entry(f"p{next(self._numbers)}", area, piece, lies_in=area)
         entry.needs_tap = self._looked_at is not None and area not in self._looked_at
+        known = piece.face and (piece.sure or piece.kind == Kind.CARD)
         for index, other in enumerate(self._entries):
-            if other.typed and other.area == area and piece.face and other.piece.face == piece.face:
+            if other.typed and other.area == area and known and other.piece.face == piece.face:
                 # The camera has caught up with a piece that someone typed in.
                 entry.id, entry.held = other.id, area in self._held_areas
                 entry.correction = None if piece.sure else piece.face
@@ -171,9 +188,13 @@ class Table:
     def _leave(self, entry: Entry) -> None:
         if entry.held and entry.live:
             entry.gone = True
-            return
+        else:
+            self._remove(entry)
+
+    def _remove(self, entry: Entry) -> None:
         self._entries.remove(entry)
-        if entry.used:
+        entry.held = False
+        if entry.used or entry.dismissed or entry.correction:
             self._remembered[entry.reading.id] = entry
             if len(self._remembered) > _MOST_REMEMBERED:
                 del self._remembered[next(iter(self._remembered))]
@@ -207,6 +228,11 @@ class Table:
     def needs_tap(self, areas: Collection[str]) -> bool:
         return any(entry.needs_tap and entry.live and entry.area in areas for entry in self._shown())
 
+    @property
+    def out_of_view(self) -> bool:
+        """A held card is missing only because the camera looks elsewhere."""
+        return any(entry.gone and entry.out_of_view for entry in self._held())
+
     def release_if_changed(self) -> None:
         """Taking cards away leaves the held reading alone. Adding, swapping or rearranging them ends it."""
         held = self._held()
@@ -225,7 +251,8 @@ class Table:
 
     def _release(self) -> None:
         self._held_areas = ()
-        self._entries = [entry for entry in self._entries if not entry.gone]
+        for entry in [entry for entry in self._entries if entry.gone]:
+            self._remove(entry)
         for entry in self._entries:
             entry.held, entry.area = False, entry.lies_in or entry.area
 
@@ -284,10 +311,34 @@ class Table:
         entry.dismissed = True
         if entry.typed or entry.gone:
             self._entries.remove(entry)
+        elif entry.reading.kind == Kind.TOKEN:
+            entry.counted_for = self._counted_for(entry.area)
+
+    def _heap(self, area: str) -> tuple[str, ...]:
+        seen = (e for e in self._entries if e.area == area and e.reading.kind == Kind.TOKEN and not e.typed)
+        return area, *sorted(entry.id for entry in seen)
+
+    def _counted_for(self, area: str) -> tuple[str, ...] | None:
+        return next(
+            (e.counted_for for e in self._entries if e.area == area and e.live and e.counted_for), None
+        )
+
+    def take_count(self, piece_ids: Iterable[str]) -> None:
+        """Someone is counting what lies under these tokens. That holds until their area's tokens change."""
+        for entry in map(self.find, piece_ids):
+            entry.counted_for = self._heap(entry.area)
+
+    def _drop_stale_counts(self) -> None:
+        """Once a stack is spread, its tokens must not count twice."""
+        for entry in [e for e in self._entries if e.counted_for and e.counted_for != self._heap(e.area)]:
+            entry.counted_for, entry.dismissed = None, False
+            if entry.typed:
+                self._entries.remove(entry)
 
     def type_in(self, area: str, faces: Sequence[str], kind: Kind = Kind.CARD) -> None:
         if len(faces) + sum(entry.typed and entry.area == area for entry in self._entries) > MOST_TYPED:
             raise RefusedError(f"An area holds at most {MOST_TYPED} typed pieces.")
+        heap = self._counted_for(area) if kind == Kind.TOKEN else None
         for face in faces:
-            name = f"p{next(self._numbers)}"
-            self._entries.append(Entry(name, area, Piece(id=name, kind=kind, face=face, origin=Origin.TYPED)))
+            piece = Piece(id=f"p{next(self._numbers)}", kind=kind, face=face, origin=Origin.TYPED)
+            self._entries.append(Entry(piece.id, area, piece, counted_for=heap))

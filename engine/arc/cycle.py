@@ -252,6 +252,7 @@ class CloseCommitment(Command[State]):
             turn.warn("Something is over the cards, so they may have changed.")
         for index, group in enumerate(reading.groups[: len(action.sides)]):
             require(turn.state.step == Step.BOLSTER or not group.unclaimed, "Say whose Vajra that is first.")
+            require(not group.uncounted, tray.UNCOUNTED)
             lying = tray.commitment(turn.laid[group.area])
             unseen = sum(action.pledge(seat).blind for seat in group.seats) - lying.count(None)
             action = with_side(action, index, committed=(*lying, *[None] * unseen))

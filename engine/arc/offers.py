@@ -116,7 +116,7 @@ def _pledges(state: State, action: Action, reading: Reading) -> Iterator[Offer]:
 
 def _open(state: State, action: Action, reading: Reading, viewer: Viewer) -> Iterator[Offer]:
     committing = state.step == Step.COMMIT
-    if committing and not any(group.unclaimed for group in reading.groups[: len(action.sides)]):
+    if committing and not any(it.unclaimed or it.uncounted for it in reading.groups[: len(action.sides)]):
         yield offer(cycle.CloseCommitment, "That is all we commit", prominence="primary", records=True)
     if (
         not committing

@@ -14,6 +14,7 @@ SIDES = ("active", "opposing")
 SUPPORT = "support"
 STORYTELLER_CARD = "storyteller"
 AREAS = (*SIDES, SUPPORT, STORYTELLER_CARD)
+UNCOUNTED = "Spread the Vajra out, or say how many there are."
 
 
 @dataclass(slots=True)
@@ -26,6 +27,8 @@ class Group:
     vajra: dict[int, int] = field(default_factory=dict)
     # Vajra counters that could be from more than one of them.
     unclaimed: int = 0
+    # Counters lie on one another.
+    uncounted: bool = False
 
 
 @dataclass(slots=True)
@@ -91,9 +94,10 @@ def _count_vajra(
     holders = [seat for seat in group.seats if state.at(seat).vajra > group.vajra[seat]]
     if extra > 0 and closed:
         reading.late += [piece.id for piece in counters[-extra:]]
-    elif extra > 0 and (unsure := [piece.id for piece in counters if not piece.sure]):
-        reading.to_confirm += unsure
-        reading.blockers.append("Tap the unsure counter and say whether it is Vajra.")
+    elif area.uncounted and not closed:
+        group.uncounted = True
+        reading.to_confirm += [piece.id for piece in area.uncounted]
+        reading.blockers.append(UNCOUNTED)
     elif extra > 0 and len(holders) == 1:
         group.vajra[holders[0]] += extra
     elif extra > 0 and holders:

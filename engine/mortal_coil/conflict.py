@@ -12,7 +12,7 @@ from overhand.engine.mortal_coil import events, tally
 from overhand.engine.mortal_coil.pools import Pool
 from overhand.engine.mortal_coil.sheet import Character
 from overhand.engine.mortal_coil.state import Action, Allocation, Choice, Conflict, Party, State, Step
-from overhand.engine.mortal_coil.tray import spots
+from overhand.engine.mortal_coil.tray import rests_on_a_heap, spots
 from overhand.engine.mortal_coil.turns import (
     IN_CONFLICT,
     as_gm,
@@ -130,6 +130,8 @@ class Allocate(Command[State]):
         if not self.actions and (who.action.available or party.stake.tokens):
             turn.warn("Everyone in a conflict picks at least one action.")
         if state.step == Step.REVEAL:
+            if rests_on_a_heap(turn.laid, self.character, self.actions):
+                turn.warn(f"{who.name}'s tokens lie on one another, so there may be more than were counted.")
             _declare(turn, conflict, party, self.actions)
             _move_on_when_all_declared(turn)
             return

@@ -1,10 +1,11 @@
 """Reads the tokens that were put forward. A count is only a proposal until someone confirms it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from overhand.engine.laid import Kind, Laid
-from overhand.engine.mortal_coil.state import Conflict
+from overhand.engine.mortal_coil.state import Choice, Conflict
 
 SPOTS = 3
 TOKEN_KINDS = ("action", "passion", "power", "magic")
@@ -24,6 +25,14 @@ def counts(laid: Laid, character: int) -> list[Counter[str]]:
     ]
 
 
+def rests_on_a_heap(laid: Laid, character: int, choices: Sequence[Choice]) -> bool:
+    """Whether these choices take the camera's word for tokens that lie on one another."""
+    lying = counts(laid, character)
+    doubted = any(laid[area].uncounted for area in spots(character))
+    seen = sum(spot["action"] + spot["power"] for spot in lying)
+    return doubted and sum(choice.tokens + choice.power for choice in choices) == seen
+
+
 class Shift(NamedTuple):
     source: int
     # None when the tokens went to a spot that has no action yet.
@@ -33,7 +42,7 @@ class Shift(NamedTuple):
 
 def shift(laid: Laid, conflict: Conflict, character: int) -> Shift | None:
     """Action tokens that have changed spot since they were declared."""
-    if not all(laid[area].settled for area in spots(character)):
+    if not all(laid[area].settled and not laid[area].uncounted for area in spots(character)):
         return None
     on_spot = {it.spot: index for index, it in enumerate(conflict.actions) if it.character == character}
     changes = [

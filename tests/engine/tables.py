@@ -39,7 +39,10 @@ def first_scene(**settings):
 
 
 class Camera:
-    """Keeps a card's id while it stays in its area. `8H?9H` is unsure, `?` unread and `#red` a token."""
+    """Keeps a card's id while it stays in its area.
+
+    `8H?9H` is unsure, `?` unread, `#red` a token and `#red?` the top of a stack.
+    """
 
     def __init__(self, referee):
         self.referee = referee
@@ -49,7 +52,7 @@ class Camera:
     def _piece(self, text):
         name = f"seen-{next(self._numbers)}"
         if text.startswith("#"):
-            return Piece(id=name, kind=Kind.TOKEN, face=text[1:])
+            return Piece(id=name, kind=Kind.TOKEN, face=text.strip("#?"), sure="?" not in text)
         if text == "back":
             return Piece(id=name, kind=Kind.BACK)
         face, *others = text.split("?")

@@ -222,3 +222,59 @@ def test_backing_out_costs_nothing():
     tap(game, "commit:1", vajra=3)
     tap(game, "back_out", IVY)
     assert game.state == Referee.start("arc", PSYCHONAUTS).state
+
+
+@pytest.mark.parametrize("declared", [0, 1])
+def test_stacked_vajra_cannot_be_committed_until_it_is_counted(declared):
+    game = action()
+    if declared:
+        tap(game, "commit:1", vajra=declared)
+    Camera(game).see(active="#blue?")
+    assert "close_commitment" not in offered(game)
+    with pytest.raises(RefusedError, match="Spread the Vajra"):
+        game.submit({"type": "close_commitment"})
+    game.recount("active", "vajra", 4)
+    tap(game, "close_commitment")
+    game.lay("storyteller", "5S")
+    tap(game, "reveal")
+    assert game.state.at(IVY).vajra == 4
+
+
+def test_a_supporters_stack_stops_the_reveal():
+    game = action()
+    tap(game, "close_commitment")
+    Camera(game).see(storyteller="5S", support="#blue?")
+    assert "reveal" not in offered(game)
+
+
+@pytest.mark.parametrize(
+    ("count", "total"),
+    [
+        (lambda game: game.recount("active", "vajra", 5), 5),
+        (lambda game: game.recount("active", "vajra", 1), 1),
+        (lambda game: game.count_tokens("active", "vajra", 1), 3),
+        (lambda game: game.correct(game.view().areas[0].pieces[1].id, None), 1),
+    ],
+    ids=["more", "fewer", "plus", "minus"],
+)
+def test_a_count_holds_only_until_the_tokens_change(count, total):
+    game = action()
+    camera = Camera(game)
+    camera.see(active="#blue? #blue")
+    count(game)
+    camera.see(covered=["active"])
+    camera.see()
+    assert game.view().tally.headline == f"Total {total}"
+    camera.see(active="#blue? #blue #blue")
+    assert game.view().tally.outcome == "unsure"
+    camera.see(active="#blue #blue #blue #blue")
+    assert game.view().tally.headline == "Total 4"
+
+
+@pytest.mark.parametrize(("area", "total"), [("active", -1), ("active", 10**9), ("support", 2)])
+def test_a_count_that_makes_no_sense_is_refused(area, total):
+    game = action()
+    Camera(game).see(active="#blue?")
+    with pytest.raises(RefusedError):
+        game.recount(area, "vajra", total)
+    assert game.view().tally.outcome == "unsure"

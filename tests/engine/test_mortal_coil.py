@@ -233,3 +233,17 @@ def test_a_new_aptitude_starts_at_one_and_each_step_costs_its_rating():
     assert (nell.sheet.aptitude("sailor").rating, nell.power) == (2, 0)
     with pytest.raises(RefusedError, match="3 power tokens, and Nell has 0"):
         game.submit({"type": "raise_aptitude", "character": NELL, "aptitude": "Sailor"})
+
+
+def test_a_stack_is_secret_until_the_reveal_and_then_is_not_taken_for_one_token():
+    game = allocating()
+    Camera(game).see(forward_0_0="#red? #power?")
+    assert not any(area.uncounted for area in game.view().areas)
+    tap(game, "reveal")
+    with pytest.raises(OverrulableError, match="lie on one another"):
+        tap(game, "allocate:0", actions=[{"faculty": "will", "tokens": 1, "power": 1}])
+    game.recount("forward-0-0", "action", 3)
+    assert [piece.face for piece in game.view().areas[0].uncounted] == ["power"]
+    game.recount("forward-0-0", "power", 1)
+    assert game.view().offer("allocate:0").fields[0].default == [{"tokens": 3, "power": 1}]
+    tap(game, "allocate:0", actions=[{"faculty": "will", "tokens": 3, "power": 1}])

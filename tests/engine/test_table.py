@@ -402,3 +402,27 @@ def test_whatever_happens_on_the_table_only_a_verdict_that_was_shown_records_its
             if on_show and rng.random() < 0.1:
                 referee.correct(rng.choice(on_show), rng.choice([None, "QS"]))
     assert recorded >= 10
+
+
+def test_cards_that_a_moved_tray_no_longer_shows_are_recorded_only_by_a_tap(referee, camera):
+    camera.see(**WIN)
+    referee.reframe()
+    camera.see(covered=["played"], difficulty="")
+    camera.sweep()
+    assert (results(referee), outcome(referee)) == ([], "win")
+    tap(referee, "record")
+    assert results(referee) == ["win"]
+
+
+def test_a_held_card_whose_letter_takes_another_meaning_has_not_left(referee):
+    def see(rank):
+        rows = {"difficulty": "SHD", "played": "CHD"}
+        areas = {
+            name: Area(pieces=tuple(Piece(id=name + it, face=rank + it, letter="V") for it in suits))
+            for name, suits in rows.items()
+        }
+        referee.see(Laid(areas=areas))
+
+    see("J")
+    see("Q")
+    assert (results(referee), [it.face for it in pieces(referee, "played")]) == ([], ["QC", "QH", "QD"])
