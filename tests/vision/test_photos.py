@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from overhand.vision.photos import UnreadablePhotoError, open_photo
+from overhand.vision import photos
+from overhand.vision.photos import UnreadablePhotoError, open_for_reading, open_photo
 from tests.pictures import names, two_rows
 
 
@@ -39,6 +40,42 @@ SAVERS = {
 def test_a_photo_as_people_save_it_is_the_same_picture(tmp_path, clean, name):
     SAVERS[name](Image.fromarray(clean[..., ::-1]), tmp_path / name)
     assert cv2.absdiff(open_photo(tmp_path / name), clean).mean() < 4
+
+
+def png_turned_by_exif(image, path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    image.rotate(90, expand=True).save(path, exif=exif)
+
+
+LARGE_SAVERS = SAVERS | {
+    "turned [1].png": png_turned_by_exif,
+    "turned.tiff": png_turned_by_exif,
+    "turned.webp": png_turned_by_exif,
+    "old.bmp": lambda image, path: image.save(path),
+    "older.gif": lambda image, path: image.quantize().save(path),
+}
+
+
+@pytest.fixture
+def every_photo_is_large(monkeypatch):
+    monkeypatch.setattr(photos, "READ_MEGAPIXELS", 0.2)
+
+
+@pytest.mark.parametrize("name", LARGE_SAVERS)
+def test_a_large_photo_is_decoded_smaller_and_upright(tmp_path, clean, name, every_photo_is_large):
+    LARGE_SAVERS[name](Image.fromarray(clean[..., ::-1]), tmp_path / name)
+    photo = open_for_reading(tmp_path / name)
+    assert photo.size == clean.shape[1::-1]
+    assert cv2.absdiff(photo.picture, cv2.resize(clean, None, fx=0.5, fy=0.5)).mean() < 4
+
+
+@pytest.mark.parametrize("suffix", [".jpg", ".png"])
+def test_a_large_photo_that_is_cut_short_is_refused(tmp_path, clean, suffix, every_photo_is_large):
+    whole = cv2.imencode(suffix, clean)[1].tobytes()
+    (tmp_path / "cut").write_bytes(whole[: len(whole) // 2])
+    with pytest.raises(UnreadablePhotoError, match="cut short"):
+        open_for_reading(tmp_path / "cut")
 
 
 def test_sixteen_bit_grey_keeps_its_tones(tmp_path):
