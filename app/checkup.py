@@ -15,12 +15,12 @@ from overhand.app.saves.shelf import Shelf
 from overhand.app.server.evening import AlreadyPlayingError, claimed
 from overhand.app.server.network import lan_addresses, listen
 from overhand.app.settings import FILE_NAME, Settings, SettingsFile
-from overhand.app.teaching import teacher
+from overhand.app.teaching import stored
 from overhand.engine.errors import BadInputError
 from overhand.engine.model import counted, listed
 from overhand.hardware.errors import DeviceError
 from overhand.hardware.ports import list_ports, locate
-from overhand.vision.live import Camera, PictureStatus, Source, list_cameras, source_for
+from overhand.vision.live import Camera, PictureStatus, Source, accepting, list_cameras, source_for
 from overhand.vision.recogniser import Recogniser
 from overhand.vision.taught.lessons import UnreadableLessonsError, read_lessons
 
@@ -85,7 +85,7 @@ def _room(folder: Path) -> Finding:
 
 
 def _kept_files(folder: Path) -> Iterator[Finding]:
-    taught = folder / teacher.FILE_NAME
+    taught = folder / stored.FILE_NAME
     try:
         if taught.is_file():
             read_lessons(taught.read_bytes())
@@ -140,7 +140,7 @@ def _camera(recogniser: Recogniser, source: Source | None, settings: Settings) -
     except BadInputError as error:
         return Finding("camera", Verdict.PROBLEM, f"{error} Choose another camera at set-up.")
     if source:
-        return _look_through(recogniser, source)
+        return _look_through(recogniser, accepting(source, settings.certificates))
     if names := [camera.name for camera in list_cameras()]:
         advice = f"None is chosen. Pick {listed(names, 'or')} at set-up, or check one with --camera."
     else:
@@ -160,6 +160,7 @@ def _look_through(recogniser: Recogniser, source: Source) -> Finding:
         return Finding("camera", Verdict.NOTE, advice)
     if report.status != PictureStatus.STEADY or not report.size:
         return Finding("camera", Verdict.PROBLEM, report.message.removesuffix(" Trying again…"))
-    seen = f"{source.label} gives {report.size[0]}×{report.size[1]} and shows {counted(check.cards, 'card')}."
+    (width, height), cards = report.size, counted(len(check.cards), "card")
+    seen = f"{source.label} gives {width}×{height} and shows {cards}."
     message = " ".join([seen, *(advice.text for advice in check.advice)])
     return Finding("camera", Verdict.OK if check.ok else Verdict.NOTE, message)

@@ -11,6 +11,7 @@ from overhand.app.devices.choices import Choices
 from overhand.engine.errors import BadInputError
 from overhand.engine.game import parse
 from overhand.engine.model import Model
+from overhand.vision.letters import Deck
 
 FORMAT = 1
 FILE_NAME = "settings.json"
@@ -29,7 +30,19 @@ def _convex(corners: Corners) -> Corners:
     return corners
 
 
-# Clockwise from the top left, in fractions of the turned picture.
+def turned(corners: Corners) -> Corners:
+    """The same patch of table after the picture is turned a quarter clockwise."""
+    a, b, c, d = ((1 - y, x) for x, y in corners)
+    return d, a, b, c
+
+
+def flipped(corners: Corners) -> Corners:
+    """The same patch of table after the picture is flipped left to right."""
+    a, b, c, d = ((1 - x, y) for x, y in corners)
+    return b, a, d, c
+
+
+# Clockwise from the top left, in fractions of the turned picture before any flip.
 Quad: TypeAlias = Annotated[Corners, AfterValidator(_convex)]
 
 
@@ -37,6 +50,13 @@ class Settings(Model):
     format: int = FORMAT
     camera: str | None = None
     turn: Degrees = 0
+    # Whether the turned picture is flipped left to right, and whether the cards in it decide that.
+    flipped: bool = False
+    flips_by_itself: bool = True
+    # The fingerprint of the certificate that was accepted for each camera, by host and port.
+    certificates: dict[str, str] = {}  # noqa: RUF012
+    # Which deck the table said that its V is from.
+    deck: Deck = Deck.AUTO
     tray: Quad = ((0, 0), (1, 0), (1, 1), (0, 1))
     # Areas dragged away from their place in the tray, by game, number of seats and area.
     places: dict[str, Quad] = {}  # noqa: RUF012 - pydantic copies defaults

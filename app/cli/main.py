@@ -23,6 +23,7 @@ from overhand.app.cli import (
     spotlight,
     train,
 )
+from overhand.app.cli.options import cause_of
 from overhand.engine.errors import BadInputError
 from overhand.engine.model import one_line
 
@@ -79,7 +80,7 @@ def main(arguments: Sequence[str]) -> int:
     except typer.Abort:
         return _fail("Stopped.", 1)
     except Exception as error:  # noqa: BLE001 - the contract is one line, never a traceback
-        return _fail(str(error) or type(error).__name__, 1)
+        return _fail(cause_of(error), 1)
     return _fail("Stopped.", 1) if status == _INTERRUPTED else status
 
 

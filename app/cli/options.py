@@ -10,12 +10,12 @@ from rich.console import Console
 
 from overhand.engine.cards import quoted
 from overhand.engine.errors import BadInputError
-from overhand.engine.model import listed, spelt
+from overhand.engine.model import listed, one_line, spelt
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def one_of(words: Iterable[str], about: str) -> Any:
+def one_of(words: Iterable[str], about: str, metavar: str = "WORD") -> Any:
     """A flag that takes one of these words, in any case and spacing."""
     known = {str(word): word for word in words}
 
@@ -24,7 +24,7 @@ def one_of(words: Iterable[str], about: str) -> Any:
             raise typer.BadParameter(f"{quoted(text)} is not {listed(known, 'or')}.")
         return word
 
-    return typer.Option(parser=read, metavar="WORD", help=f"{about}: {listed(known, 'or')}.")
+    return typer.Option(parser=read, metavar=metavar, help=f"{about}: {listed(known, 'or')}.")
 
 
 def together(values: Sequence[str] | None) -> str:
@@ -37,6 +37,13 @@ def make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise BadInputError(f"{folder}: cannot be used as a folder ({error.strerror})") from None
+
+
+def cause_of(error: Exception) -> str:
+    """A failure that was not foreseen, in words."""
+    if isinstance(error, MemoryError):
+        return "there is not enough memory"
+    return one_line(str(error)) or type(error).__name__
 
 
 def console() -> Console:

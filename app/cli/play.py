@@ -2,14 +2,18 @@
 
 import signal
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from overhand.app.cli.device import Leds, LightsDriver, LightsPort, ShufflerPort
 from overhand.app.cli.recognition import load_recogniser
 from overhand.app.cli.saves import DataDir
+from overhand.engine.errors import BadInputError
 from overhand.engine.model import one_line
+
+if TYPE_CHECKING:
+    from overhand.app.server.setup import Setup
 
 PORT = 8737
 
@@ -28,6 +32,26 @@ def end_tidily_when_killed() -> None:
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
 
 
+def _settle_certificate(setup: "Setup", fingerprint: str | None) -> None:
+    """Accept the camera's certificate if it is the one given, or else say how to."""
+    from overhand.vision.live import Stream
+
+    source = setup.session.camera.source
+    refusal = source.certificate_refusal() if isinstance(source, Stream) else None
+    if refusal is None:
+        return
+    shown = refusal.certificate
+    if fingerprint is None:
+        advice = (
+            f"If it is your camera's, accept it in set-up or add --accept-certificate {shown.fingerprint}"
+        )
+        print(f"overhand: {refusal} {advice}", file=sys.stderr)
+    elif shown.has_fingerprint(fingerprint):
+        setup.accept_certificate(shown)
+    else:
+        raise BadInputError(f"The certificate at {shown.host} has another fingerprint: {shown.fingerprint}")
+
+
 def play(
     camera: CameraName = None,
     port: Port = PORT,
@@ -38,6 +62,12 @@ def play(
     driver: LightsDriver = None,
     leds: Leds = None,
     shuffler: ShufflerPort = None,
+    accept_certificate: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FINGERPRINT", help="Trust this one certificate of an HTTPS camera from now on."
+        ),
+    ] = None,
 ) -> None:
     """Play at a real table, with or without a camera."""
     recogniser = load_recogniser()
@@ -59,6 +89,7 @@ def play(
         ) as app,
         listen(port, lan=lan) as listener,
     ):
+        _settle_certificate(app.state.setup, accept_certificate)
         if trouble := app.state.session.trouble:
             print(f"overhand: {one_line(trouble)}", file=sys.stderr)
         serve(app, listener, browser=not no_browser)

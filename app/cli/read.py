@@ -2,20 +2,27 @@
 
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from rich import box
 from rich.table import Table
 
-from overhand.app.cli.options import AsJson, console, make_folder, print_json
-from overhand.app.cli.recognition import ModelFolder, load_recogniser, with_progress
+from overhand.app.cli.options import AsJson, cause_of, console, make_folder, print_json
+from overhand.app.cli.recognition import (
+    NEEDS_TEACHING,
+    DeckLetters,
+    LessonsFolder,
+    ModelFolder,
+    load_reader,
+    with_progress,
+)
 from overhand.engine.model import counted, one_line
-
-if TYPE_CHECKING:
-    from overhand.vision.sighting import Sighting
+from overhand.vision.letters import TWO_FACED, Deck
+from overhand.vision.sighting import Sighting
 
 
 def read(
@@ -25,33 +32,45 @@ def read(
         Path | None, typer.Option(metavar="DIR", help="Save a marked copy of each photo in this folder.")
     ] = None,
     model: ModelFolder = None,
+    deck: DeckLetters = Deck.AUTO,
+    data_dir: LessonsFolder = None,
 ) -> None:
     """Name the cards and count the tokens in photos."""
-    recogniser = load_recogniser(model)
+    reader = load_reader(deck, data_dir, model)
     from overhand.vision.annotate import annotate as marked
-    from overhand.vision.photos import UnreadablePhotoError, open_photo, save_photo
+    from overhand.vision.photos import UnreadablePhotoError, open_for_reading, save_photo
+
+    def read_one(path: Path) -> Sighting:
+        photo = open_for_reading(path)
+        sighting = reader(photo.picture)
+        if annotate:
+            save_photo(_free_name(annotate, path.stem), marked(photo.picture, sighting), photo.size)
+        return photo.in_full(sighting)
 
     if annotate:
         make_folder(annotate)
-    failed = False
-    for photo in with_progress(photos, "Reading"):
+    statuses = {0}
+    for name in with_progress(photos, "Reading"):
         try:
-            picture = open_photo(Path(photo))
+            sighting = read_one(Path(name))
         except UnreadablePhotoError as error:
-            failed = True
-            print(f"overhand: {one_line(str(error))}", file=sys.stderr)
-            if as_json:
-                print_json({"image": photo, "error": error.cause})
-            continue
-        sighting = recogniser.recognise(picture)
-        if as_json:
-            print_json({"image": photo, **sighting.as_json()})
+            statuses.add(2)
+            _complain(name, error.cause, as_json)
+        except Exception as error:  # noqa: BLE001 - whatever it is, it must cost this photo alone
+            statuses.add(1)
+            _complain(name, cause_of(error), as_json)
         else:
-            show(photo, sighting)
-        if annotate:
-            save_photo(_free_name(annotate, Path(photo).stem), marked(picture, sighting))
-    if failed:
-        raise typer.Exit(2)
+            if as_json:
+                print_json({"image": name, **sighting.as_json()})
+            else:
+                show(name, sighting)
+    raise typer.Exit(max(statuses))
+
+
+def _complain(photo: str, cause: str, as_json: bool) -> None:
+    print(f"overhand: {one_line(f'{photo}: {cause}')}", file=sys.stderr)
+    if as_json:
+        print_json({"image": photo, "error": cause})
 
 
 def _free_name(folder: Path, stem: str) -> Path:
@@ -60,7 +79,7 @@ def _free_name(folder: Path, stem: str) -> Path:
     return next(name for name in names if not name.exists())
 
 
-def show(photo: str, sighting: "Sighting") -> None:
+def show(photo: str, sighting: Sighting) -> None:
     out = console()
     summary = [counted(len(sighting.cards), "card")]
     if unsure := sum(not seen.sure for seen in sighting.cards):
@@ -69,10 +88,26 @@ def show(photo: str, sighting: "Sighting") -> None:
         summary.append(f"{sighting.face_down} face down")
     if colours := Counter(token.colour for token in sighting.tokens):
         each = ", ".join(f"{number} {colour}" for colour, number in colours.most_common())
-        summary.append(f"{counted(colours.total(), 'token')} ({each})")
+        at_least = "at least " if any(token.stacked for token in sighting.tokens) else ""
+        summary.append(f"{at_least}{counted(colours.total(), 'token')} ({each})")
     out.print(f"{one_line(photo)}: {', '.join(summary)}", style="bold")
-    if not sighting.cards:
-        return
+    if sighting.cards:
+        out.print(_table(sighting))
+    for note in _notes(sighting):
+        out.print(note, style="yellow")
+
+
+def _notes(sighting: Sighting) -> Iterator[str]:
+    if stacks := [token for token in sighting.tokens if token.stacked]:
+        places = "; ".join("{:.0f}, {:.0f}".format(*token.centre) for token in stacks)
+        yield f"{counted(len(stacks), 'stack')} (at {places}): a stack counts as one token, so spread it out."
+    if any(seen.letter == TWO_FACED and not seen.sure for seen in sighting.cards):
+        yield "V is a Jack in a French deck and a Queen in a Dutch one: say which with --deck."
+    if unread := sum(seen.card is None for seen in sighting.cards):
+        yield f"{counted(unread, 'card')} could not be read. {NEEDS_TEACHING}"
+
+
+def _table(sighting: Sighting) -> Table:
     table = Table("Card", "Sure", "Confidence", "Or else", "Centre", box=box.SIMPLE_HEAD)
     for seen in sighting.cards:
         table.add_row(
@@ -83,4 +118,4 @@ def show(photo: str, sighting: "Sighting") -> None:
             "{:.0f}, {:.0f}".format(*seen.centre),
             style=None if seen.sure else "yellow",
         )
-    out.print(table)
+    return table

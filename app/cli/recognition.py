@@ -1,6 +1,6 @@
 """What the commands that look at pictures share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
@@ -9,9 +9,14 @@ import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from overhand.app.cli.options import one_of
+from overhand.engine.errors import BadInputError
 from overhand.models.shipped import MODEL
+from overhand.vision.letters import Deck, in_deck
+from overhand.vision.sighting import Sighting
 
 if TYPE_CHECKING:
+    from overhand.vision.geometry import Picture
     from overhand.vision.recogniser import Recogniser
 
 T = TypeVar("T")
@@ -19,6 +24,14 @@ ModelFolder = Annotated[
     Path | None,
     typer.Option("--model", metavar="DIR", help="A model folder to use instead of the shipped one."),
 ]
+DeckLetters = Annotated[Deck, one_of(Deck, "The letters on the court cards", "LETTERS")]
+LessonsFolder = Annotated[
+    Path | None, typer.Option("--data-dir", metavar="DIR", help="Know the faces taught in this data folder.")
+]
+NEEDS_TEACHING = (
+    "A deck with no letters, or with other suits, needs teaching: do that under Teach in `overhand play`, "
+    "and give its --data-dir here."
+)
 
 
 def require_opencv() -> None:
@@ -37,6 +50,19 @@ def load_recogniser(model: Path | None = None) -> "Recogniser":
     from overhand.vision.recogniser import Recogniser
 
     return Recogniser(model or MODEL)
+
+
+def load_reader(
+    deck: Deck, data_dir: Path | None, model: Path | None = None
+) -> Callable[["Picture"], Sighting]:
+    """Only with a `data_dir` are lessons used."""
+    if data_dir and not data_dir.is_dir():
+        raise BadInputError(f"{data_dir} is not a data folder: give the one that `overhand play` uses.")
+    recogniser = load_recogniser(model)
+    from overhand.app.teaching.stored import with_lessons
+
+    recognise = with_lessons(recogniser, data_dir).recognise if data_dir else recogniser.recognise
+    return lambda picture: in_deck(recognise(picture), deck)
 
 
 def with_progress(items: Sequence[T], doing: str) -> Iterable[T]:

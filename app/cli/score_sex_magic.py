@@ -7,12 +7,13 @@ from typing import Annotated
 import typer
 
 from overhand.app.cli.options import AsJson, console, one_of, print_json, together
-from overhand.app.cli.recognition import load_recogniser
+from overhand.app.cli.recognition import NEEDS_TEACHING, DeckLetters, LessonsFolder, load_reader
 from overhand.engine.cards import Card, parse_cards, parse_suit
 from overhand.engine.errors import BadInputError
 from overhand.engine.model import spelt
 from overhand.engine.sex_magic.contest import Outcome, TieRule, Verdict, resolve
 from overhand.engine.sex_magic.ranking import Gender, Reading, likeliest
+from overhand.vision.letters import Deck
 
 _STYLES = {Outcome.WIN: "green", Outcome.TIE: "yellow", Outcome.LOSS: "red", Outcome.UNSURE: "magenta"}
 
@@ -31,11 +32,13 @@ def score_sex_magic(
     gender: Annotated[Gender | None, one_of(Gender, "The Shaper whose cards are played")] = None,
     challenger_gender: Annotated[Gender | None, one_of(Gender, "Promote the difficulty cards too")] = None,
     tie_rule: Annotated[TieRule, one_of(TieRule, "Our ruling on what a tie is")] = TieRule.NO_PAIR_LOST,
+    deck: DeckLetters = Deck.AUTO,
+    data_dir: LessonsFolder = None,
     as_json: AsJson = False,
 ) -> None:
     """Score played cards against a difficulty, pair by pair."""
     suit = None if trump is None or spelt(trump) in ("none", "no_trump") else parse_suit(trump)
-    rows = _rows(difficulty, played, photo)
+    rows = _rows(difficulty, played, photo, deck, data_dir)
     verdict = resolve(
         *rows,
         trump=suit,
@@ -50,20 +53,26 @@ def score_sex_magic(
             for title, row in zip(("Difficulty:", "Played:    "), rows, strict=True):
                 console().print(title, *map(_as_read, row))
         _explain(verdict)
+        if any(likeliest(reading) is None for row in rows for reading in row):
+            console().print(f"A card could not be read. {NEEDS_TEACHING}", style="yellow")
 
 
 def _rows(
-    difficulty: list[str] | None, played: list[str] | None, photo: Path | None
+    difficulty: list[str] | None,
+    played: list[str] | None,
+    photo: Path | None,
+    deck: Deck,
+    data_dir: Path | None,
 ) -> tuple[Sequence[Reading], Sequence[Reading]]:
     if photo is None and difficulty is not None and played is not None:
         return parse_cards(together(difficulty)), parse_cards(together(played))
     if photo is None or difficulty is not None or played is not None:
         raise BadInputError("Give either --difficulty and --played, or --photo.")
-    recogniser = load_recogniser()
+    reader = load_reader(deck, data_dir)
     from overhand.app.photo_rows import difficulty_and_played
-    from overhand.vision.photos import open_photo
+    from overhand.vision.photos import open_for_reading
 
-    sighting = recogniser.recognise(open_photo(photo))
+    sighting = reader(open_for_reading(photo).picture)
     try:
         return difficulty_and_played(sighting)
     except BadInputError as error:

@@ -15,7 +15,7 @@ from overhand.engine.cards import parse_face
 from overhand.engine.errors import BadInputError, RefusedError
 from overhand.vision.geometry import Picture
 from overhand.vision.live import CameraError, Polygon
-from overhand.vision.live.sources import FRAME_SECONDS, STOPPED
+from overhand.vision.live.feeds import FRAME_SECONDS, STOPPED
 from overhand.vision.sighting import Point
 
 __all__ = ["CARD_SIZE", "CHIPS", "CHIP_SIZE", "TRAY", "Lying", "SimulatedTable", "chip_places", "places"]

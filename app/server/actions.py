@@ -81,6 +81,17 @@ class Count(Model):
         return referee.count_tokens(self.area, self.kind, self.change)
 
 
+class Recount(Model):
+    do: Literal["recount"]
+    area: Short
+    kind: Short
+    total: int
+
+    def carry_out(self, referee: Referee, actor: Viewer, action_id: str) -> tuple[str, ...]:
+        _check_reach(referee, actor, self.area)
+        return referee.recount(self.area, self.kind, self.total)
+
+
 class Clear(Model):
     do: Literal["clear"]
     area: Short
@@ -90,4 +101,4 @@ class Clear(Model):
         return referee.clear(self.area)
 
 
-Action = Annotated[Submit | Lay | Correct | Count | Clear, Field(discriminator="do")]
+Action = Annotated[Submit | Lay | Correct | Count | Recount | Clear, Field(discriminator="do")]

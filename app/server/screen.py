@@ -8,7 +8,8 @@ from overhand.engine.game import About, Viewer
 from overhand.engine.model import Model
 from overhand.engine.registry import GAMES
 from overhand.engine.view import View
-from overhand.vision.live import PictureStatus
+from overhand.vision.letters import Deck
+from overhand.vision.live import Certificate, PictureStatus
 
 if TYPE_CHECKING:
     AnyView: TypeAlias = View[Any]
@@ -37,13 +38,20 @@ class Sight(Model):
     status: PictureStatus
     message: str
     moved: bool
+    # There is no picture yet, and nothing is wrong.
+    starting: bool
 
 
 class Framing(Model):
-    """Where things are in the camera's picture."""
+    """How the camera is set up, and where things are in its picture."""
 
     camera: str | None
     turn: Degrees
+    flipped: bool
+    flips_by_itself: bool
+    deck: Deck
+    # What stands between the chosen camera and its picture.
+    certificate: Certificate | None
     tray: Polygon
     areas: dict[str, Polygon]
 
@@ -72,8 +80,6 @@ class Screen(Model):
     # A failure that no tap of anyone's caused, such as a full disk at a sweep.
     trouble: str
     devices: RigView | None = None
-    # Areas whose tokens lie on one another.
-    heaps: tuple[str, ...] = ()
     # For the host alone.
     framing: Framing | None = None
     joined: tuple[Viewer, ...] = ()

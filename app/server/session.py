@@ -7,16 +7,17 @@ from pathlib import Path
 from threading import RLock
 from typing import Any, TypeAlias
 
-from overhand.app.server.actions import Action, Submit
+from overhand.app.server.actions import Action, Correct, Submit
 from overhand.app.server.codes import HOST, Who, still_holds
 from overhand.app.server.screen import Framing, Playing, Polygon, Screen, Sight
-from overhand.app.settings import SettingsFile
+from overhand.app.settings import Corners, SettingsFile, flipped
 from overhand.engine.errors import BadInputError, StaleOfferError
 from overhand.engine.game import Viewer, require
 from overhand.engine.laid import Area, Laid, Status
 from overhand.engine.referee import Referee
 from overhand.engine.view import View
-from overhand.vision.live import Camera, Report, in_tray
+from overhand.vision.letters import Deck, deck_meaning
+from overhand.vision.live import Camera, PictureStatus, Report, Stream, in_tray
 from overhand.vision.live.reading import Recognising
 from overhand.vision.taught.recogniser import taught_kind
 
@@ -44,6 +45,7 @@ class Session:
         self.areas: dict[str, Polygon] = {}
         self._said: tuple[str, ...] = ()
         self._last_seen = Laid()
+        self._framing = 0
         self._done: deque[str] = deque(maxlen=_REMEMBERED_ACTIONS)
         # The last button that was pressed, by whom, and the state that it led to.
         self._last_tap: tuple[Viewer, Submit, object] | None = None
@@ -67,7 +69,21 @@ class Session:
             pass
 
     def _on_report(self, _: Report) -> None:
-        self.refresh()
+        with self.changing():
+            self._remember()
+
+    def _remember(self) -> None:
+        """Keep for the next evening what the camera has found out."""
+        now, camera = self.settings.now, self.camera
+        try:
+            if (now.flipped, now.deck) != (camera.flipped, camera.deck):
+                self.settings.change(flipped=camera.flipped, deck=camera.deck)
+        except OSError as error:
+            self.trouble = str(error)
+
+    def as_shown(self, corners: Corners) -> Corners:
+        """From the settings to the picture as it is shown, or back."""
+        return flipped(corners) if self.camera.flipped else corners
 
     def place_key(self, area_id: str) -> str:
         if self.referee is None:
@@ -77,19 +93,28 @@ class Session:
     def _aim(self) -> None:
         settings = self.settings.now
         self.view = self.referee.view() if self.referee else None
+        tray, places = self.as_shown(settings.tray), settings.places
         self.areas = {
-            area.id: tuple(settings.places.get(self.place_key(area.id)) or in_tray(settings.tray, area.box))
+            area.id: self.as_shown(own)
+            if (own := places.get(self.place_key(area.id)))
+            else in_tray(tray, area.box)
             for area in (self.view.areas if self.view else ())
         }
         self.camera.set_areas(self.areas)
 
     def _look(self) -> bool:
         """Hand the referee the camera's reading, if there is a new one."""
-        seen = self.camera.report.laid
+        report = self.camera.report
+        seen, reframed = report.laid, report.framing > self._framing
         if self.camera.source is None and self._last_seen.areas:
             # A camera that is switched off has not seen the cards leave.
             seen = Laid(areas=dict.fromkeys(self.areas, Area(status=Status.LOST)))
-        if self.referee is None or seen == self._last_seen or seen.areas.keys() != self.areas.keys():
+        if self.referee is None or seen.areas.keys() != self.areas.keys():
+            return False
+        if reframed:
+            self._framing = report.framing
+            self.referee.reframe()
+        elif seen == self._last_seen:
             return False
         self._last_seen = seen
         try:
@@ -122,6 +147,7 @@ class Session:
             # An offer that several people answer at once outlasts a tap, so it would take a second one.
             if action_id in self._done or self._last_tap == (who.seat, action, self.referee.state):
                 return
+            answered = self._deck_named_by(action)
             try:
                 self.announce(action.carry_out(self.referee, who.seat, action_id))
             except OSError as error:
@@ -129,8 +155,18 @@ class Session:
                     raise
                 # The card was laid or corrected. What failed is a sweep that was waiting to be recorded.
                 self._not_recorded(error)
+            if answered:
+                self.camera.answer_deck(answered)
+                self._remember()
             self._done.append(action_id)
             self._last_tap = (who.seat, action, self.referee.state) if isinstance(action, Submit) else None
+
+    def _deck_named_by(self, action: Action) -> Deck | None:
+        """Saying what one V is answers for the others."""
+        if not (isinstance(action, Correct) and action.face and self.view):
+            return None
+        letters = {piece.id: piece.letter for area in self.view.areas for piece in area.pieces}
+        return deck_meaning(letter, action.face) if (letter := letters.get(action.piece)) else None
 
     def pause(self, paused: bool) -> None:
         with self.changing():
@@ -152,14 +188,21 @@ class Session:
             framing = Framing(
                 camera=source.label if source else None,
                 turn=settings.turn,
-                tray=self.camera.followed(settings.tray),
+                flipped=self.camera.flipped,
+                flips_by_itself=settings.flips_by_itself,
+                deck=self.camera.deck,
+                certificate=source.refused if isinstance(source, Stream) else None,
+                tray=self.camera.followed(self.as_shown(settings.tray)),
                 areas={name: self.camera.followed(polygon) for name, polygon in self.areas.items()},
             )
+            starting = report.status == PictureStatus.MOVING and report.size is None
             shown = {
                 "role": who.role,
                 "seat": who.seat,
                 "paused": self.paused,
-                "sight": Sight(status=report.status, message=report.message, moved=report.moved),
+                "sight": Sight(
+                    status=report.status, message=report.message, moved=report.moved, starting=starting
+                ),
                 "game": self._playing(self.referee, who) if self.referee else None,
                 "trouble": self.trouble,
                 "framing": framing if who == HOST else None,

@@ -7,16 +7,11 @@ from pydantic import JsonValue
 from overhand.app.saves.shelf import SavedGame, Shelf
 from overhand.app.server.codes import new_code
 from overhand.app.server.session import Session
-from overhand.app.settings import Corners
-from overhand.engine.errors import BadInputError
+from overhand.app.settings import Corners, turned
+from overhand.engine.errors import BadInputError, StaleOfferError
 from overhand.engine.game import Viewer, require
-from overhand.vision.live import Source, source_for
-
-
-def _turned(corners: Corners) -> Corners:
-    """The same patch of table after the picture is turned a quarter clockwise."""
-    a, b, c, d = ((1 - y, x) for x, y in corners)
-    return d, a, b, c
+from overhand.vision.letters import Deck
+from overhand.vision.live import Certificate, Source, Stream, accepting, source_for, try_out
 
 
 class Setup:
@@ -28,6 +23,8 @@ class Setup:
         """Pick up where the last evening left off. A `source` stands in for the remembered camera."""
         remembered, troubles = self.settings.now, []
         self.session.camera.turn(remembered.turn)
+        self.session.camera.flip(remembered.flipped, by_itself=remembered.flips_by_itself)
+        self.session.camera.choose_deck(remembered.deck)
         if not remembered.display_code:
             self.renew_code(None)
         try:
@@ -42,7 +39,7 @@ class Setup:
         except BadInputError as error:
             troubles.append(f"The last camera is not available. {error}")
         with self.session.changing():
-            self.session.camera.use(source)
+            self.session.camera.use(source and accepting(source, remembered.certificates))
             self.session.trouble = " ".join(troubles)
 
     def close(self) -> None:
@@ -91,31 +88,74 @@ class Setup:
                 self.close()
             self.shelf.delete(save_id)
 
-    def choose_camera(self, address: str | None) -> None:
-        source = None if address is None else source_for(address)
+    def choose_camera(self, address: str | None, certificate: Certificate | None = None) -> None:
+        """Raises CameraError, and keeps the camera in use, unless the new one gives a picture."""
+        camera, accepted = self.session.camera, self._accepted_with(certificate)
+        source = None if address is None else accepting(source_for(address), accepted)
+        same = bool(source and camera.source and source.address == camera.source.address)
+        if source and not same:
+            try_out(source)
         with self.session.changing():
-            self.settings.change(camera=source.address if source else None)
-            self.session.camera.use(source)
+            now = self.settings.now
+            # What was noticed of one camera says nothing of the next.
+            flipped = camera.flipped and (same or not now.flips_by_itself)
+            self.settings.change(camera=source and source.address, certificates=accepted, flipped=flipped)
+            camera.use(accepting(camera.source, accepted) if same and camera.source else source)
+            camera.flip(flipped, by_itself=now.flips_by_itself)
             self.session.trouble = ""
+
+    def _accepted_with(self, certificate: Certificate | None) -> dict[str, str]:
+        return self.settings.now.certificates | (
+            {certificate.host: certificate.fingerprint} if certificate else {}
+        )
+
+    def accept_certificate(self, certificate: Certificate) -> None:
+        """For the camera in use, which is being tried again and again."""
+        with self.session.changing():
+            source = self.session.camera.source
+            if not (isinstance(source, Stream) and source.refused == certificate):
+                raise StaleOfferError("The camera no longer shows that certificate.")
+            self.settings.change(certificates=self._accepted_with(certificate))
+            accepting(source, self.settings.now.certificates)
 
     def turn_picture(self) -> None:
         with self.session.changing():
             now = self.settings.now
-            places = {key: _turned(corners) for key, corners in now.places.items()}
-            self.settings.change(turn=(now.turn + 90) % 360, tray=_turned(now.tray), places=places)
+            turn: int = now.turn
+            tray, places = now.tray, now.places
+            # Through a flip, three quarters look like one.
+            for _ in range(3 if self.session.camera.flipped else 1):
+                turn, tray, places = turn + 90, turned(tray), {key: turned(it) for key, it in places.items()}
+            self.settings.change(turn=turn % 360, tray=tray, places=places)
             self.session.camera.turn(self.settings.now.turn)
+
+    def flip_picture(self, flipped: bool | None) -> None:
+        """With None, the cards in the picture decide."""
+        with self.session.changing():
+            camera = self.session.camera
+            self.settings.change(
+                flipped=camera.flipped if flipped is None else flipped, flips_by_itself=flipped is None
+            )
+            camera.flip(self.settings.now.flipped, by_itself=flipped is None)
+
+    def choose_deck(self, deck: Deck) -> None:
+        with self.session.changing():
+            self.settings.change(deck=deck)
+            self.session.camera.choose_deck(deck)
 
     def _followed(self, corners: Corners) -> Corners:
         """Where they are in the picture now, if the camera has been knocked."""
+        session = self.session
         a, b, c, d = (
-            (min(max(x, 0), 1), min(max(y, 0), 1)) for x, y in self.session.camera.followed(corners)
+            (min(max(x, 0), 1), min(max(y, 0), 1))
+            for x, y in session.camera.followed(session.as_shown(corners))
         )
-        return a, b, c, d
+        return session.as_shown((a, b, c, d))
 
     def place(self, area: str | None, corners: Corners | None) -> None:
         """Move an area, or with None the tray. With no corners, an area goes back into the tray."""
         with self.session.changing():
-            now = self.settings.now
+            now, corners = self.settings.now, corners and self.session.as_shown(corners)
             tray, places = (
                 self._followed(now.tray),
                 {key: self._followed(it) for key, it in now.places.items()},

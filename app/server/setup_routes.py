@@ -16,7 +16,8 @@ from overhand.app.settings import Quad
 from overhand.engine.game import About, Viewer
 from overhand.engine.model import Model
 from overhand.engine.registry import GAMES
-from overhand.vision.live import list_cameras
+from overhand.vision.letters import Deck
+from overhand.vision.live import CameraError, Certificate, CertificateError, list_cameras
 
 router = APIRouter(prefix="/api/setup", dependencies=[Depends(host_only)])
 
@@ -80,6 +81,25 @@ class Webcam(Model):
 
 class CameraChoice(Body):
     address: Annotated[str, Field(max_length=2000)] | None
+    # One that an earlier try at this address named, and that is now accepted.
+    certificate: Certificate | None = None
+
+
+class Tried(Reply):
+    certificate: Certificate | None = None
+
+
+class Acceptance(Body):
+    certificate: Certificate
+
+
+class Flipping(Body):
+    # None leaves it to the cards in the picture.
+    flipped: bool | None
+
+
+class DeckChoice(Body):
+    deck: Deck
 
 
 class Placing(Body):
@@ -106,8 +126,31 @@ def cameras(session: TheSession) -> list[Webcam]:
 
 
 @router.post("/camera")
-def choose_camera(body: CameraChoice, setup: TheSetup) -> Reply:
-    setup.choose_camera(body.address)
+def choose_camera(body: CameraChoice, setup: TheSetup) -> Tried:
+    try:
+        setup.choose_camera(body.address, body.certificate)
+    except CertificateError as error:
+        return Tried(problem=str(error), certificate=error.certificate)
+    except CameraError as error:
+        return Tried(problem=f"{error} Nothing was changed.")
+    return Tried()
+
+
+@router.post("/certificate")
+def accept_certificate(body: Acceptance, setup: TheSetup) -> Reply:
+    setup.accept_certificate(body.certificate)
+    return Reply()
+
+
+@router.post("/flip")
+def flip(body: Flipping, setup: TheSetup) -> Reply:
+    setup.flip_picture(body.flipped)
+    return Reply()
+
+
+@router.post("/deck")
+def choose_deck(body: DeckChoice, setup: TheSetup) -> Reply:
+    setup.choose_deck(body.deck)
     return Reply()
 
 
@@ -127,15 +170,16 @@ def place(body: Placing, setup: TheSetup) -> Reply:
 def check(session: TheSession) -> Checked:
     if session.secret:
         return Checked(advice=("The picture is withheld until the reveal.",))
-    checked, report = session.camera.check(), session.camera.report
-    width, height = report.size or (1, 1)
+    camera, watched = session.camera, (session.as_shown(session.settings.now.tray), *session.areas.values())
+    checked = camera.check([camera.followed(polygon) for polygon in watched])
+    width, height = camera.report.size or (1, 1)
     cards = tuple(
         Found(
             face=None if seen.card is None else str(seen.card),
             sure=seen.sure,
             outline=tuple((x / width, y / height) for x, y in seen.outline),
         )
-        for seen in report.sighting.cards
+        for seen in checked.cards
     )
     return Checked(ok=checked.ok, advice=tuple(advice.text for advice in checked.advice), cards=cards)
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from overhand.app.server.session import Session
-from overhand.app.teaching.heaps import heaped_areas
 from overhand.app.teaching.stored import load_lessons, save_lessons
 from overhand.engine.cards import JOKER, quoted
 from overhand.engine.errors import BadInputError, StaleOfferError
@@ -41,7 +40,6 @@ class Teacher:
         self.lessons = load_lessons(self._data_dir)
         self._samples: dict[str, Sample] = {}
         session.listeners.append(self._pass_on)
-        session.parts["heaps"] = lambda _: heaped_areas(session)
         session.refresh()
 
     @property

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import cv2
 import pytest
+from PIL import ImageOps
 
 from overhand.app.cli.main import main
 from overhand.app.photo_rows import difficulty_and_played
@@ -10,7 +11,12 @@ from overhand.engine.cards import JOKER
 from overhand.engine.errors import BadInputError
 from overhand.engine.sex_magic.ranking import Doubt
 from overhand.vision.photos import open_photo
+from overhand.vision.recogniser import Recogniser
 from overhand.vision.sighting import Sighting
+from tests.app.server.marked import STACK, TOKEN, MarkedTable, row
+from tests.app.server.running import Overhand, until
+from tests.app.teaching.laying import StillTable
+from tests.app.teaching.test_teaching import ask
 from tests.pictures import DrawnTable, two_rows
 
 
@@ -45,6 +51,82 @@ def test_read_prints_a_table_and_a_file_name_stays_text(run, tmp_path):
     assert status == 0
     assert out.startswith("[red]:smile:.png: 6 cards\n")
     assert "10C" in out
+
+
+def test_a_large_photo_is_reported_and_marked_in_its_own_pixels(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("overhand.vision.photos.READ_MEGAPIXELS", 1)
+    picture = cv2.resize(two_rows().picture, (2001, 1281))
+    cv2.imwrite("large.jpg", picture)
+    cards = json.loads(run("read", "large.jpg", "--json", "--annotate", "marked")[1])["cards"]
+    assert next(it["centre"] for it in cards if it["card"] == "7S") == pytest.approx([340, 340], abs=40)
+    assert open_photo(tmp_path / "marked/large.jpg").shape == picture.shape
+
+
+@pytest.mark.parametrize(("owner", "step"), [(ImageOps, "exif_transpose"), (Recogniser, "recognise")])
+def test_running_out_of_memory_costs_that_photo_alone(run, photo, monkeypatch, owner, step):
+    real, faults = getattr(owner, step), [MemoryError()]
+
+    def fail_once(*arguments, **options):
+        if faults:
+            raise faults.pop()
+        return real(*arguments, **options)
+
+    monkeypatch.setattr(owner, step, fail_once)
+    status, out, err = run("read", photo, photo, "--json")
+    failed, read = map(json.loads, out.splitlines())
+    assert (status, err) == (1, "overhand: table.jpg: there is not enough memory\n")
+    assert (failed, len(read["cards"])) == ({"image": photo, "error": "there is not enough memory"}, 6)
+
+
+@pytest.fixture
+def marked(monkeypatch, tmp_path):
+    """Saves a photo of marked cards, for a recogniser that knows them."""
+    table = MarkedTable()
+    monkeypatch.setattr(Recogniser, "recognise", lambda _, picture: table.recognise(picture))
+
+    def save(*pieces):
+        table.show(*pieces)
+        cv2.imwrite(str(tmp_path / "marked.png"), table.picture)
+        return "marked.png"
+
+    return save
+
+
+@pytest.mark.parametrize(
+    ("deck", "card", "outcome"), [("auto", "JH", "unsure"), ("French", "JH", "loss"), ("dutch", "QH", "tie")]
+)
+def test_the_deck_says_what_a_v_is(run, marked, deck, card, outcome):
+    photo = marked(*row("QS", 0.25), *row("VH", 0.75))
+    lower = json.loads(run("read", photo, "--json", "--deck", deck)[1])["cards"][1]
+    assert (lower["card"], lower["sure"]) == (card, deck != "auto")
+    assert ("--deck" in run("read", photo, "--deck", deck)[1]) == (deck == "auto")
+    assert (
+        json.loads(run("score", "sex-magic", "--photo", photo, "--json", "--deck", deck)[1])["outcome"]
+        == outcome
+    )
+
+
+def test_read_says_when_it_meets_a_stack_or_a_deck_that_needs_teaching(run, marked):
+    out = run("read", marked(("?", 0.2, 0.5), (STACK, 0.5, 0.5), (TOKEN, 0.7, 0.5)))[1]
+    assert all(words in out for words in ("at least 2 tokens", "1 stack (at 480, 270)", "needs teaching"))
+    out = run("read", marked(("9D", 0.2, 0.5), (TOKEN, 0.7, 0.5)))[1]
+    assert not any(words in out for words in ("at least", "stack", "teaching"))
+
+
+def test_taught_faces_are_known_only_with_their_data_folder(run, tmp_path, recogniser):
+    table = StillTable()
+    table.show([("hero-3", 0.5, 0.5, 0)])
+    with Overhand(tmp_path / "data", recogniser, table) as overhand:
+        until(lambda: overhand.session.camera.report.size)
+        sample = ask(overhand, "/look").json()["cards"][0]["id"]
+        assert ask(overhand, "/teach", sample=sample, name="KS").json()["problem"] == ""
+    table.show([("hero-3", 0.4, 0.25, 3), ("hero-3", 0.4, 0.75, 0.2)])
+    cv2.imwrite("odd.png", table.picture)
+    for flags, known in (((), 0), (("--data-dir", "data"), 2)):
+        cards = json.loads(run("read", "odd.png", "--json", *flags)[1])["cards"]
+        assert sum(it["card"] == "KS" and it["sure"] for it in cards) == known
+    scored = run("score", "sex-magic", "--photo", "odd.png", "--data-dir", "data", "--json")
+    assert json.loads(scored[1])["outcome"] == "tie"
 
 
 def test_annotating_into_the_photos_own_folder_overwrites_nothing(run, photo, tmp_path):
@@ -109,6 +191,8 @@ def test_a_joker_is_refused_if_it_is_sure_and_could_be_any_card_if_not(recognise
         (("score", "sex-magic", "--photo", "gone.jpg"), "gone.jpg: no such file"),
         (("read", "table.jpg", "--annotate", "table.jpg"), "cannot be used as a folder"),
         (("read", "table.jpg", "--model", "."), "not a model folder"),
+        (("read", "table.jpg", "--deck", "tarot"), "'tarot' is not auto, english"),
+        (("read", "table.jpg", "--data-dir", "gone"), "gone is not a data folder"),
         (("evaluate", "."), "no labels.jsonl"),
     ],
 )

@@ -2,9 +2,12 @@
 
 from overhand.vision.live.areas import WHOLE_PICTURE, Polygon, in_tray
 from overhand.vision.live.camera import Camera
+from overhand.vision.live.certificates import Certificate, CertificateError
 from overhand.vision.live.check import SMALLEST_CARD, Advice, Check
+from overhand.vision.live.feeds import CameraError, Feed
 from overhand.vision.live.report import PictureStatus, Report
-from overhand.vision.live.sources import CameraError, CameraInfo, Feed, Source, list_cameras, source_for
+from overhand.vision.live.sources import CameraInfo, Source, accepting, list_cameras, source_for, try_out
+from overhand.vision.live.streams import Stream
 
 __all__ = [
     "SMALLEST_CARD",
@@ -13,13 +16,18 @@ __all__ = [
     "Camera",
     "CameraError",
     "CameraInfo",
+    "Certificate",
+    "CertificateError",
     "Check",
     "Feed",
     "PictureStatus",
     "Polygon",
     "Report",
     "Source",
+    "Stream",
+    "accepting",
     "in_tray",
     "list_cameras",
     "source_for",
+    "try_out",
 ]

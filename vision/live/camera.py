@@ -2,8 +2,8 @@
 
 import logging
 import threading
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import cv2
@@ -12,16 +12,28 @@ import numpy as np
 from overhand.engine.errors import BadInputError
 from overhand.engine.laid import Area, Laid, Status
 from overhand.vision.geometry import Picture, project
-from overhand.vision.live.areas import Areas, Polygon, TokenKind, all_areas, checked, untaught_kind
+from overhand.vision.letters import Deck
+from overhand.vision.live.areas import (
+    WHOLE_PICTURE,
+    Areas,
+    Polygon,
+    TokenKind,
+    all_areas,
+    checked,
+    untaught_kind,
+)
 from overhand.vision.live.capture import STARTING, Capture, Frame
-from overhand.vision.live.check import Check, check_picture
+from overhand.vision.live.check import Check, check_report
+from overhand.vision.live.lettering import Lettering
+from overhand.vision.live.lookout import Lookout
+from overhand.vision.live.orientation import TURNS, MirrorVote, Orientation
 from overhand.vision.live.reading import Recognising
 from overhand.vision.live.report import PictureStatus, Report
 from overhand.vision.live.sources import Source, Webcam
 from overhand.vision.live.watcher import Watcher
+from overhand.vision.live.whole_table import as_a_whole
 from overhand.vision.sighting import Point
 
-TURNS = {0: None, 90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 WATCHDOG_SECONDS = 0.25
 UNREADABLE = "The camera's picture could not be read."
 
@@ -34,10 +46,17 @@ class _Wishes:
 
     areas: Areas
     source: Source | None = None
-    degrees: int = 0
+    orientation: Orientation = field(default_factory=Orientation)
     paused: bool = False
     moves_accepted: int = 0
     rereads: int = 0
+
+    def reframes(self, was: "_Wishes") -> bool:
+        """Whether an area that was in use is now placed anew."""
+        kept = self.areas.keys() & was.areas.keys()
+        return self.moves_accepted != was.moves_accepted or any(
+            self.areas[it] != was.areas[it] for it in kept
+        )
 
 
 class Camera:
@@ -53,12 +72,18 @@ class Camera:
         self._lock = threading.RLock()
         self._news = threading.Event()
         self._wishes = _Wishes({})
-        self._report = Report()
+        # The last report as the watcher made it, and as it is given out.
+        self._seen = self._report = Report()
+        self._untold = True
+        self._lettering = Lettering()
+        self._mirror_vote: MirrorVote | None = MirrorVote()
         self._running = False
         self._capture: Capture | None = None
         self._analysis = threading.Thread(target=self._analyse, name="analysis", daemon=True)
         # Only the analysis thread writes these.
-        self._watcher: Watcher | None = None
+        self._lookout: Lookout | None = None
+        self._failed = False
+        self._framing = 0
         self._watched = self._wishes
         self._frame: Frame | None = None
 
@@ -93,6 +118,15 @@ class Camera:
     def source(self) -> Source | None:
         return self._wishes.source
 
+    @property
+    def flipped(self) -> bool:
+        return self._wishes.orientation.flipped
+
+    @property
+    def deck(self) -> Deck:
+        """What it was told of the letter V, until the table's own letters say otherwise."""
+        return self._lettering.told
+
     def use(self, source: Source | None) -> None:
         if isinstance(source, Webcam):
             source.ask_permission()
@@ -111,12 +145,30 @@ class Camera:
         if degrees not in TURNS:
             raise BadInputError("The picture can be turned by 0, 90, 180 or 270 degrees.")
         with self._lock:
-            self._wishes = replace(self._wishes, degrees=degrees)
+            self._wishes = replace(self._wishes, orientation=Orientation(degrees, self.flipped))
+
+    def flip(self, flipped: bool, *, by_itself: bool) -> None:
+        """Flip the picture left to right, or not. `by_itself` lets the cards in it change that."""
+        with self._lock:
+            self._mirror_vote = MirrorVote() if by_itself else None
+            self._set_flipped(flipped)
+
+    def choose_deck(self, deck: Deck) -> None:
+        """Go by this deck from now on, whatever letters have been seen."""
+        with self._lock:
+            self._lettering = Lettering(deck, self._seen.pieces)
+            self._settle()
+
+    def answer_deck(self, deck: Deck) -> None:
+        """Someone said that a V on the table is from this deck."""
+        with self._lock:
+            self._lettering.answer(deck)
+            self._settle()
 
     def set_areas(self, areas: Mapping[str, Polygon]) -> None:
         wanted = {name: checked(polygon) for name, polygon in areas.items()}
         with self._lock:
-            before, report = self._wishes.areas, self._report
+            before, report = self._wishes.areas, self._seen
             if wanted == before:
                 return
             self._wishes = replace(self._wishes, areas=wanted)
@@ -126,14 +178,15 @@ class Camera:
                 laid = {
                     name: report.laid[name] if before.get(name) == wanted[name] else new for name in wanted
                 }
-                self._report = replace(report, laid=Laid(areas=laid))
+                self._publish(replace(report, laid=Laid(areas=laid)))
         self._news.set()
 
     def accept_move(self) -> None:
         """Say that the areas are right for the picture as it is now."""
         with self._lock:
             self._wishes = replace(self._wishes, moves_accepted=self._wishes.moves_accepted + 1)
-            self._report = replace(self._report, moved=False)
+            self._publish(replace(self._seen, moved=False))
+        self._news.set()
 
     def reread(self) -> None:
         """Read every piece again, since the recogniser would now give another."""
@@ -143,9 +196,9 @@ class Camera:
 
     def followed(self, polygon: Polygon) -> tuple[Point, ...]:
         """Where a polygon now lies, after the knocks that were followed since `accept_move`."""
-        corners, watcher = np.array(checked(polygon)), self._watcher
-        if watcher and self._watched.moves_accepted == self._wishes.moves_accepted:
-            corners = project(watcher.drift, corners * watcher.size) / watcher.size
+        corners, lookout, wishes = np.array(checked(polygon)), self._lookout, self._wishes
+        if lookout and self._watched.moves_accepted == wishes.moves_accepted:
+            corners = project(lookout.drift(wishes.orientation), corners)
         return tuple((x, y) for x, y in corners.round(6).tolist())
 
     def preview(self, width: int = 960) -> bytes | None:
@@ -158,12 +211,13 @@ class Camera:
             picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
         return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
 
-    def check(self) -> Check:
-        return check_picture(self.picture(), self._report.sighting)
+    def check(self, watched: Sequence[Polygon] = (WHOLE_PICTURE,)) -> Check:
+        """How well the cards in these parts of the picture are read."""
+        return check_report(self.picture(), self._report, watched)
 
     def picture(self) -> Picture | None:
         frame = self._capture.newest() if self._capture else None
-        return _turned(frame.picture, self._wishes.degrees) if isinstance(frame, Frame) else None
+        return self._wishes.orientation.shown(frame.picture) if isinstance(frame, Frame) else None
 
     def _set_paused(self, paused: bool) -> None:
         with self._lock:
@@ -177,60 +231,89 @@ class Camera:
             self._capture.stop()
         if self._running and wishes.source is not None and not wishes.paused:
             self._capture = Capture(wishes.source, self._news.set, after=self._capture)
-        self._report = _without_picture(wishes, STARTING)
+        self._publish(_without_picture(wishes, STARTING))
         self._news.set()
 
+    def _set_flipped(self, flipped: bool) -> None:
+        orientation = replace(self._wishes.orientation, flipped=flipped)
+        self._wishes = replace(self._wishes, orientation=orientation)
+
+    def _publish(self, seen: Report) -> None:
+        if seen != self._seen:
+            self._seen = seen
+            self._settle()
+
+    def _settle(self) -> None:
+        """Whichever thread changes the report, `on_report` is called, even if it changes back first."""
+        self._lettering.see(self._seen.pieces)
+        self._report = as_a_whole(self._seen, self._lettering.decks, self._token_kind)
+        self._untold = True
+
     def _analyse(self) -> None:
-        told = None
         while self._running:
             self._news.wait(WATCHDOG_SECONDS)
             self._news.clear()
             with self._lock:
                 wishes, capture = self._wishes, self._capture
-            report = self._look(wishes, capture.newest() if capture else STARTING)
+            seen = self._look(wishes, capture.newest() if capture else STARTING)
             with self._lock:
-                if report and wishes is self._wishes:
-                    self._report = report
-                report = self._report
-            if self._running and self._on_report and report != told:
-                told = report
+                if seen and wishes is self._wishes:
+                    self._take_in(seen)
+                report, untold, self._untold = self._report, self._untold, False
+            if self._running and self._on_report and untold:
                 try:
                     self._on_report(report)
                 except Exception:
                     log.exception("A report from the camera could not be taken in")
 
+    def _take_in(self, seen: Report) -> None:
+        if self._mirror_vote and self._mirror_vote.calls_for_flip(seen.pieces):
+            self._set_flipped(not self.flipped)
+            # Left and right are the wrong way round in this reading, so no game may have it.
+            seen = _without_picture(self._wishes, STARTING)
+        self._publish(seen)
+
     def _look(self, wishes: _Wishes, frame: Frame | str) -> Report | None:
         """None when there is nothing new to look at."""
         was, self._watched = self._watched, wishes
-        if wishes.source is not was.source or wishes.degrees != was.degrees:
-            self._watcher = None
-        if self._watcher and wishes.moves_accepted != was.moves_accepted:
-            self._watcher.accept_move()
-        if self._watcher and wishes.rereads != was.rereads:
-            self._watcher.reread()
+        self._framing += wishes.reframes(was)
+        if wishes.source is not was.source:
+            self._lookout = None
+        if self._lookout and wishes.moves_accepted != was.moves_accepted:
+            self._lookout.accept_move()
+        if self._lookout and wishes.rereads != was.rereads:
+            self._lookout.watcher.reread()
         if isinstance(frame, str):
             self._frame = None
-            if self._watcher:
-                self._watcher.interrupt()
+            if self._lookout:
+                self._lookout.watcher.interrupt()
             return _without_picture(wishes, frame)
         if frame is self._frame and wishes is was:
             return None
         self._frame = frame
-        picture = _turned(frame.picture, wishes.degrees)
+        picture = wishes.orientation.shown(frame.picture)
         try:
-            if self._watcher is None or self._watcher.size != picture.shape[1::-1]:
-                self._watcher = Watcher(self._recogniser, picture, self._token_kind)
-            return self._watcher.see(picture, frame.time, wishes.areas)
+            report = self._lookout_for(picture, wishes.orientation).see(picture, frame.time, wishes.areas)
         except Exception:
             # One bad frame must not end the camera for the evening.
             log.exception(UNREADABLE)
-            self._watcher = None
+            self._failed = True
             return _without_picture(wishes, UNREADABLE)
+        return replace(report, framing=self._framing)
 
-
-def _turned(picture: Picture, degrees: int) -> Picture:
-    turn = TURNS[degrees]
-    return picture if turn is None else cv2.rotate(picture, turn)
+    def _lookout_for(self, picture: Picture, orientation: Orientation) -> Lookout:
+        now = self._lookout
+        if (
+            not now
+            or self._failed
+            or (now.orientation, now.watcher.size) != (orientation, picture.shape[1::-1])
+        ):
+            now = self._lookout = Lookout(
+                Watcher(self._recogniser, picture, self._token_kind), orientation, now
+            )
+            self._failed = False
+            self._framing += 1
+        return now
 
 
 def _without_picture(wishes: _Wishes, cause: str) -> Report:

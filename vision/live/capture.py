@@ -8,8 +8,9 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from overhand.vision.geometry import Picture
+from overhand.vision.live.feeds import STOPPED, CameraError, Feed
 from overhand.vision.live.freeze import Freeze
-from overhand.vision.live.sources import STOPPED, CameraError, Feed, Source
+from overhand.vision.live.sources import Source
 
 RETRY_SECONDS = 1.0
 STALL_SECONDS, OPEN_SECONDS = 3.0, 12.0

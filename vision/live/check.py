@@ -1,14 +1,17 @@
 """The set-up check: look at a few of the table's own cards, and say what to change."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from statistics import median
 
 import cv2
 import numpy as np
 
 from overhand.vision.geometry import Picture, perspective
+from overhand.vision.live.areas import Polygon, share_out
 from overhand.vision.live.focus import sharpness
-from overhand.vision.live.things import height, outline
+from overhand.vision.live.report import Report
+from overhand.vision.live.things import height, outline, sighting_of
 from overhand.vision.sighting import SeenCard, Sighting
 
 SMALLEST_CARD = 90  # pixels along a card's long side
@@ -19,6 +22,9 @@ WASHED_OUT = 0.62  # ink that is this bright, against its paper, has a reflectio
 ADVICE = {
     "no_picture": "There is no picture yet. Choose a camera, and check that it is plugged in and uncovered.",
     "no_cards": "No cards in sight. Lay three or four face up. If they are there, lower the camera.",
+    "outside": "The cards are outside the tray. Lay three or four in it, or drag it round them.",
+    "unread": "A card cannot be read. If its corner shows, its deck has no letters or other suits, and needs "
+    "teaching.",
     "too_high": "The camera is too high for these cards. Lower it by about {lower}%.",
     "too_dark": "It is too dark. Turn a lamp on, or bring one closer.",
     "glare": "There is glare on the cards. Move the lamp to one side, or take off their sleeves.",
@@ -36,10 +42,21 @@ class Advice:
 @dataclass(frozen=True)
 class Check:
     ok: bool
-    cards: int = 0
-    sure: int = 0
+    cards: tuple[SeenCard, ...] = ()
     card_height: int | None = None
     advice: tuple[Advice, ...] = ()
+
+
+def check_report(picture: Picture | None, report: Report, watched: Sequence[Polygon]) -> Check:
+    """Only cards in the `watched` parts count, and only while the camera itself has no complaint."""
+    parts = {str(n): np.array(polygon) * (report.size or 0) for n, polygon in enumerate(watched)}
+    inside = sighting_of(piece.thing for part in share_out(report.pieces, parts).values() for piece in part)
+    check = check_picture(picture, inside)
+    if picture is not None and report.message:
+        return replace(check, ok=False, advice=(Advice("camera", report.message),))
+    if picture is not None and report.sighting.cards and not inside.cards:
+        return Check(False, advice=(Advice("outside", ADVICE["outside"]),))
+    return check
 
 
 def check_picture(picture: Picture | None, sighting: Sighting) -> Check:
@@ -47,7 +64,6 @@ def check_picture(picture: Picture | None, sighting: Sighting) -> Check:
         return Check(False, advice=(Advice("no_picture", ADVICE["no_picture"]),))
     cards = sighting.cards
     tall = round(median(map(height, cards))) if cards else None
-    sure = sum(card.sure for card in cards)
     if tall is None:
         faults = {**_light_and_focus([picture]), "no_cards": True}
     else:
@@ -57,10 +73,11 @@ def check_picture(picture: Picture | None, sighting: Sighting) -> Check:
             **_light_and_focus(faces),
             "glare": any(map(_glares, faces)),
         }
-        faults["unsure"] = sure < len(cards) and not any(faults.values())
+        faults["unsure"] = any(card.card and not card.sure for card in cards) and not any(faults.values())
+        faults["unread"] = any(card.card is None for card in cards)
     lower = 5 * int(np.ceil(20 * (1 - (tall or 0) / (1.1 * SMALLEST_CARD))))
     advice = tuple(Advice(code, ADVICE[code].format(lower=lower)) for code, found in faults.items() if found)
-    return Check(not advice, len(cards), sure, tall, advice)
+    return Check(not advice, cards, tall, advice)
 
 
 def _face(picture: Picture, card: SeenCard) -> Picture:

@@ -6,6 +6,8 @@ import sys
 import threading
 import time
 from collections import Counter
+from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -16,32 +18,18 @@ from cv2_enumerate_cameras import enumerate_cameras
 from overhand.engine.errors import BadInputError
 from overhand.engine.model import one_line
 from overhand.vision.geometry import Picture
+from overhand.vision.live.feeds import FRAME_SECONDS, CameraError, Feed, LiveFeed
+from overhand.vision.live.streams import Stream
 
-FRAME_SECONDS = 0.08  # frames closer together than this are not decoded
-MOST_SPOILT = 10  # in a row: a cheap webcam sends a broken JPEG now and then
-STREAM_TIMEOUT_MS = 5000
 WANTED_SIZES = ((1920, 1080), (1280, 720))
-SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".mjpg", ".mjpeg", ".wmv")
 LONGEST_ADDRESS = 2000
-STOPPED = "The camera was unplugged or has stopped."
 # Windows' other backend, Media Foundation, can take many seconds to open a camera.
 BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
 
 # Both libraries print a stream's address, password and all, when it fails.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-
-
-class CameraError(Exception):
-    """A source gives no picture just now. The message is a sentence for players."""
-
-
-class Feed(Protocol):
-    def read(self) -> Picture:
-        """Wait for the next frame, or raise CameraError. A frame is never written to afterwards."""
-
-    def close(self) -> None: ...
 
 
 class Source(Protocol):
@@ -77,28 +65,6 @@ def list_cameras() -> list[CameraInfo]:
     ]
 
 
-class _LiveFeed:
-    def __init__(self, capture: cv2.VideoCapture) -> None:
-        self._capture, self._due = capture, 0.0
-
-    def read(self) -> Picture:
-        spoilt = 0
-        # Every frame is taken, or they would queue up and the newest would be seconds old.
-        while spoilt < MOST_SPOILT and self._capture.grab():
-            if (now := time.monotonic()) >= self._due:
-                decoded, picture = self._capture.retrieve()
-                if decoded:
-                    self._due = now + FRAME_SECONDS
-                    return picture
-                spoilt += 1
-            # An unplugged camera can report success at once, for ever.
-            time.sleep(0.002)
-        raise CameraError(STOPPED)
-
-    def close(self) -> None:
-        self._capture.release()
-
-
 class Webcam:
     can_freeze = True
 
@@ -115,6 +81,10 @@ class Webcam:
     @property
     def label(self) -> str:
         return f"Camera {self._wanted}" if isinstance(self._wanted, int) else self._wanted
+
+    @property
+    def plugged_in(self) -> bool:
+        return self._find() is not None
 
     def _find(self) -> CameraInfo | None:
         cameras = list_cameras()
@@ -150,40 +120,13 @@ class Webcam:
             # A request that cannot be met is ignored, or answered with a much smaller picture.
             if capture.get(cv2.CAP_PROP_FRAME_HEIGHT) >= WANTED_SIZES[-1][1]:
                 break
-        return _LiveFeed(capture)
+        return LiveFeed(capture)
 
     def ask_permission(self) -> None:
         """macOS can only ask for the camera on the main thread."""
         if sys.platform == "darwin" and threading.current_thread() is threading.main_thread():
             camera = self._find()
             cv2.VideoCapture(camera.index if camera else 0, BACKEND).release()
-
-
-class Stream:
-    can_freeze = True
-
-    def __init__(self, url: str) -> None:
-        scheme, rest = url.split("://", 1)
-        if scheme.lower() not in SCHEMES:
-            raise BadInputError(f"A camera's address must begin with {'://, '.join(SCHEMES)}://.")
-        self.address = f"{scheme.lower()}://{rest}"
-        # Passwords come before the host, in the path and in the query, and can hold any character.
-        authority, *after = re.split(r"[/?#]", rest, maxsplit=1)
-        host = authority.rpartition("@")[2]
-        plain = "@" not in "".join(after) and re.fullmatch(r"([\w.-]+|\[[\w:.%]+\])(:\d+)?", host)
-        self.label = f"The stream at {host}" if plain else "The stream"
-
-    def open(self) -> Feed:
-        limits = [
-            cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
-            STREAM_TIMEOUT_MS,
-            cv2.CAP_PROP_READ_TIMEOUT_MSEC,
-            STREAM_TIMEOUT_MS,
-        ]
-        capture = cv2.VideoCapture(self.address, cv2.CAP_FFMPEG, limits)
-        if not capture.isOpened():
-            raise CameraError(f"{self.label} gives no video. Check its address and password.")
-        return _LiveFeed(capture)
 
 
 class VideoFile:
@@ -257,6 +200,21 @@ def source_for(text: str) -> Source:
     if any(text == camera.name for camera in list_cameras()):
         return Webcam(text)
     return _file_or_name(text)
+
+
+def accepting(source: Source, certificates: Mapping[str, str]) -> Source:
+    """The same source, which from now on trusts these fingerprints, each for its own host and port."""
+    if isinstance(source, Stream):
+        source.accepted = certificates
+    return source
+
+
+def try_out(source: Source) -> None:
+    """Raises CameraError unless there is a picture to be had."""
+    # Two webcams on one hub often cannot be open at once, so it is enough that it is plugged in.
+    if not (isinstance(source, Webcam) and source.plugged_in):
+        with closing(source.open()) as feed:
+            feed.read()
 
 
 def _file_or_name(text: str) -> Source:

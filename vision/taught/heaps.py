@@ -55,7 +55,7 @@ def _is_crowded(pyramid: Pyramid, token: SeenToken, counted: Sequence[Points]) -
 
 
 def heaped(tokens: Sequence[SeenToken]) -> list[SeenToken]:
-    """Those that half cover another, overlap several, are crowded or are too wide."""
+    """Those that top a stack, half cover another, overlap several, are crowded or are too wide."""
     centres, radii = np.reshape([t.centre for t in tokens], (-1, 2)), np.array([t.radius for t in tokens])
     apart = np.linalg.norm(centres[:, None] - centres, axis=2) / (radii[:, None] + radii)
     np.fill_diagonal(apart, np.inf)
@@ -64,7 +64,7 @@ def heaped(tokens: Sequence[SeenToken]) -> list[SeenToken]:
     return [
         it
         for it, is_piled in zip(tokens, piled, strict=True)
-        if is_piled or it.crowded or _is_swollen(it, tokens)
+        if is_piled or it.stacked or it.crowded or _is_swollen(it, tokens)
     ]
 
 

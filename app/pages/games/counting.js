@@ -39,7 +39,7 @@ export function Counter({ area, kind, tokens }) {
       <${Icon} name=${more ? "plus" : "minus"} />
     </button>`;
   return html`<div class=${classes("counter", `kind-${kind}`, !count && "none")} role="group" aria-label=${counted(count, `${kind} token`)}>
-    ${button(false)}<span><b key=${count}>${count}</b>${titled(kind)}</span>${button(true)}
+    ${button(false)}<span><b key=${count}>${count}${tokens.some((piece) => !piece.sure) && "?"}</b>${titled(kind)}</span>${button(true)}
   </div>`;
 }
 

@@ -3,8 +3,40 @@ import { classes, counted, html, useEffect, useState, valueOf } from "../html.js
 import { get, post } from "../link.js";
 import { Index } from "../shell/card.js";
 import { Icon } from "../shell/icons.js";
+import { TeachThisDeck } from "../shell/picker.js";
 import { Picture, usePolling } from "../shell/picture.js";
+import { update } from "../state.js";
 import { Outlines } from "./outlines.js";
+
+/** @param {{certificate: Api["Certificate"], accept: () => void, children?: Children}} props */
+const Accept = ({ certificate, accept, children }) =>
+  html`<div class="certificate" role="alert">
+    <p>${children} Phone apps make their own certificates. If ${certificate.host} is your camera, accept this one:</p>
+    <code>SHA-256 ${certificate.fingerprint}</code>
+    <button class="primary" onClick=${accept}>Accept this certificate</button>
+  </div>`;
+
+/** One of a few settings, side by side. @template T @param {{label: string, options: [string, T][], chosen: T, choose: (value: T) => void}} props */
+const Switch = ({ label, options, chosen, choose }) =>
+  html`<div class="switch" role="group" aria-label=${label}>
+    <span class="soft">${label}</span>
+    ${options.map(([words, value]) => html`<button aria-pressed=${value === chosen} onClick=${() => choose(value)}>${words}</button>`)}
+  </div>`;
+
+/** @param {{framing: Api["Framing"]}} props */
+const Switches = ({ framing }) =>
+  html`<${Switch}
+      label="The picture is"
+      options=${[[framing.flips_by_itself && framing.flipped ? "Automatic (mirrored)" : "Automatic", null], ["Mirrored", true], ["Not mirrored", false]]}
+      chosen=${framing.flips_by_itself ? null : framing.flipped}
+      choose=${(/** @type {boolean | null} */ flipped) => post("/api/setup/flip", { flipped })}
+    />
+    <${Switch}
+      label="The letter V is"
+      options=${[["Automatic", "auto"], ["A Jack (French)", "french"], ["A Queen (Dutch)", "dutch"]]}
+      chosen=${framing.deck}
+      choose=${(/** @type {Api["Deck"]} */ deck) => post("/api/setup/deck", { deck })}
+    />`;
 
 /** @param {{framing: Api["Framing"]}} props */
 function Cameras({ framing }) {
@@ -12,25 +44,42 @@ function Cameras({ framing }) {
   const [address, setAddress] = useState("");
   const look = () => void get("/api/setup/cameras").then((found) => setCameras(found ?? []));
   useEffect(look, [framing.camera]);
-  const use = (/** @type {string | null} */ address) => post("/api/setup/camera", { address });
-  const type = async (/** @type {Event} */ event) => {
-    event.preventDefault();
-    if (!(await use(address)).problem) setAddress("");
+  const [trying, setTrying] = useState(false);
+  const [refused, setRefused] = useState(/** @type {Api["Tried"] | null} */ (null));
+  const use = async (/** @type {string | null} */ address, /** @type {Api["Certificate"] | null} */ certificate = null) => {
+    setTrying(true);
+    const tried = /** @type {Api["Tried"]} */ (await post("/api/setup/camera", { address, certificate }));
+    setTrying(false);
+    setRefused(tried);
+    if (tried.certificate) update({ problem: "" });
+    if (!tried.problem) setAddress("");
   };
+  const type = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    void use(address);
+  };
+  const edit = (/** @type {Event} */ event) => {
+    setAddress(valueOf(event));
+    setRefused(null);
+  };
+  const { certificate } = framing;
   return html`<section class="panel choices">
     <h2 class="caption">Camera</h2>
     ${!cameras.length && html`<small>No webcam is plugged in.</small>`}
     ${cameras.map((camera) => html`<button aria-pressed=${camera.chosen} onClick=${() => use(camera.address)}><${Icon} name="camera" />${camera.name}</button>`)}
     ${framing.camera && !cameras.some((camera) => camera.chosen) && html`<button aria-pressed="true"><${Icon} name="camera" /><span>${framing.camera}</span></button>`}
+    ${certificate && html`<${Accept} certificate=${certificate} accept=${() => post("/api/setup/certificate", { certificate })} />`}
     <button aria-pressed=${!framing.camera} onClick=${() => use(null)}><${Icon} name="off" />No camera</button>
     <button class="quiet" onClick=${look}><${Icon} name="turn" />Look for webcams</button>
     <details>
       <summary>Use a phone as the camera</summary>
-      <small>Run an IP-camera app on it, and give the address of its video stream. A video file’s path works too.</small>
+      <small>Run an IP-camera app on it, and give the address of its video stream or snapshot. A video file’s path works too.</small>
       <form class="inline" onSubmit=${type}>
-        <input aria-label="Stream address" placeholder="http://…/video" autocomplete="off" required value=${address} onInput=${(/** @type {Event} */ event) => setAddress(valueOf(event))} />
-        <button>Use</button>
+        <input aria-label="Stream address" placeholder="http://…/video" autocomplete="off" required value=${address} onInput=${edit} />
+        <button disabled=${trying}>${trying ? "Trying…" : "Use"}</button>
       </form>
+      ${refused?.certificate &&
+      html`<${Accept} certificate=${refused.certificate} accept=${() => use(address, refused.certificate)}>${refused.problem}<//>`}
     </details>
   </section>`;
 }
@@ -44,6 +93,7 @@ function Check({ checked }) {
     ${checked?.advice.map((line) => html`<p class="unsure"><${Icon} name="warning" /><span>${line}</span></p>`)}
     <div class="found">
       ${checked?.cards.map((card) => html`<span class=${classes(!card.sure && "doubt")}><${Index} face=${card.face} />${!card.sure && card.face && "?"}</span>`)}
+      ${checked?.cards.some((card) => card.face === null) && html`<${TeachThisDeck} />`}
     </div>
   </section>`;
 }
@@ -70,6 +120,7 @@ function Framing({ screen, framing }) {
         ${moving && html`<button onClick=${() => post("/api/setup/place", { area: moving, corners: null })}>Put it back in the tray</button>`}
         ${screen.sight.moved && html`<button class="primary" onClick=${() => post("/api/setup/place", { area: null, corners: null })}>The tray is still right</button>`}
       </div>
+      <div class="switches"><${Switches} framing=${framing} /></div>
     </div>
     <${Check} checked=${checked} />`;
 }

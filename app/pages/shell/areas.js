@@ -4,7 +4,7 @@ import { act } from "../link.js";
 import { state } from "../state.js";
 import { Card, Index, Unseen, faceName } from "./card.js";
 import { Icon } from "./icons.js";
-import { correct, inReach, lacking, layInto } from "./picker.js";
+import { correct, inReach, isUnread, lacking, layInto, teaches } from "./picker.js";
 
 /** @param {Piece} piece */
 const inDoubt = (piece) => !piece.sure || Boolean(state.screen?.game?.view.tally?.to_confirm.includes(piece.id));
@@ -28,13 +28,15 @@ export function CardRow({ area, slots = {}, size = 1, mark, note, following }) {
   const count = Math.max(pieces.length + gaps, size);
   const taken = Object.values(slots);
   const free = Array.from({ length: count }, (_, slot) => slot).filter((slot) => !taken.includes(slot));
+  const placed = new Map(pieces.map((piece) => [piece, slots[piece.id] ?? free.shift()]));
+  const unread = pieces.find(isUnread);
   const reach = inReach(area);
   return html`<div class="card-row" style=${{ "--slots": count }}>
     ${pieces.map(
       (piece) => html`<button
         key=${piece.id}
         class=${classes("slot piece", inDoubt(piece) && "doubt", piece.gone && "gone", mark?.(piece))}
-        style=${{ "--slot": slots[piece.id] ?? free.shift() }}
+        style=${{ "--slot": placed.get(piece) }}
         data-face=${piece.face}
         disabled=${!reach}
         onClick=${() => correct(piece)}
@@ -43,6 +45,7 @@ export function CardRow({ area, slots = {}, size = 1, mark, note, following }) {
         ${inDoubt(piece) && html`<span class="badge"><${Icon} name="unsure" /></span>`}
       </button>`,
     )}
+    ${unread && teaches() && html`<div class="slot teach-it" style=${{ "--slot": placed.get(unread) }}><a href="#teach">Teach this deck</a></div>`}
     ${free.slice(0, gaps).map(
       (slot) => html`<button
         key=${slot}

@@ -3,13 +3,13 @@ import { DemoPanel } from "../demo/panel.js";
 import { DeviceNotices } from "../devices/shuffler.js";
 import { classes, html, isolated } from "../html.js";
 import { openDialog, state } from "../state.js";
-import { HeapNotice } from "../teaching/heaps.js";
 import { PlainTray } from "./areas.js";
 import { PauseButton } from "./dialog.js";
 import { Brand, Icon } from "./icons.js";
 import { Menu } from "./menu.js";
 import { LastMove, Offers } from "./offers.js";
 import { PlainAside, PlainRoster, Role, Sight, Trouble } from "./panels.js";
+import { Questions } from "./questions.js";
 
 /** The gist again, facing each of the other three sides of the table. @param {{game: Playing}} props */
 function Edges({ game }) {
@@ -41,7 +41,7 @@ export function Display({ screen, game }) {
         </header>
         <div class="notices">
           <${Trouble} screen=${screen} />
-          <${HeapNotice} screen=${screen} game=${game} />
+          <${Questions} game=${game} />
           <${DeviceNotices} screen=${screen} />
           ${seat !== null &&
           html`<p class="you">

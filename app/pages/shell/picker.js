@@ -33,6 +33,19 @@ export function Faces({ pick, faces: offered = state.screen?.game?.about.faces ?
   </div>`;
 }
 
+/** @param {Piece} piece */
+export const isUnread = (piece) => piece.kind === "card" && piece.face === null && !piece.used && !piece.gone;
+
+/** Teaching needs the camera's picture, which only the host's own screen may show. */
+export const teaches = () => state.screen?.role === "host" && !state.screen.demo;
+
+export function TeachThisDeck() {
+  if (state.screen?.demo) return null;
+  return teaches()
+    ? html`<a class="button" href="#teach">Teach this deck</a>`
+    : html`<span>Teach this deck on the host’s computer, under Set-up.</span>`;
+}
+
 /** @param {{id: string}} props */
 function Correction({ id }) {
   const area = areas().find((it) => it.pieces.some((piece) => piece.id === id));
@@ -46,9 +59,11 @@ function Correction({ id }) {
   const likeliest = [...new Set([piece.face ?? "", ...piece.alternatives])].filter((face) => known.includes(face)).slice(0, 3);
   return html`<${Dialog} title="Which card is it?" wide>
     ${piece.used && html`<p class="soft">This card has been counted already. Choose it to bring it back into play.</p>`}
+    ${piece.letter && html`<p class="soft">${piece.letter} is a Jack in a French deck and a Queen in a Dutch one. Unless both are in play, one answer is enough.</p>`}
+    ${isUnread(piece) && html`<p class="soft teach">If its deck has no letters or other suits: <${TeachThisDeck} /></p>`}
     <div class="likeliest" role="group" aria-label="Likeliest">
       ${likeliest.map((face) => html`<button onClick=${() => say(face)}><${Card} face=${face} /><${Unseen}>${faceName(face)}<//></button>`)}
-      <button class="none" onClick=${() => say(null)}>${piece.origin === "typed" ? "Take it back" : "Not a card"}</button>
+      <button class="none" onClick=${() => say(null)}>${piece.origin === "typed" ? "Take it back" : known.length ? "Not a card" : "Ignore it"}</button>
     </div>
     <${Faces} pick=${say} />
   <//>`;

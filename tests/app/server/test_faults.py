@@ -91,7 +91,7 @@ def test_a_phone_that_stops_reading_costs_nobody_and_nothing_piles_up(overhand, 
         connection.transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
         with client.stream("GET", "/api/screens") as response:
             awake, made = events(response), []
-            session.parts["heaps"] = lambda who: made.append(who) or ()
+            session.parts["joined"] = lambda who: made.append(who) or ()
             for number in range(60):
                 with session.changing():
                     session.trouble = str(number)

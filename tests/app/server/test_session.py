@@ -134,9 +134,11 @@ def test_a_listener_gets_each_cue_and_the_pause(overhand, client):
 def test_a_cameras_password_stays_off_every_page_and_log(overhand, client, capfd, caplog):
     # The stream is this test's own server, which has no video to give.
     address = f"http://ana:hunter2@127.0.0.1:{overhand.port}/video"
-    assert client.post("/api/setup/camera", json={"address": address}).json()["problem"] == ""
+    refusal = client.post("/api/setup/camera", json={"address": address}).json()["problem"]
+    assert "gives no video" in refusal
+    overhand.session.settings.change(camera=address)
+    overhand.setup.restore()
     until(lambda: overhand.session.camera.report.status == "camera_lost")
-    assert overhand.session.settings.now.camera == address
     shown = overhand.session.screen(HOST).model_dump_json() + client.get("/api/setup/cameras").text
     assert "127.0.0.1" in shown
-    assert "hunter2" not in shown + caplog.text + "".join(capfd.readouterr())
+    assert "hunter2" not in refusal + shown + caplog.text + "".join(capfd.readouterr())

@@ -266,3 +266,23 @@ def test_a_callback_that_fails_does_not_stop_the_camera(source, caplog):
         camera.use(source)
         becomes(camera, PictureStatus.STEADY)
     assert "ZeroDivisionError" in caplog.text
+
+
+def test_a_report_that_was_changed_and_comes_back_the_same_is_told_again(source):
+    told, go = [], threading.Event()
+
+    def hold_up(report):
+        if report.status == PictureStatus.STEADY:
+            told.append(report)
+            go.wait()
+
+    with Camera(Blind(), hold_up) as camera:
+        camera.set_areas(AREAS)
+        camera.use(source)
+        until(lambda: told)
+        camera.set_areas({})
+        camera.set_areas(AREAS)
+        assert camera.report.laid["all"].status == Status.COVERED
+        go.set()
+        until(lambda: len(told) > 1)
+    assert told[1].laid == told[0].laid

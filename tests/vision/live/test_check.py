@@ -18,7 +18,7 @@ def glared(picture):
 
 def test_a_good_picture_needs_no_change(recogniser):
     check = check_picture(GOOD, recogniser.recognise(GOOD))
-    assert (check.ok, check.cards, check.sure, check.advice) == (True, 4, 4, ())
+    assert (check.ok, len(check.cards), check.advice) == (True, 4, ())
     assert check.card_height == pytest.approx(134, abs=5)
 
 

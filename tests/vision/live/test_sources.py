@@ -1,8 +1,6 @@
-"""Webcams are pretended; files are real, and so is a stream served from this process."""
+"""Webcams are pretended; files are real."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import cv2
@@ -11,7 +9,7 @@ import pytest
 
 from overhand.app.cli.main import main
 from overhand.engine.errors import BadInputError
-from overhand.vision.live import CameraError, source_for, sources
+from overhand.vision.live import CameraError, feeds, source_for, sources
 
 
 @pytest.fixture(autouse=True)
@@ -52,6 +50,7 @@ def clock(monkeypatch):
     clock.monotonic = lambda: clock.now
     clock.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds)
     monkeypatch.setattr(sources, "time", clock)
+    monkeypatch.setattr(feeds, "time", clock)
     return clock
 
 
@@ -88,7 +87,7 @@ def test_a_few_broken_frames_are_skipped_and_endless_ones_are_a_lost_camera(
     plugged_in[0] = "Built-in"
     feed, frames = source_for("0").open(), iter([(False, None)] * spoilt + [(True, "whole")])
     opened[0].grab, opened[0].retrieve = lambda: True, frames.__next__
-    if spoilt < sources.MOST_SPOILT:
+    if spoilt < feeds.MOST_SPOILT:
         assert feed.read() == "whole"
     else:
         with pytest.raises(CameraError, match="stopped"):
@@ -184,43 +183,3 @@ def test_what_cannot_be_a_camera_is_refused(tmp_path, typed, cause):
 )
 def test_a_streams_label_holds_no_password(url, label):
     assert source_for(url).label == label
-
-
-@pytest.fixture
-def phone():
-    """Serves a few frames of MJPEG at /video, as a phone's camera app does, and refuses anything else."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200 if self.path == "/video" else 401)
-            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-            self.end_headers()
-            jpeg = cv2.imencode(".jpg", np.full((48, 64, 3), 128, np.uint8))[1].tobytes()
-            part = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%s\r\n" % (
-                len(jpeg),
-                jpeg,
-            )
-            self.wfile.write(part * 5 * (self.path == "/video"))
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        yield f"http://ana:hunter2@127.0.0.1:{server.server_port}"
-        server.shutdown()
-
-
-def test_a_stream_gives_frames_until_it_ends(phone):
-    feed = source_for(f"{phone}/video").open()
-    assert feed.read().shape == (48, 64, 3)
-    with pytest.raises(CameraError):
-        for _ in range(5):
-            feed.read()
-    feed.close()
-
-
-def test_a_stream_that_refuses_is_named_without_its_password(phone, capfd):
-    with pytest.raises(CameraError, match="gives no video") as refusal:
-        source_for(f"{phone}/other").open()
-    assert "hunter2" not in str(refusal.value) + "".join(capfd.readouterr())

@@ -1,0 +1,84 @@
+"""What only the whole table, or the people at it, can settle: the letter V, and a stack's height."""
+
+import httpx
+import pytest
+
+from tests.app.server.marked import STACK, TOKEN, MarkedTable, at_a_scene, lay, lying, playing, row
+from tests.app.server.running import PATIENCE, action, until
+from tests.app.teaching.laying import start_arc
+
+
+@pytest.fixture
+def overhand(tmp_path):
+    with playing(tmp_path, MarkedTable()) as overhand:
+        yield at_a_scene(overhand)
+
+
+def send(overhand, path, body):
+    reply = httpx.post(overhand.url + path, json=body, timeout=PATIENCE, trust_env=False)
+    assert reply.json()["problem"] == ""
+
+
+def deal(overhand, faces):
+    """Sweep, and lay a row."""
+    lay(overhand)
+    lay(overhand, *row(faces, 0.25))
+    return lying(overhand, "difficulty")
+
+
+def answer(overhand, face):
+    piece = next(it for it in overhand.session.view.areas[0].pieces if it.letter and it.face[-1] == face[-1])
+    send(overhand, "api/act", action(overhand.session.game_id, do="correct", piece=piece.id, face=face))
+
+
+def test_a_v_is_settled_by_a_letter_laid_later_and_stays_so_when_that_is_swept(overhand):
+    assert deal(overhand, "VH") == ["JH?"]
+    lay(overhand, *row("VH 4S HS", 0.25))
+    assert lying(overhand, "difficulty") == ["4S", "KS", "QH"]
+    lay(overhand, *row("VH", 0.25))
+    assert lying(overhand, "difficulty") == ["QH"]
+    assert deal(overhand, "VC") == ["QC"]
+    (card,) = httpx.get(overhand.url + "api/table", trust_env=False).json()["cards"]
+    assert (card["card"], card["sure"]) == ("QC", True)
+
+
+def test_a_v_is_asked_about_once_even_over_a_restart_until_other_letters_outrank_the_answer(overhand):
+    assert deal(overhand, "VH VS") == ["JH?", "JS?"]
+    answer(overhand, "QH")
+    assert lying(overhand, "difficulty") == ["QH", "QS"]
+    overhand.restart()
+    assert deal(overhand, "VD") == ["QD"]
+    lay(overhand, *row("VD RS", 0.25))
+    assert lying(overhand, "difficulty") == ["JD", "KS"]
+    until(lambda: overhand.session.settings.now.deck == "auto")
+
+
+def test_with_both_decks_about_every_v_is_a_question_until_set_up_says_which_is_left(overhand):
+    deal(overhand, "RS")
+    assert deal(overhand, "HS VH VC") == ["JC?", "JH?", "KS"]
+    answer(overhand, "QH")
+    assert lying(overhand, "difficulty") == ["JC?", "KS", "QH"]
+    send(overhand, "api/setup/deck", {"deck": "dutch"})
+    assert lying(overhand, "difficulty") == ["KS", "QC", "QH"]
+
+
+def test_an_answer_against_the_tables_letters_goes_for_that_card_alone(overhand):
+    assert deal(overhand, "RS VH VC") == ["JC", "JH", "KS"]
+    answer(overhand, "QH")
+    assert lying(overhand, "difficulty") == ["JC?", "KS", "QH"]
+
+
+def test_a_stack_is_asked_about_and_its_count_gives_way_when_it_is_spread(overhand):
+    start_arc(overhand)
+    lay(overhand, (STACK, 0.5, 0.25))
+    assert lying(overhand, "active") == ["red?"]
+    (token,) = httpx.get(overhand.url + "api/table", trust_env=False).json()["tokens"]
+    assert (token["stacked"], token["kind"]) == (True, 0)
+    send(
+        overhand,
+        "api/act",
+        action(overhand.session.game_id, do="recount", area="active", kind="vajra", total=3),
+    )
+    assert overhand.session.view.tally.headline == "Total 3"
+    lay(overhand, *((TOKEN, x, 0.25) for x in (0.4, 0.6, 0.7, 0.8)))
+    assert overhand.session.view.tally.headline == "Total 4"

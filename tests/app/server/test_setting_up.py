@@ -1,0 +1,185 @@
+"""Set-up must not disturb a game, and a mirrored camera is put right."""
+
+import httpx
+import numpy as np
+import pytest
+from pytest import approx
+
+from overhand.app.server.codes import HOST
+from tests.app.server.marked import MarkedTable, at_a_scene, caught_up, lay, lying, playing, reframing, row
+from tests.app.server.running import PATIENCE, until
+
+WIN = (*row("7S 9D 10C", 0.25), *row("8H 10S JD", 0.75))
+WHOLE = ((0, 0), (1, 0), (1, 1), (0, 1))
+BARE = ((0, 0), (0.15, 0), (0.15, 1), (0, 1))
+LOPSIDED = ((0.05, 0.05), (0.8, 0.1), (0.85, 0.95), (0.1, 0.9))
+
+
+@pytest.fixture
+def table():
+    return MarkedTable()
+
+
+@pytest.fixture
+def overhand(tmp_path, table):
+    with playing(tmp_path, table) as overhand:
+        yield at_a_scene(overhand)
+
+
+def results(overhand):
+    moves = overhand.session.referee.moves
+    return [event.result for move in moves for event in move.events if event.type == "resolved"]
+
+
+def say(overhand, area, face):
+    with overhand.session.changing():
+        (shown,) = (it for it in overhand.session.view.areas if it.id == area)
+        overhand.session.referee.correct(next(it.id for it in shown.pieces if not it.sure), face)
+
+
+def test_dragging_a_corner_round_still_cards_leaves_no_hand_over_the_table(overhand):
+    lay(overhand, *WIN)
+    with reframing(overhand):
+        overhand.setup.place(None, ((0.02, 0.02), *WHOLE[1:]))
+    assert overhand.session.view.tally.outcome == "win"
+    lay(overhand)
+    assert results(overhand) == ["win"]
+
+
+def test_dragging_the_tray_off_a_win_records_nothing_and_dragging_it_back_loses_nothing(overhand):
+    lay(overhand, *WIN[:5], ("?", *WIN[5][1:]))
+    say(overhand, "played", "JD")
+    with reframing(overhand):
+        overhand.setup.place(None, BARE)
+    assert results(overhand) == []
+    assert "tap to record" in overhand.session.view.prompt
+    with reframing(overhand):
+        overhand.setup.place(None, WHOLE)
+    assert lying(overhand, "played") == ["10S", "8H", "JD"]
+    lay(overhand)
+    assert results(overhand) == ["win"]
+
+
+def test_another_camera_that_shows_bare_table_records_nothing(overhand):
+    lay(overhand, *WIN)
+    with reframing(overhand):
+        overhand.source = MarkedTable()
+        overhand.session.camera.use(overhand.source)
+    assert (results(overhand), overhand.session.view.tally.outcome) == ([], "win")
+
+
+def test_turning_the_picture_right_round_records_nothing_and_keeps_a_correction(overhand):
+    lay(overhand, *WIN[:5], ("?", *WIN[5][1:]))
+    say(overhand, "played", "JD")
+    for _ in range(4):
+        with reframing(overhand):
+            overhand.setup.turn_picture()
+    assert (results(overhand), lying(overhand, "played")) == ([], ["10S", "8H", "JD"])
+
+
+def check(overhand):
+    return httpx.get(overhand.url + "api/setup/check", timeout=PATIENCE, trust_env=False).json()
+
+
+def test_the_check_counts_only_cards_in_the_tray(overhand):
+    lay(overhand, *WIN)
+    assert (check(overhand)["ok"], len(check(overhand)["cards"])) == (True, 6)
+    with reframing(overhand):
+        overhand.setup.place(None, ((0, 0), (1, 0), (1, 0.5), (0, 0.5)))
+    assert sorted(card["face"] for card in check(overhand)["cards"]) == ["10C", "7S", "9D"]
+    with reframing(overhand):
+        overhand.setup.place(None, BARE)
+    checked = check(overhand)
+    assert (checked["ok"], checked["cards"]) == (False, [])
+    assert "outside the tray" in checked["advice"][0]
+
+
+def test_the_check_is_not_ready_while_a_card_is_unread(overhand):
+    lay(overhand, *row("7S ? ?", 0.25))
+    checked = check(overhand)
+    assert (checked["ok"], [card["face"] for card in checked["cards"]].count(None)) == (False, 2)
+    assert "needs teaching" in checked["advice"][0]
+
+
+@pytest.mark.parametrize("typed", ["{own}vidoe", "htp:/phone", "no such webcam"])
+def test_a_mistyped_address_leaves_the_working_camera_alone(overhand, client, table, typed):
+    before = overhand.session.settings.now
+    reply = client.post("/api/setup/camera", json={"address": typed.format(own=overhand.url)}).json()
+    assert reply["problem"]
+    assert (overhand.session.camera.source, overhand.session.settings.now) == (table, before)
+
+
+def mirror(overhand, table):
+    with reframing(overhand):
+        table.mirrored = True
+        overhand.setup.choose_camera(None)
+        table.show()
+        overhand.session.camera.use(table)
+
+
+def test_a_mirrored_picture_is_flipped_by_itself_and_the_tray_stays_on_its_patch(overhand, table):
+    mirror(overhand, table)
+    overhand.setup.place(None, LOPSIDED)
+    with reframing(overhand):
+        table.show(*WIN)
+        until(lambda: overhand.session.camera.flipped)
+    session = overhand.session
+    caught_up(overhand)
+    assert np.array_equal(session.camera.picture(), table.picture[:, ::-1])
+    assert [piece.face for piece in session.camera.report.laid["played"].pieces] == ["8H", "10S", "JD"]
+    assert np.array(session.screen(HOST).framing.tray) == approx(
+        np.array([(0.2, 0.1), (0.95, 0.05), (0.9, 0.9), (0.15, 0.95)])
+    )
+    assert (results(overhand), session.view.tally.outcome) == ([], "win")
+
+    table.show()
+    overhand.restart()
+    assert overhand.session.camera.flipped
+
+
+def test_the_switch_outranks_the_cards_is_remembered_and_loses_nothing(overhand, client):
+    lay(overhand, *WIN[:5], ("?", *WIN[5][1:]))
+    say(overhand, "played", "JD")
+    with reframing(overhand):
+        client.post("/api/setup/flip", json={"flipped": True})
+    assert all(card.mirrored for card in overhand.session.camera.report.sighting.cards)
+    assert (results(overhand), lying(overhand, "played")) == ([], ["10S", "8H", "JD"])
+    lay(overhand)
+    assert results(overhand) == ["win"]
+
+    overhand.restart()
+    lay(overhand, *WIN)
+    assert overhand.session.camera.flipped
+    overhand.setup.flip_picture(None)
+    until(lambda: not overhand.session.settings.now.flipped)
+
+
+def test_a_tray_dragged_in_a_flipped_picture_lies_where_it_was_dragged(overhand):
+    overhand.setup.flip_picture(True)
+    overhand.setup.place(None, LOPSIDED)
+    assert np.array(overhand.session.screen(HOST).framing.tray) == approx(np.array(LOPSIDED))
+
+
+def test_a_tray_that_followed_a_knock_stays_there_through_a_flip(overhand, table):
+    lay(overhand, *WIN)
+    overhand.setup.place(None, LOPSIDED)
+    table.shift = 24
+
+    def left():
+        return overhand.session.screen(HOST).framing.tray[0][0]
+
+    table.show(*WIN)
+    until(lambda: left() == approx(0.075, abs=0.005))
+    with reframing(overhand):
+        overhand.setup.flip_picture(True)
+    assert left() == approx(0.175, abs=0.005)
+
+
+def test_a_deck_that_looks_mirrored_both_ways_flips_the_picture_once(overhand, table):
+    table.always_mirrored = True
+    before = overhand.session.camera.report.framing
+    table.show(*WIN)
+    caught_up(overhand, before)
+    lay(overhand, *WIN[:5])
+    assert overhand.session.camera.flipped
+    assert overhand.session.camera.report.framing == before + 1

@@ -1,0 +1,38 @@
+"""The table is read a part at a time. Settle what only all of its pieces together can tell."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from overhand.engine.laid import Laid, Piece
+from overhand.vision.letters import TWO_FACED, Deck, meant
+from overhand.vision.live.areas import TokenKind, as_piece
+from overhand.vision.live.report import Report
+from overhand.vision.live.things import Thing, Tracked
+from overhand.vision.recognition.kinds import regrouped
+from overhand.vision.sighting import SeenCard, SeenToken
+from overhand.vision.taught.heaps import heaped
+
+
+def as_a_whole(report: Report, decks: Sequence[Deck], token_kind: TokenKind) -> Report:
+    """Each V as one of `decks` means it, tokens in kinds, and those that lie on others in doubt."""
+    tokens = {it.id: it.thing for it in report.pieces if isinstance(it.thing, SeenToken)}
+    tokens = dict(zip(tokens, regrouped(list(tokens.values())), strict=True))
+    in_heaps = heaped(list(tokens.values()))
+    two_faced = {
+        it.id: meant(it.thing, decks)
+        for it in report.pieces
+        if isinstance(it.thing, SeenCard) and it.thing.letter == TWO_FACED
+    }
+    things: dict[str, Thing] = {**tokens, **two_faced}
+
+    def settled(piece: Piece) -> Piece:
+        if piece.id not in things:
+            return piece
+        piece = as_piece(Tracked(piece.id, things[piece.id]), token_kind)
+        if piece.id in two_faced:
+            return piece.but(letter=TWO_FACED)
+        return piece.but(sure=tokens[piece.id] not in in_heaps)
+
+    areas = {name: it.but(pieces=tuple(map(settled, it.pieces))) for name, it in report.laid.areas.items()}
+    pieces = tuple(replace(it, thing=things.get(it.id, it.thing)) for it in report.pieces)
+    return replace(report, laid=Laid(areas=areas)).showing(pieces)
