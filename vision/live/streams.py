@@ -22,7 +22,7 @@ SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
 TIMEOUT_SECONDS = 5
 SNAPSHOT_SECONDS = 0.15
 LARGEST_SNAPSHOT = 32 * 2**20
-_JPEG = b"\xff\xd8"
+_JPEG, _PLAYLIST = b"\xff\xd8", b"#EXTM3U"
 
 
 class Stream:
@@ -78,11 +78,7 @@ class Stream:
         try:
             fetch = _fetching(self.address, self.accepted)
             response = fetch()
-            kind = response.headers.get_content_maintype()
-            if kind == "multipart":
-                return self._piped(response)
-            if kind == "image" or response.peek(2).startswith(_JPEG):
-                return _Snapshots(fetch, response)
+            start = response.peek(len(_PLAYLIST))
         except HTTPError as error:
             error.close()
             cause = (
@@ -95,13 +91,14 @@ class Stream:
             raise CameraError(
                 f"{self.label} does not answer. Check its address, and that it is on."
             ) from None
-        if self.address.startswith("https") and self.accepted.get(_place(self.address)):
-            return self._piped(response)
-        # A playlist or a film must be fetched by what plays it.
-        response.close()
-        return self._by_ffmpeg()
-
-    def _piped(self, response: HTTPResponse) -> Feed:
+        kind = response.headers.get_content_maintype()
+        is_file = response.length is not None and kind != "multipart"
+        if kind == "image" or (is_file and start.startswith(_JPEG)):
+            return _Snapshots(fetch, response)
+        if is_file or start.startswith(_PLAYLIST):
+            # These take further requests, which only what plays them can make.
+            response.close()
+            return self._by_ffmpeg()
         feed = _Piped(response)
         if not feed.capture.isOpened():
             feed.close()

@@ -44,12 +44,14 @@ class _Handler(BaseHTTPRequestHandler):
         part = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%s\r\n" % (len(jpeg), jpeg)
         kind, body = {
             "/video": ("multipart/x-mixed-replace; boundary=frame", part * 5),
+            "/bare": ("application/octet-stream", jpeg * 5),
             "/shot.jpg": ("image/jpeg", jpeg),
             "/snapshot.cgi": ("application/octet-stream", jpeg),
             "/flaky.jpg": ("image/jpeg", jpeg[:20] if len(phone.requests) % 2 else jpeg),
             "/": ("text/html", b"<h1>My phone</h1>"),
         }.get(path, ("text/plain", b""))
-        return self._answer(200 if body else 404, {"Content-Type": kind}, body)
+        length = {} if path in ("/video", "/bare", "/shot.jpg") else {"Content-Length": len(body)}
+        return self._answer(200 if body else 404, {"Content-Type": kind} | length, body)
 
     def _answer(self, status, headers, body=b""):
         self.send_response(status)

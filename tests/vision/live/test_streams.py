@@ -14,10 +14,10 @@ def phone():
         yield phone
 
 
-@pytest.mark.parametrize("locked", [False, True])
-def test_a_stream_gives_frames_until_it_ends_and_is_asked_for_once(phone, locked):
+@pytest.mark.parametrize(("path", "locked"), [("video", False), ("video", True), ("bare", False)])
+def test_a_stream_gives_frames_until_it_ends_and_is_asked_for_once(phone, path, locked):
     phone.locked = locked
-    with closing(source_for(f"{phone.url}/video").open()) as feed:
+    with closing(source_for(f"{phone.url}/{path}").open()) as feed:
         assert feed.read().shape == (48, 64, 3)
         with pytest.raises(CameraError):
             for _ in range(5):
