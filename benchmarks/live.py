@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from math import ceil
 from pathlib import Path
 from statistics import median
@@ -186,8 +187,23 @@ def still_table_load(recogniser: Recogniser, seconds: float = 10) -> float:
     return used / (rig.now - began)
 
 
-def _megabytes(process: int | str, field: str) -> float:
+def megabytes(process: int | str, field: str) -> float:
     return int(re.findall(rf"{field}:\s+(\d+)", Path(f"/proc/{process}/status").read_text())[0]) / 1024
+
+
+@contextmanager
+def playing(video: Path | str) -> Iterator[tuple[int, httpx.Client]]:
+    """`overhand play` on a video: its process id, and a client for it."""
+    command = [str(Path(sys.executable).with_name("overhand")), "play", "--no-browser", "--port", "0"]
+    with TemporaryDirectory() as folder:
+        command += ["--camera", str(video), "--data-dir", folder]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as play:
+            try:
+                url = next(found[0] for line in play.stdout or () if (found := re.search(r"http\S+", line)))
+                with httpx.Client(base_url=url, trust_env=False) as client:
+                    yield play.pid, client
+            finally:
+                play.terminate()
 
 
 def play_megabytes(seconds: int = 12, fps: int = 10) -> float:
@@ -198,22 +214,15 @@ def play_megabytes(seconds: int = 12, fps: int = 10) -> float:
         for _, picture in zip(range(seconds * fps), Studio().scenes(1 / fps, 2), strict=False):
             writer.write(picture)
         writer.release()
-        command = [str(Path(sys.executable).with_name("overhand")), "play", "--no-browser", "--port", "0"]
-        command += ["--camera", video, "--data-dir", folder]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as play:
-            try:
-                url = next(found[0] for line in play.stdout or () if (found := re.search(r"http\S+", line)))
-                most = 0
-                with httpx.Client(base_url=url, trust_env=False) as client:
-                    for _ in range(4 * seconds):
-                        client.get("api/picture").raise_for_status()
-                        most = max(most, len(client.get("api/table").json()["cards"]))
-                        time.sleep(0.25)
-                if not most:
-                    raise RuntimeError("`overhand play` saw no card.")
-                return _megabytes(play.pid, "VmHWM")
-            finally:
-                play.terminate()
+        with playing(video) as (process, client):
+            most = 0
+            for _ in range(4 * seconds):
+                client.get("api/picture").raise_for_status()
+                most = max(most, len(client.get("api/table").json()["cards"]))
+                time.sleep(0.25)
+            if not most:
+                raise RuntimeError("`overhand play` saw no card.")
+            return megabytes(process, "VmHWM")
 
 
 class _Hurried(Studio):
@@ -260,15 +269,15 @@ def evening_megabytes(recogniser: Recogniser, minutes: float) -> Iterator[float]
         for quarter in range(1, 5):
             most = 0.0
             while source.now < 15 * minutes * quarter:
-                most = max(most, _megabytes("self", "VmRSS"))
+                most = max(most, megabytes("self", "VmRSS"))
                 time.sleep(0.1)
             yield most
 
 
 def main(hours: float) -> None:
     print(f"Resident memory in each quarter of {hours:g} hours of frames:", end="", flush=True)
-    for megabytes in evening_megabytes(Recogniser(MODEL), 60 * hours):
-        print(f" {megabytes:.0f}", end="", flush=True)
+    for most in evening_megabytes(Recogniser(MODEL), 60 * hours):
+        print(f" {most:.0f}", end="", flush=True)
     print(" MB")
 
 

@@ -15,7 +15,7 @@ FINGER = 0.12  # in card heights
 SIDE = 24  # of a likeness
 SURROUND = 1.25  # a likeness takes in a little of the table, against which a plain token shows
 ALIKE, UNTOUCHED = 0.8, 0.93  # correlations
-_INSIDE = np.abs(np.indices((SIDE, SIDE)) - (SIDE - 1) / 2).max(axis=0) < SIDE / SURROUND / 2
+_INSIDE = np.abs(np.indices((SIDE, SIDE)) - (SIDE - 1) / 2).max(axis=0) < 0.85 * SIDE / SURROUND / 2
 
 
 @dataclass(frozen=True)

@@ -165,20 +165,27 @@ class _FileFeed:
             self._began = time.monotonic() - self._video.played
         else:
             time.sleep(FRAME_SECONDS)
-        self._video.played = time.monotonic() - self._began
-        while self._capture.isOpened() and self._at + self._step <= self._video.played:
-            # Which frame is the last is only known once the next fails, so each is decoded.
-            decoded, picture = self._capture.read()
-            if not decoded:
+        played = self._video.played = time.monotonic() - self._began
+        while self._capture.isOpened() and self._at + self._step <= played:
+            if not self._capture.grab():
                 self._capture.release()
                 break
             # Phones record at a varying rate, and some formats have no times at all.
             stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            self._picture, self._at = picture, stamp if stamp > self._at else self._at + self._step
-            if time.monotonic() - self._began > self._video.played + 1:
-                # Too slow a machine must still show something.
+            self._at = stamp if stamp > self._at else self._at + self._step
+            # Too slow a machine must still show something.
+            late = time.monotonic() - self._began > played + 1
+            # Making a picture of a frame is dear, so those that are passed over get none.
+            if late or self._at + self._step > played or self._may_be_last():
+                decoded, picture = self._capture.retrieve()
+                self._picture = picture if decoded else self._picture
+            if late:
                 break
         return self._picture
+
+    def _may_be_last(self) -> bool:
+        """A file's count of its frames is an estimate, where it has one."""
+        return self._capture.get(cv2.CAP_PROP_POS_FRAMES) > self._capture.get(cv2.CAP_PROP_FRAME_COUNT) - 10
 
     def close(self) -> None:
         self._capture.release()
