@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 
 Picture: TypeAlias = NDArray[Any]  # height × width × BGR, 8 bits
 Points: TypeAlias = NDArray[Any]  # ... × (x, y), in pixels
+Spots: TypeAlias = NDArray[Any]  # the same as x + yj, which turn and scale by multiplying
 _HALF_AXES = np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]]) / 4
+_FRAME = np.vstack([np.full(4, 0.25), _HALF_AXES])
 _CORNERS = 4 * _HALF_AXES.T
 
 
@@ -88,3 +90,29 @@ def double_angle(vector: Points) -> Points:
 def halve_angle(vector: Points) -> Points:
     angle = np.arctan2(vector[1], vector[0]) / 2
     return np.asarray(length(vector) * np.array([np.cos(angle), np.sin(angle)]))
+
+
+def spots(points: Points) -> Spots:
+    return np.asarray(points[..., 0] + 1j * points[..., 1])
+
+
+def points_at(places: Spots) -> Points:
+    return np.ascontiguousarray(places, complex).view(float).reshape(*places.shape, 2)
+
+
+def frames_of(outlines: Points) -> Spots:
+    """Three rows: the outlines' centres, their half widths and their half heights."""
+    return np.asarray(_FRAME @ spots(outlines).T)
+
+
+def in_frame(frames: Spots, places: Spots) -> Spots:
+    """Places as seen from cards whose corners are at ±1 ± 1j."""
+    centre, across, down = frames
+    away, area = (places - centre).conj(), (across.conj() * down).imag + 1e-6
+    return np.asarray(((away * down).imag - 1j * (away * across).imag) / area)
+
+
+def depth_in(frames: Spots, places: Spots) -> Points:
+    """How far out places are on cards: 0 in the middle, and 1 at the edge."""
+    inside = in_frame(frames, places)
+    return np.asarray(np.maximum(abs(inside.real), abs(inside.imag)))

@@ -1,20 +1,34 @@
 """A picture in, one entry per physical card and token out."""
 
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from overhand.vision.geometry import Picture
-from overhand.vision.recognition.assembly import assemble
+import cv2
+
+from overhand.vision.geometry import Picture, points_at
+from overhand.vision.letters import in_deck
+from overhand.vision.recognition import hands, labels
+from overhand.vision.recognition.candidates import candidates
 from overhand.vision.recognition.crops import Pyramid
-from overhand.vision.recognition.detector import Detector
-from overhand.vision.recognition.joining import Group
-from overhand.vision.recognition.manifest import DETECTOR, READER, read_manifest
-from overhand.vision.recognition.naming import corners, name
-from overhand.vision.recognition.proposals import TokenProposal
-from overhand.vision.recognition.reader import Reader
+from overhand.vision.recognition.detector import Detector, Look
+from overhand.vision.recognition.joining import affinities, pairs, traits
+from overhand.vision.recognition.judges import Judges
+from overhand.vision.recognition.kinds import sorted_into_kinds
+from overhand.vision.recognition.manifest import DETECTOR, JUDGES, READER, read_manifest
+from overhand.vision.recognition.mirror import MIRRORED, flipped_back, mirror_evidence
+from overhand.vision.recognition.naming import Group, named
+from overhand.vision.recognition.reader import Reader, Witnesses, softmax
 from overhand.vision.recognition.runtime import Network
-from overhand.vision.recognition.search import search
-from overhand.vision.recognition.tokens import seen_tokens, token_sized
-from overhand.vision.sighting import Outlined, Sighting
+from overhand.vision.recognition.search import USUAL_SHARE, search
+from overhand.vision.recognition.tokens import radii, token_cases
+from overhand.vision.sighting import Point, SeenCard, SeenToken, Sighting
+
+
+@dataclass(frozen=True)
+class _Looked:
+    pyramid: Pyramid
+    read: Witnesses
+    overview: Look
 
 
 class Recogniser:
@@ -23,20 +37,59 @@ class Recogniser:
         self.manifest = read_manifest(model)
         self.detector = Detector(Network(model / DETECTOR, threads), self.manifest.thresholds.propose)
         self._reader = Reader(Network(model / READER, threads))
+        self._judges = Judges.load(model / JUDGES)
 
     def recognise(self, picture: Picture, card_height: float | None = None) -> Sighting:
         """`picture` is 8-bit BGR. Knowing about how many pixels tall a card is saves searching for that."""
-        pyramid, thresholds = Pyramid(picture), self.manifest.thresholds
-        groups, proposed = self.find(pyramid, card_height)
-        backs = tuple(Outlined(corners(group.outline)) for group in groups if group.is_back)
-        named = (name(group, thresholds.sure) for group in groups if not group.is_back)
-        cards = tuple(sorted(named, key=lambda card: card.centre[::-1]))
-        checked = self._reader.tokens(pyramid, token_sized(proposed, cards, thresholds.token))
-        return Sighting(cards, backs, seen_tokens(pyramid, checked, cards, thresholds.token))
+        looked = self._look(Pyramid(picture), card_height)
+        if (evidence := mirror_evidence(looked.read)) > MIRRORED:
+            flipped = self._look(Pyramid(cv2.flip(picture, 1)), card_height)
+            if mirror_evidence(flipped.read) < evidence:
+                return flipped_back(self._sighting(flipped), picture.shape[1])
+        return self._sighting(looked)
 
-    def find(
-        self, pyramid: Pyramid, card_height: float | None = None
-    ) -> tuple[list[Group], list[TokenProposal]]:
-        """The witnesses of each card before they vote, and the tokens before they are checked."""
-        proposals = search(self.detector, pyramid, self.manifest.card_height, card_height)
-        return assemble(self._reader, pyramid, proposals, self.manifest.thresholds.accept), proposals.tokens
+    def hands(self, picture: Picture, card_height: float | None = None) -> tuple[tuple[Point, ...], ...]:
+        """The sighting's hands alone, at a fraction of the cost."""
+        side = max(picture.shape[:2])
+        scale = min(hands.CARD_HEIGHT / (card_height or side / USUAL_SHARE), hands.LONGEST_SIDE / side)
+        return hands.hands_in(self.detector.look(Pyramid(picture), scale))
+
+    def find(self, pyramid: Pyramid, card_height: float | None = None) -> tuple[list[Group], list[SeenToken]]:
+        """Each card with the places of its indices, and the tokens."""
+        return self._pieces(self._look(pyramid, card_height))
+
+    def _look(self, pyramid: Pyramid, card_height: float | None) -> _Looked:
+        found = search(self.detector, pyramid, self.manifest.card_height, card_height)
+        return _Looked(pyramid, self._reader.read(pyramid, found.proposals), found.overview)
+
+    def _sighting(self, looked: _Looked) -> Sighting:
+        groups, tokens = self._pieces(looked)
+        cards = sorted((it.seen for it in groups if isinstance(it.seen, SeenCard)), key=_reading_order)
+        backs = tuple(group.seen for group in groups if group.is_back)
+        return in_deck(Sighting(tuple(cards), backs, tuple(tokens), hands.hands_in(looked.overview)))
+
+    def _pieces(self, looked: _Looked) -> tuple[list[Group], list[SeenToken]]:
+        of_cards, of_tokens = looked.read.cards_and_tokens()
+        groups = self._cards(of_cards, of_tokens, looked.pyramid.size) if len(of_cards) else []
+        return groups, self._tokens(looked, of_tokens, groups) if len(of_tokens) else []
+
+    def _cards(self, read: Witnesses, tokens: Witnesses, size: tuple[int, int]) -> list[Group]:
+        own = traits(read)
+        near = pairs(read, own)
+        found = candidates(read, own, affinities(len(read), near, self._judges.pair), tokens, size)
+        return named(read, found, softmax(self._judges.card(found.cases)), self.manifest.thresholds)
+
+    def _tokens(self, looked: _Looked, read: Witnesses, groups: list[Group]) -> list[SeenToken]:
+        chances = softmax(self._judges.token(token_cases(read, groups, looked.pyramid.size)))[:, 1]
+        bare = ~hands.on_a_hand(looked.overview, points_at(read.places))
+        read = read[bare & (chances > self.manifest.thresholds.token)]
+        cards = [group.seen for group in groups if isinstance(group.seen, SeenCard)]
+        tokens = sorted_into_kinds(looked.pyramid, points_at(read.places), radii(read), cards)
+        stacked = (read.logits[:, labels.STACKED] > 0).tolist()
+        return sorted(
+            (replace(it, stacked=high) for it, high in zip(tokens, stacked, strict=True)), key=_reading_order
+        )
+
+
+def _reading_order(piece: SeenCard | SeenToken) -> Point:
+    return piece.centre[::-1]

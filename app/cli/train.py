@@ -12,10 +12,13 @@ from overhand.app.cli.options import console, make_folder
 from overhand.engine.errors import BadInputError
 
 LOG_STEPS = 200
+FEWEST_SCENES = 30
 
 
 def train(
-    art: Annotated[Path | None, typer.Option(metavar="DIR", help="Holds decks, backs and surfaces.")] = None,
+    art: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Holds decks, backs, surfaces and hands.")
+    ] = None,
     photos: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Holds cards/train and tokens/train.")
     ] = None,
@@ -27,15 +30,20 @@ def train(
     detector_steps: Annotated[int, typer.Option(min=0, help="0 leaves the detector out.")] = 18_000,
     reader_steps: Annotated[int, typer.Option(min=0, help="0 leaves the reader out.")] = 24_000,
     drawn_faces: Annotated[int, typer.Option(min=1, max=20_000, help="How many faces to draw.")] = 4000,
+    judge_scenes: Annotated[int, typer.Option(min=0, help="0 keeps the shipped judges.")] = 4000,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     threads: Annotated[int, typer.Option(min=0, help="0 uses every core.")] = 0,
 ) -> None:
-    """Make scenes, train both networks and export them. Run it again to resume."""
+    """Make scenes, train both networks and their judges, and export them. Run it again to resume."""
     steps = {name: n for name, n in (("detector", detector_steps), ("reader", reader_steps)) if n}
     if not steps:
         raise BadInputError("Both networks have 0 steps, so there is nothing to train.")
     if find_spec("ultralytics") is None:
         raise ImportError('Training needs the train extra: run pip install ".[train]" in a clone.')
+    if 0 < judge_scenes < FEWEST_SCENES:
+        raise BadInputError(
+            f"The judges need at least {FEWEST_SCENES} scenes, or 0 to keep the shipped ones."
+        )
     make_folder(out)
     from overhand.models.scenes.stock import Sources
     from overhand.models.training import recipe
@@ -56,6 +64,8 @@ def train(
 
             return report
 
-        plan = recipe.Recipe(Sources(art, photos, fonts), steps, drawn_faces, seed, start_from, threads)
+        plan = recipe.Recipe(
+            Sources(art, photos, fonts), steps, drawn_faces, seed, start_from, threads, judge_scenes
+        )
         model = recipe.train(plan, out, reporter)
     screen.print(f"Exported to {model}. Measure it with: overhand evaluate --model {model} FOLDER")

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from overhand.engine.cards import JOKER
-from overhand.models.scenes import drawn, props, surfaces
+from overhand.models.scenes import drawn, oddities, props, styles, surfaces
 from overhand.models.scenes.canvas import Canvas
 from overhand.models.scenes.glyphs import drawn_pips
+from overhand.models.scenes.hands import drawn_hand
 from overhand.models.scenes.paint import rotation
 from overhand.models.scenes.sprites import CardSprite
 from overhand.vision.geometry import Picture, Points, outline_of
@@ -44,8 +45,8 @@ class Painter:
         rng = np.random.default_rng(seed)
         self._size, self._zoom = np.array(size), size[0] / SIZE[0]
         self._cloth = surfaces.felt(rng, *size, CLOTH)
-        self._style = drawn.Style(drawn_pips(rng))
-        self._hand = props.hand(np.random.default_rng(HAND_SEED))
+        self._style = styles.Style(drawn_pips(rng))
+        self._hand = drawn_hand(np.random.default_rng(HAND_SEED))
         self._chips = {
             face: props.chip(np.random.default_rng(CHIP_SEED), colour) for face, colour in CHIPS.items()
         }
@@ -55,9 +56,9 @@ class Painter:
         if face not in self._sprites:
             rng = np.random.default_rng(list(face.encode()))
             if face == BACK:
-                printed = drawn.back(rng)
+                printed = oddities.back(rng)
             elif face == str(JOKER):
-                printed = drawn.joker(rng, self._style)
+                printed = oddities.joker(rng, self._style)
             else:
                 printed = drawn.face(rng, self._style, face[:-1], face[-1])
             self._sprites[face] = CardSprite(printed)

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from overhand.models.labelled import read_folder
-from overhand.models.scenes.drawn import HEIGHT, WIDTH
 from overhand.models.scenes.sprites import Box, Print, Sprite
+from overhand.models.scenes.styles import HEIGHT, WIDTH
 from overhand.vision.geometry import Picture, axes, length, outline_of, perspective
 from overhand.vision.photos import open_photo
 from overhand.vision.recognition.labels import RANKS, SUITS, Shown
@@ -21,6 +21,13 @@ PHOTOGRAPHED_DECKS: dict[str, tuple[Box, int]] = {
     "solitaireml-bee": ((0.022, 0.03, 0.132, 0.235), 2),
     "solitaireml-four-index": ((0.05, 0.043, 0.175, 0.278), 4),
 }
+# Surfaces with someone's arm in them, which would teach that an arm is a table.
+WITH_ARMS = {f"bench_{number:03}" for number in (1, 4, 11, 14, 17, 18, 21, 22)}
+# For each of the hands, in the order of their names (model-labelled).
+WRISTS = (
+    *(9, 3, 11, 1, 10, 10, 2, 10.5, 2, 12, 1.5, 4, 11, 1.5, 4.5, 1.5, 9, 9, 2, 11, 1.5, 9, 2, 4.5, 2),
+    *(9, 4.5, 7.5, 11, 1.5, 7, 11.5, 5.5, 7.5, 5, 1.5, 10, 5.5, 3, 1, 11, 5, 11, 10.5, 7.5, 5.5, 5, 7, 4.5),
+)
 
 
 def _card_sized(picture: Picture) -> Picture:
@@ -31,11 +38,11 @@ def art_faces(art: Path) -> Iterator[Print]:
     for description in sorted(art.glob("decks/*/deck.json")):
         deck = json.loads(description.read_bytes())
         for rank in RANKS:
-            strange = rank in deck.get("printed_ranks", {})
+            letter = deck.get("printed_ranks", {}).get(rank)
             for suit in SUITS:
                 picture = _card_sized(open_photo(description.with_name(f"{rank}{suit}.webp")))
                 box = tuple(deck["index_box"])
-                yield Print(picture, Shown.FACE, rank, suit, box, deck["indices"], strange, deck["aspect"])
+                yield Print(picture, Shown.FACE, rank, suit, box, deck["indices"], letter, deck["aspect"])
 
 
 def art_jokers(art: Path) -> list[Print]:
@@ -49,7 +56,17 @@ def art_backs(art: Path) -> list[Print]:
 
 
 def art_surfaces(art: Path) -> list[Picture]:
-    return [open_photo(path) for path in sorted(art.glob("surfaces/*.jpg"))]
+    return [open_photo(path) for path in sorted(art.glob("surfaces/*.jpg")) if path.stem not in WITH_ARMS]
+
+
+def art_hands(art: Path) -> list[tuple[Picture, float]]:
+    """Each cut-out, and the hour of a clock that its wrist points to."""
+    paths = sorted(art.glob("hands/*.webp"))
+    return [(_with_alpha(path), hour) for path, hour in zip(paths, WRISTS, strict=False)]
+
+
+def _with_alpha(path: Path) -> Picture:
+    return np.asarray(cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED))
 
 
 def photographed_faces(photos: Path) -> Iterator[Print]:
@@ -79,5 +96,4 @@ def _squared(boxed: Picture) -> Picture:
 
 def photographed_chips(photos: Path) -> list[Sprite]:
     paths = sorted(photos.glob("tokens/train/pokevisor_cutouts/*.webp"))
-    cutouts = [cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED) for path in paths]
-    return [Sprite(cutout[..., :3], cutout[..., 3]) for cutout in cutouts if cutout is not None]
+    return [Sprite(cutout[..., :3], cutout[..., 3]) for cutout in map(_with_alpha, paths)]

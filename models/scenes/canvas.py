@@ -1,13 +1,15 @@
 """Lay sprites on a picture, keeping track of what covers what."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from overhand.models.scenes.sprites import CardSprite, Print, Sprite
+from overhand.models.scenes.sprites import INDEX_CORNERS, CardSprite, Print, Sprite
 from overhand.vision.geometry import Picture, Points, perspective, project
+from overhand.vision.recognition.labels import Shown
 
+STRIP = 0.3
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
 _GRID = np.stack(np.meshgrid(np.linspace(0.07, 0.93, 7), np.linspace(0.05, 0.95, 9)), -1).reshape(-1, 2)
 
@@ -29,11 +31,18 @@ class CardTruth:
 
 
 @dataclass(frozen=True)
+class TokenTruth:
+    box: Points  # its top left and bottom right
+    stacked: bool = False
+
+
+@dataclass(frozen=True)
 class Scene:
     picture: Picture
     cards: list[CardTruth]
-    tokens: list[Points]  # the top left and bottom right of each token that can be seen
+    tokens: list[TokenTruth]  # those that can be seen
     clutter: list[Points]  # outlines
+    hands: Picture | None = None  # a mask, or None where nobody has marked them
 
 
 def sample_points(outline: Points) -> Points:
@@ -49,25 +58,25 @@ class Canvas:
         self._top: Picture = np.zeros(table.shape[:2], np.int16)
         self._layers = 0
         self._cards: list[tuple[int, Print, Points]] = []
-        self._tokens: list[tuple[int, Points]] = []
+        self._tokens: list[tuple[int, Points, bool]] = []
         self._clutter: list[Points] = []
 
     def lay_card(self, card: CardSprite, outline: Points, brightness: float = 1) -> None:
-        if self._lay(card.sprite, outline, 1, brightness):
+        if self.lay(card.sprite, outline, 1, brightness):
             self._cards.append((self._layers, card.print, outline))
 
-    def lay_token(self, token: Sprite, outline: Points) -> None:
-        if self._lay(token, outline, 1.5):
-            self._tokens.append((self._layers, outline))
+    def lay_token(self, token: Sprite, outline: Points, lift: float = 1.5, *, stacked: bool = False) -> None:
+        if self.lay(token, outline, lift):
+            self._tokens.append((self._layers, outline, stacked))
 
     def lay_clutter(self, thing: Sprite, outline: Points, lift: float = 2) -> None:
-        if self._lay(thing, outline, lift):
+        if self.lay(thing, outline, lift):
             self._clutter.append(outline)
 
-    def _lay(self, sprite: Sprite, outline: Points, lift: float, brightness: float = 1) -> bool:
-        """`lift` lengthens the shadow. False if the sprite falls outside the picture."""
+    def lay(self, sprite: Sprite, outline: Points, lift: float, brightness: float = 1) -> bool:
+        """Paint it with no label. `lift` lengthens the shadow. False if it falls outside the picture."""
         offset = self._shadow * lift
-        spill = 3 + np.abs(offset)
+        spill = 2 + lift + np.abs(offset)
         size = self._top.shape[::-1]
         left, top = np.clip(outline.min(axis=0) - spill, 0, size).astype(int).tolist()
         right, bottom = np.clip(outline.max(axis=0) + spill, 0, size).astype(int).tolist()
@@ -87,6 +96,11 @@ class Canvas:
         self._top[top:bottom, left:right][opacity > 127] = self._layers
         return True
 
+    @property
+    def painted(self) -> Picture:
+        """A mask of all that has been laid."""
+        return np.asarray((self._top > 0) * np.uint8(255))
+
     def _seen(self, layer: int, points: Points) -> Points:
         x, y = np.round(points).astype(int).T
         height, width = self._top.shape
@@ -96,19 +110,36 @@ class Canvas:
     def _card_truth(self, layer: int, print_: Print, outline: Points) -> CardTruth:
         to_picture = perspective(UNIT_SQUARE, outline)
         indices = []
-        for box in print_.index_boxes():
-            stem = project(to_picture, np.array([box[:2].mean(axis=0), box[2:].mean(axis=0)]))
+        for box, corner in zip(print_.index_boxes(), INDEX_CORNERS, strict=False):
+            # Where the suit stands beside the rank, the stem is as long as a crop needs to hold both.
+            across, down = box[2] - box[0]
+            half = np.array([0, np.copysign(max(abs(down), abs(across) * 0.68), down) / 2])
+            stem = project(to_picture, box.mean(axis=0) + np.array([-half, half]))
             inked = project(to_picture, box[0] + (_GRID * [0.85, 1] + [0.075, 0]) * (box[2] - box[0]))
-            corner = int(np.abs(UNIT_SQUARE - box.mean(axis=0)).sum(axis=1).argmin())
             indices.append(IndexTruth(stem, corner, float(self._seen(layer, inked).mean())))
         samples = sample_points(outline)
         seen = self._seen(layer, samples)
         return CardTruth(print_, outline, float(seen.mean()), samples[seen], indices)
 
+    def _with_runs(self, cards: list[CardTruth]) -> list[CardTruth]:
+        """Backs that each show only a strip cannot be told apart, so the lowest stands for the run."""
+        layers = [layer for layer, *_ in self._cards]
+        strips = {
+            layers[n] for n, it in enumerate(cards) if it.print.shown is Shown.BACK and it.visible < STRIP
+        }
+        for n in [n for n, layer in enumerate(layers) if layer in strips]:
+            samples = sample_points(cards[n].outline)
+            run = {layer: self._seen(layer, samples) for layer in strips} if layers[n] in strips else {}
+            seen = np.any([np.zeros(len(samples), bool), *run.values()], axis=0)
+            strips -= {layer for layer, points in run.items() if points.any()} | {layers[n]}
+            cards[n] = replace(cards[n], visible=float(seen.mean()), in_view=samples[seen])
+        return cards
+
     def scene(self) -> Scene:
         tokens = []
-        for layer, outline in self._tokens:
+        for layer, outline, stacked in self._tokens:
             if self._seen(layer, sample_points(outline)).mean() > 0.4:
                 reach = np.hypot(outline[1] - outline[0], outline[3] - outline[0]) / 2
-                tokens.append(outline.mean(axis=0) + np.array([-reach, reach]))
-        return Scene(self.picture, [self._card_truth(*card) for card in self._cards], tokens, self._clutter)
+                tokens.append(TokenTruth(outline.mean(axis=0) + np.array([-reach, reach]), stacked))
+        cards = self._with_runs([self._card_truth(*card) for card in self._cards])
+        return Scene(self.picture, cards, tokens, self._clutter, np.zeros(self._top.shape, np.uint8))

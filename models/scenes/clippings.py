@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from overhand.models.scenes.canvas import CardTruth, IndexTruth, Scene
+from overhand.models.scenes.canvas import CardTruth, IndexTruth, Scene, TokenTruth
 from overhand.models.scenes.paint import Rng, log_uniform, pick, rotation
 from overhand.vision.geometry import (
     Picture,
@@ -32,7 +32,7 @@ from overhand.vision.recognition.crops import (
     token_stem,
 )
 from overhand.vision.recognition.detector import Detector
-from overhand.vision.recognition.labels import RANKS, SUITS, Shown
+from overhand.vision.recognition.labels import GLYPHS, SUITS, Found, Shown
 
 UNMARKED = -100  # PyTorch's cross entropy skips this answer
 MOST_CLIPPINGS = 56
@@ -41,8 +41,14 @@ MOST_CLIPPINGS = 56
 @dataclass(frozen=True)
 class Clipping:
     picture: Picture
-    answers: tuple[int, int, int]  # what it shows, the rank and the suit
+    answers: tuple[int, int, int]  # what it shows, the glyph and the suit
     nudges: Points  # four for a stem and eight for an outline; NaN where there is none
+    flags: tuple[float, float]  # whether an index is mirrored, and a token stacked; NaN for anything else
+
+    def mirrored(self) -> "Clipping":
+        """An index as a flipped camera shows it. It is named once the picture has been put right."""
+        nudges = self.nudges * np.tile([-1, 1], 6)
+        return Clipping(self.picture[:, ::-1], (self.answers[0], UNMARKED, UNMARKED), nudges, (1, np.nan))
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,7 @@ class _Cut:
     shown: int = Shown.NOTHING
     name: tuple[int, int] = (UNMARKED, UNMARKED)
     truth: Points = field(default_factory=lambda: np.zeros((0, 2)))  # a stem or an outline
+    stacked: float = np.nan
 
     def clipping(self, pyramid: Pyramid) -> Clipping:
         nudges, place = np.full(12, np.nan), project(np.linalg.inv(self.view), self.truth)
@@ -60,7 +67,8 @@ class _Cut:
             nudges[:4] = (place - STEM).ravel() / NUDGE
         elif len(place) == 4:
             nudges[4:] = (place - OUTLINE).ravel() / NUDGE
-        return Clipping(pyramid.crop(self.view), (self.shown, *self.name), nudges)
+        flags = 0 if self.shown == Shown.INDEX else np.nan, self.stacked
+        return Clipping(pyramid.crop(self.view), (self.shown, *self.name), nudges, flags)
 
 
 def clippings(rng: Rng, scene: Scene, detector: Detector) -> list[Clipping]:
@@ -70,31 +78,36 @@ def clippings(rng: Rng, scene: Scene, detector: Detector) -> list[Clipping]:
     return [cuts[n].clipping(pyramid) for n in rng.permutation(len(cuts))[:MOST_CLIPPINGS]]
 
 
-def _name(card: CardTruth) -> tuple[int, int]:
-    rank, suit = card.print.rank, card.print.suit
-    return RANKS.index(rank) if rank else UNMARKED, SUITS.index(suit) if suit else UNMARKED
+def _name(glyph: str | None, suit: str | None) -> tuple[int, int]:
+    return GLYPHS.index(glyph) if glyph in GLYPHS else UNMARKED, SUITS.index(suit) if suit else UNMARKED
 
 
 def _index_cut(stem: Points, card: CardTruth, index: IndexTruth) -> _Cut:
     if index.visible < 0.52:
         return _Cut(stem_view(stem))
     # A half-covered index still has a name: that is how the reader learns to doubt it.
-    shown = Shown.STRANGE_INDEX if card.print.strange else Shown.INDEX
-    return _Cut(stem_view(stem), shown if index.visible > 0.72 else UNMARKED, _name(card), index.stem)
+    shown = Shown.INDEX if card.print.glyph in GLYPHS else Shown.STRANGE_INDEX
+    name = _name(card.print.glyph, card.print.suit)
+    return _Cut(stem_view(stem), shown if index.visible > 0.72 else UNMARKED, name, index.stem)
 
 
 def _card_cut(outline: Points, card: CardTruth) -> _Cut:
     truth = min(
         (np.roll(card.outline, turn, axis=0) for turn in (0, 2)), key=lambda t: np.abs(t - outline).sum()
     )
-    name = _name(card) if card.visible > 0.55 else (UNMARKED, UNMARKED)
+    name = _name(card.print.rank, card.print.suit) if card.visible > 0.55 else (UNMARKED, UNMARKED)
     return _Cut(outline_view(outline), card.print.shown, name, truth)
 
 
-def _token_cut(stem: Points, box: Points) -> _Cut:
-    truth = token_stem(box)
+def _token_cut(stem: Points, token: TokenTruth) -> _Cut:
+    truth = token_stem(token.box)
     half = (stem[1] - stem[0]) / 2 * length(truth[1] - truth[0]) / length(stem[1] - stem[0])
-    return _Cut(stem_view(stem), Shown.TOKEN, truth=truth.mean(axis=0) + np.array([-half, half]))
+    return _Cut(
+        stem_view(stem),
+        Shown.TOKEN,
+        truth=truth.mean(axis=0) + np.array([-half, half]),
+        stacked=token.stacked,
+    )
 
 
 def _round_the_truth(rng: Rng, scene: Scene) -> Iterator[_Cut]:
@@ -102,16 +115,16 @@ def _round_the_truth(rng: Rng, scene: Scene) -> Iterator[_Cut]:
         for index in card.indices:
             if index.visible > 0.52 or (index.visible > 0.15 and rng.random() < 0.4):
                 yield _index_cut(_sloppy_stem(rng, index.stem), card, index)
-        if card.visible > 0.35:
+        if card.visible > (0.17 if card.print.shown is Shown.BACK else 0.35):
             yield _card_cut(_sloppy_outline(rng, np.roll(card.outline, pick(rng, (0, 2)), axis=0)), card)
-    for box in (pick(rng, scene.tokens) for _ in scene.tokens[:8]):
-        yield _token_cut(_sloppy_stem(rng, token_stem(box), turn=2), box)
+    for token in (pick(rng, scene.tokens) for _ in scene.tokens[:6]):
+        yield _token_cut(_sloppy_stem(rng, token_stem(token.box), turn=2), token)
 
 
 def _as_proposed(rng: Rng, scene: Scene, pyramid: Pyramid, detector: Detector) -> Iterator[_Cut]:
-    found = detector.look(pyramid, rng.uniform(0.8, 1.2))
+    found = detector.look(pyramid, rng.uniform(0.8, 1.2)).proposals
     indices = [(card, index) for card in scene.cards for index in card.indices if index.visible > 0.3]
-    for stem in (proposal.stem for proposal in found.indices[:40] if proposal.stem is not None):
+    for stem in found.stems[found.sorts == Found.INDEX][:40]:
         near = [
             (_apart(stem, index.stem), n) for n, (_, index) in enumerate(indices) if _nearly(stem, index.stem)
         ]
@@ -119,19 +132,21 @@ def _as_proposed(rng: Rng, scene: Scene, pyramid: Pyramid, detector: Detector) -
             yield _index_cut(stem, *indices[min(near)[1]])
         elif not near and _token_under(stem, scene) is None:
             yield _Cut(stem_view(stem))
-    cards = [card for card in scene.cards if card.visible > 0.25]
-    for proposal in found.cards[:12]:
-        fits = [min(shared_area(proposal.outline, card.outline)) for card in cards]
+    cards = [
+        card for card in scene.cards if card.visible > (0.12 if card.print.shown is Shown.BACK else 0.25)
+    ]
+    for outline in found.outlines[found.sorts == Found.FACE][:12]:
+        fits = [min(shared_area(outline, card.outline)) for card in cards]
         if max(fits, default=0) < 0.5:
-            yield _Cut(outline_view(proposal.outline))
+            yield _Cut(outline_view(outline))
             continue
         card = cards[int(np.argmax([fit + card.visible / 4 for fit, card in zip(fits, cards, strict=True)]))]
-        if max(fits) > 0.62 and abs(cosine(axes(proposal.outline)[1], axes(card.outline)[1])) > 0.85:
-            yield _card_cut(proposal.outline, card)
-    stems = [token_stem(t.centre + np.array([[-t.radius], [t.radius]])) for t in found.tokens]
+        if max(fits) > 0.62 and abs(cosine(axes(outline)[1], axes(card.outline)[1])) > 0.85:
+            yield _card_cut(outline, card)
+    stems = found.stems[found.sorts == Found.TOKEN]
     # Hits as well as phantoms, or the reader would learn that whatever is upright and centred is a phantom.
     boxes = [(stem, _token_under(stem, scene)) for stem in stems]
-    yield from [_token_cut(stem, box) for stem, box in boxes if box is not None][:10]
+    yield from [_token_cut(stem, box) for stem, box in boxes if box is not None][:6]
     yield from [_Cut(stem_view(stem)) for stem, box in boxes if box is None][:4]
 
 
@@ -168,7 +183,11 @@ def _decoys(rng: Rng, scene: Scene) -> Iterator[_Cut]:
     for decoy in (_sloppy_stem(rng, decoy) for decoy in decoys):
         if not any(_nearly(decoy, stem) for stem in stems) and _token_under(decoy, scene) is None:
             yield _Cut(stem_view(decoy))
-    for outline in scene.clutter:
+    down = rotation(rng.uniform(0, 7))[0] * rng.uniform(25, 90)
+    for outline in [
+        *scene.clutter,
+        outline_of(rng.uniform(0, len(scene.picture), 2), down[::-1] * (0.7, -0.7), down),
+    ]:
         if all(min(shared_area(outline, card.outline)) < 0.4 for card in scene.cards):
             yield _Cut(outline_view(_sloppy_outline(rng, outline)))
 
@@ -186,9 +205,11 @@ def _nearly(stem: Points, truth: Points) -> bool:
     return same_way and _apart(stem, truth) < 0.42 and _alike_in_size(stem, truth)
 
 
-def _token_under(stem: Points, scene: Scene) -> Points | None:
+def _token_under(stem: Points, scene: Scene) -> TokenTruth | None:
     if not scene.tokens:
         return None
-    nearest = np.linalg.norm(np.mean(scene.tokens, axis=1) - stem.mean(axis=0), axis=1).argmin()
-    truth = token_stem(scene.tokens[nearest])
+    nearest = np.linalg.norm(
+        np.mean([it.box for it in scene.tokens], axis=1) - stem.mean(axis=0), axis=1
+    ).argmin()
+    truth = token_stem(scene.tokens[nearest].box)
     return scene.tokens[nearest] if _apart(stem, truth) < 0.27 and _alike_in_size(stem, truth) else None

@@ -21,7 +21,7 @@ UNFIT = re.compile(
 
 def find_fonts(folder: Path) -> list[Path]:
     files = sorted(path for path in folder.rglob("*") if path.suffix.lower() in (".ttf", ".otf"))
-    return [path for path in files if not UNFIT.search(path.name) and not _missing(path, "K")]
+    return [path for path in files if not UNFIT.search(path.name) and not missing(path, "K")]
 
 
 def trim(mask: Picture) -> Picture:
@@ -45,12 +45,23 @@ def lettering(font: Path | None, text: str) -> Picture:
     )
 
 
-def _missing(font: Path, text: str) -> bool:
+def rank_mask(rng: Rng, font: Path | None, text: str) -> Picture:
+    """Card makers draw their own Q, whose tail crosses the ring so that it need not hang below."""
+    if text != "Q" or rng.random() < 0.6:
+        return lettering(font, text)
+    ring = np.pad(lettering(font, "O"), (0, 24))
+    size = np.array(ring.shape[::-1]) - 24
+    ends = np.array([rng.uniform((0.25, 0.5), (0.6, 0.7)), rng.uniform((0.9, 0.9), (1.08, 1.12))]) * size
+    cv2.line(ring, *ends.astype(int).tolist(), (255,), int(rng.integers(6, 14)), cv2.LINE_AA)
+    return trim(ring)
+
+
+def missing(font: Path | None, text: str) -> bool:
     return np.array_equal(lettering(font, text), lettering(font, "\U0010fffd"))
 
 
 def font_pips(font: Path) -> dict[str, Picture] | None:
-    if any(_missing(font, symbol) for symbol in SYMBOLS.values()):
+    if any(missing(font, symbol) for symbol in SYMBOLS.values()):
         return None
     pips = {suit: lettering(font, symbol) for suit, symbol in SYMBOLS.items()}
     return pips if all(pip.mean() > 90 for pip in pips.values()) else None

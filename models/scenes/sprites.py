@@ -11,6 +11,7 @@ from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.recognition.labels import Shown
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom, as fractions of the card
+INDEX_CORNERS = (0, 2, 1, 3)  # the outline point that each of a card's indices is printed beside
 
 
 class Sprite:
@@ -36,8 +37,12 @@ class Print:
     suit: str | None = None
     index_box: Box | None = None
     indices: int = 0
-    strange: bool = False
+    letter: str | None = None  # what the index prints in place of the rank
     aspect: float = 0.714
+
+    @property
+    def glyph(self) -> str | None:
+        return self.letter or self.rank
 
     def index_boxes(self) -> list[Points]:
         """Each index's corners as fractions of the card, clockwise from the rank's top left."""
@@ -45,8 +50,8 @@ class Print:
             return []
         left, top, right, bottom = self.index_box
         first = np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
-        upper = [first, first + np.array([1 - right - left, 0])][: self.indices // 2]
-        return upper + [1 - box for box in upper]
+        beside = first + np.array([1 - right - left, 0])
+        return [first, 1 - first, beside, 1 - beside][: self.indices]
 
 
 @dataclass

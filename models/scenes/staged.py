@@ -7,11 +7,11 @@ from typing import Any, Self
 import cv2
 import numpy as np
 
-from overhand.models.scenes import drawn, props
+from overhand.models.scenes import drawn, oddities, props, styles
 from overhand.models.scenes.camera import add_noise
 from overhand.models.scenes.canvas import Canvas
-from overhand.models.scenes.dealer import SQUARE
 from overhand.models.scenes.glyphs import drawn_pips
+from overhand.models.scenes.layouts import SQUARE
 from overhand.models.scenes.paint import Colour, rotation
 from overhand.models.scenes.sprites import CardSprite, Print
 from overhand.models.scenes.surfaces import felt
@@ -24,7 +24,7 @@ BAIZE = (70, 105, 40)
 class DrawnTable:
     def __init__(self, width: int = 1000, height: int = 640, card_height: float = 170, **style: Any) -> None:
         self.rng = np.random.default_rng(1)
-        self.style = replace(drawn.Style(drawn_pips(self.rng)), **style)
+        self.style = replace(styles.Style(drawn_pips(self.rng)), **style)
         self.canvas = Canvas(felt(self.rng, width, height, BAIZE))
         self._card_height = card_height
 
@@ -37,9 +37,9 @@ class DrawnTable:
     def print_of(self, name: str, letter: str = "") -> Print:
         """`name` is a card, JOKER, BACK or RANKLESS."""
         if name == "BACK":
-            return drawn.back(self.rng)
+            return oddities.back(self.rng)
         if name in ("JOKER", "RANKLESS"):
-            return (drawn.joker if name == "JOKER" else drawn.rankless)(self.rng, self.style)
+            return (oddities.joker if name == "JOKER" else oddities.rankless)(self.rng, self.style)
         return drawn.face(self.rng, self.style, name[:-1], name[-1], letter=letter)
 
     def card(self, name: str, x: float, y: float, degrees: float = 0, letter: str = "") -> Self:

@@ -21,5 +21,5 @@ class Supply:
 
     def scene(self, rng: Rng, side: int, card_height: float, softness: float) -> Scene:
         if rng.random() < REAL_SHARE * len(self.real):
-            return pick(rng, pick(rng, self.real)).retake(rng, side, card_height, softness)
+            return pick(rng, pick(rng, self.real)).retake(rng, side, card_height, softness, self.stock.hands)
         return deal(rng, self.stock, side, card_height, softness)

@@ -1,11 +1,12 @@
 """What the cards lie on: photographed surfaces, cloths, wood and printed mats."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import cv2
 import numpy as np
 
-from overhand.models.scenes.glyphs import drawn_pips, lettering
+from overhand.models.scenes.glyphs import bolder, drawn_pips, lettering
 from overhand.models.scenes.paint import (
     Colour,
     Rng,
@@ -34,6 +35,10 @@ WORDS = (
     "458",
     "BET",
     "J Q 6",
+    "DRAW HERE",
+    "Victory 10",
+    "2031-04-19 20:58",
+    "BONUS ROUND",
 )
 
 
@@ -73,10 +78,21 @@ def _wood(rng: Rng) -> Picture:
     return multiply(sheet(SIDE, SIDE, colour), 1 + streaks * rng.uniform(0.03, 0.28))
 
 
-def _mat(rng: Rng) -> Picture:
+def _blocky(rng: Rng) -> Picture:
+    """A logo, or a word in a script of straight strokes, whose holes are the shape of cards."""
+    letters, stroke = int(rng.integers(1, 7)), int(rng.integers(4, 16))
+    mask = np.zeros((80, 90 * letters), np.uint8)
+    for left in range(0, 90 * letters, 90):
+        for _ in range(int(rng.integers(1, 5))):
+            start, end = (rng.integers(0, 4, (2, 2)) * 21 + (left + 10, 8)).tolist()
+            pick(rng, (cv2.rectangle, cv2.rectangle, cv2.line))(mask, start, end, (255,), stroke)
+    return mask
+
+
+def _mat(rng: Rng, fonts: Sequence[Path]) -> Picture:
     """A gaming mat. Its boxes are the size of cards, and its lettering and suits are near an index's."""
-    mat = felt(rng, SIDE, SIDE, hsv(rng.random(), rng.uniform(0.4, 1), rng.uniform(0.15, 0.7)))
-    ink = pick(rng, ((240, 240, 240), (60, 210, 240), any_colour(rng)))
+    mat = felt(rng, SIDE, SIDE, hsv(rng.random(), rng.uniform(0.1, 1), rng.uniform(0.12, 0.8)))
+    ink = pick(rng, ((240, 240, 240), (240, 240, 240), (60, 210, 240), any_colour(rng)))
     for _ in range(10):
         x, y, size = rng.integers((0, 0, 20), (SIDE, SIDE, 130)).tolist()
         if rng.random() < 0.5:
@@ -85,8 +101,11 @@ def _mat(rng: Rng) -> Picture:
             cv2.circle(mat, (x, y), size // 5 + 4, ink, 2, cv2.LINE_AA)
         else:
             cv2.circle(mat, (x, y), size * pick(rng, (1, 1, 5)) // 2, ink, 2, cv2.LINE_AA)
-    for mask in [*(lettering(None, pick(rng, WORDS)) for _ in range(6)), *drawn_pips(rng).values()]:
-        height = rng.uniform(9, 36)
+    font, weight = pick(rng, fonts) if fonts else None, int(rng.integers(5))
+    words = [bolder(lettering(font, pick(rng, WORDS)), weight) for _ in range(6)]
+    words += [_blocky(rng) for _ in range(pick(rng, (0, 0, 5)))]
+    for mask in [*words, *drawn_pips(rng).values()]:
+        height = log_uniform(rng, 10, 85)
         stamp(mat, mask, (*rng.uniform(0, SIDE, 2), height * mask.shape[1] / mask.shape[0], height), ink)
     return mat
 
@@ -117,7 +136,7 @@ def board(rng: Rng, ground: Picture, squares: int) -> Picture:
     return ground
 
 
-def drawn_surface(rng: Rng) -> Picture:
+def drawn_surface(rng: Rng, fonts: Sequence[Path] = ()) -> Picture:
     choice = rng.random()
     if choice < 0.2:
         return felt(rng, SIDE, SIDE, hsv(pick(rng, (0.38, 0.6, 0, rng.random())), rng.random(), rng.random()))
@@ -127,10 +146,10 @@ def drawn_surface(rng: Rng) -> Picture:
         )
     if choice < 0.58:
         return pick(rng, (_wood, _carpet))(rng)
-    if choice < 0.75:
+    if choice < 0.71:
         ground = pick(rng, ((240, 240, 240), any_colour(rng)))
         return pattern(rng, SIDE, SIDE, any_colour(rng), ground, log_uniform(rng, 5, 70))
-    return _mat(rng) if choice < 0.9 else _flowered(rng)
+    return _mat(rng, fonts) if choice < 0.92 else _flowered(rng)
 
 
 def patch(rng: Rng, surfaces: Sequence[Picture], side: int) -> Picture:
@@ -157,3 +176,16 @@ def table_top(rng: Rng, surfaces: Sequence[Picture], side: int) -> Picture:
         fill(beyond, quadrant + rng.uniform(0, side, 2), 255)
         cv2.copyTo(patch(rng, surfaces, side), beyond, top)
     return top
+
+
+def painting(rng: Rng, surfaces: Sequence[Picture]) -> Picture:
+    """Something like a card game's artwork: washes of colour, with shapes and scraps on them."""
+    washes = np.array([any_colour(rng) for _ in range(9)], np.uint8).reshape(3, 3, 3)
+    picture = cv2.addWeighted(cv2.resize(washes, (200, 200)), 0.6, patch(rng, surfaces, 200), 0.4, 0)
+    for _ in range(int(rng.integers(2, 16))):
+        centre, size = rng.normal(100, 45, 2), log_uniform(rng, 6, 50)
+        shape = pick(
+            rng, (ellipse(centre, size, size * rng.uniform(0.3, 2)), rng.normal(centre, size, (5, 2)))
+        )
+        fill(picture, shape, any_colour(rng))
+    return picture

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from overhand.models.scenes.canvas import Scene
 from overhand.models.scenes.paint import Rng, log_uniform, rotation
 from overhand.vision.geometry import Picture, Points, axes, card_height, double_angle, length
-from overhand.vision.recognition.labels import CARD_POINTS, INDEX_POINTS, KEYPOINTS, Found, Shown
+from overhand.vision.recognition.labels import CARD_POINTS, CELL, INDEX_POINTS, KEYPOINTS, Found, Shown
 
 SIDE = 256
 SMALLEST_INDEX = 7.5
@@ -17,9 +18,9 @@ LARGEST_CARD = 290
 
 def tile_card_height(rng: Rng) -> float:
     choice = rng.random()
-    if choice < 0.04:
+    if choice < 0.03:
         return log_uniform(rng, 400, 900)
-    return log_uniform(rng, 30, 55) if choice < 0.08 else log_uniform(rng, 58, 185)
+    return log_uniform(rng, 32, 58) if choice < 0.2 else log_uniform(rng, 58, 160)
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Target:
 class Tile:
     picture: Picture
     targets: list[Target]
+    hands: Picture  # how much of each of the finest cells is hand, or NaN where that is not known
 
     def turned(self, quarters: int) -> "Tile":
         turn, middle = rotation(quarters * np.pi / 2), (SIDE - 1) / 2
@@ -44,7 +46,7 @@ class Tile:
             )
             for t in self.targets
         ]
-        return Tile(np.rot90(self.picture, quarters), targets)
+        return Tile(np.rot90(self.picture, quarters), targets, np.rot90(self.hands, quarters))
 
 
 def keypoints(target: Target) -> Points:
@@ -59,14 +61,13 @@ def keypoints(target: Target) -> Points:
 
 
 def tile(scene: Scene) -> Tile:
-    targets = [
-        Target(Found.TOKEN, box, np.zeros((0, 2))) for box in scene.tokens if 7 < np.ptp(box[:, 0]) < 130
-    ]
+    boxes = [token.box for token in scene.tokens]
+    targets = [Target(Found.TOKEN, box, np.zeros((0, 2))) for box in boxes if 5 < np.ptp(box[:, 0]) < 130]
     for card in scene.cards:
         if card_height(card.outline) > LARGEST_CARD:
             continue
         back = card.print.shown is Shown.BACK
-        if card.visible > (0.3 if back else 0.4):
+        if card.visible > (0.17 if back else 0.4):
             pad = card_height(card.outline) * 0.05
             box = np.array([card.in_view.min(axis=0) - pad, card.in_view.max(axis=0) + pad])
             targets.append(Target(Found.BACK if back else Found.FACE, box, card.outline))
@@ -78,4 +79,10 @@ def tile(scene: Scene) -> Tile:
                 targets.append(
                     Target(Found.INDEX, box, np.vstack([index.stem, card.outline.mean(axis=0), edge]))
                 )
-    return Tile(scene.picture, targets)
+    cells = (SIDE // CELL,) * 2
+    hands = (
+        np.full(cells, np.nan)
+        if scene.hands is None
+        else cv2.resize(scene.hands, cells, None, 0, 0, cv2.INTER_AREA)
+    )
+    return Tile(scene.picture, targets, hands / np.float32(255))

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from onnx.helper import make_node, make_tensor_value_info
 from onnx.numpy_helper import from_array, to_array
 from torch import Tensor, nn
+from torch.nn import functional
 from ultralytics.cfg import get_cfg
 from ultralytics.engine.exporter import Exporter
 from ultralytics.nn.tasks import PoseModel
@@ -25,6 +26,7 @@ from overhand.vision.recognition.labels import KEYPOINTS, Found
 
 DEFINITION = Path(__file__).with_name("detector.yaml")
 GAINS = {"box": 2.5, "cls": 1.0, "dfl": 0.5, "pose": 5.0, "kobj": 0.0}
+HANDS_GAIN = 10
 
 
 class KeypointDistance(nn.Module):
@@ -54,6 +56,8 @@ class Detector:
         self.network.names = {found.value: found.name.lower() for found in Found}
         self._criterion = v8PoseLoss(self.network, tal_topk=7)
         self._criterion.keypoint_loss = KeypointDistance()
+        # Hands, the last class, are scored cell by cell instead.
+        self._criterion.nc = self._criterion.assigner.num_classes = int(Found.HAND)
 
     @staticmethod
     def lessons(rng: Rng, supply: Supply) -> list[Tile]:
@@ -81,12 +85,20 @@ class Detector:
         predicted = self.network(pictures.to(self._device, memory_format=torch.channels_last))
         with torch.autocast(self._device.type, enabled=False):
             exact = {key: predicted[key].float() for key in ("boxes", "scores", "kpts")}
+            exact["scores"], hands = exact["scores"][:, : Found.HAND], exact["scores"][:, Found.HAND]
             truth = {
                 key: torch.tensor(value, dtype=torch.float32, device=self._device)
                 for key, value in batch.items()
             }
             box, pose, _, found, edges = self._criterion({**predicted, **exact}, truth)[0] / len(tiles)
-        return {"box": box + edges, "keypoints": pose, "class": found}
+            masks = torch.tensor(
+                np.array([it.hands for it in tiles]), dtype=torch.float32, device=self._device
+            )
+            cells = torch.cat([masks.flatten(1), functional.avg_pool2d(masks, 2).flatten(1)], dim=1)
+            missed = functional.binary_cross_entropy_with_logits(
+                hands, cells.nan_to_num(), cells.isfinite().float()
+            )
+        return {"box": box + edges, "keypoints": pose, "class": found, "hands": missed * HANDS_GAIN}
 
     def export(self, target: Path) -> None:
         options = {"format": "onnx", "dynamic": True, "imgsz": SIDE, "opset": 17, "device": "cpu"}

@@ -1,5 +1,5 @@
 # The YOLO detector, in ultralytics' model language. Its classes and keypoints are in vision/recognition/labels.py.
-nc: 4
+nc: 5
 kpt_shape: [8, 3]
 reg_max: 1
 activation: torch.nn.ReLU() # ONNX Runtime folds it into the convolution

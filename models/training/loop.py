@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from multiprocessing import get_all_start_methods
 from pathlib import Path
@@ -45,14 +45,25 @@ class Pupil(Protocol):
 
 @dataclass(frozen=True)
 class _Lessons(Dataset[list[Any]]):
-    """Each step's lessons follow from the seed and the step alone, whichever process makes them."""
-
-    make: Callable[[Rng, Supply], list[Any]]
-    supply: Supply
+    make: Callable[[Rng], list[Any]]
     seed: int
 
     def __getitem__(self, step: int) -> list[Any]:
-        return self.make(np.random.default_rng([self.seed, step, 0]), self.supply)
+        return self.make(np.random.default_rng([self.seed, step, 0]))
+
+
+def stream(make: Callable[[Rng], list[Any]], seed: int, steps: range, workers: int) -> Iterable[list[Any]]:
+    """Each step's lessons follow from the seed and the step alone, whichever process makes them."""
+    workers *= "fork" in get_all_start_methods()
+    context = "fork" if workers else None
+    return DataLoader(
+        _Lessons(make, seed),
+        None,
+        sampler=steps,
+        num_workers=workers,
+        collate_fn=list,
+        multiprocessing_context=context,
+    )
 
 
 def pace(step: int, steps: int) -> float:
@@ -83,17 +94,9 @@ def teach(pupil: Pupil, supply: Supply, steps: int, seed: int, checkpoint: Path,
     remembered: deque[Any] = deque(maxlen=pupil.memory)
     replayed = range(max(0, done - WARM_UP_STEPS), steps)
     # A GPU waits for scenes unless other cores make them.
-    forks = device.type == "cuda" and "fork" in get_all_start_methods()
-    workers = (os.cpu_count() or 1) - 1 if forks else 0
-    stream = DataLoader(
-        _Lessons(pupil.lessons, supply, seed),
-        None,
-        sampler=replayed,
-        num_workers=workers,
-        collate_fn=list,
-        multiprocessing_context="fork" if workers else None,
-    )
-    for step, fresh in zip(replayed, stream, strict=True):
+    workers = (os.cpu_count() or 1) - 1 if device.type == "cuda" else 0
+    lessons = stream(lambda rng: pupil.lessons(rng, supply), seed, replayed, workers)
+    for step, fresh in zip(replayed, lessons, strict=True):
         remembered.extend(fresh)
         if step < done:
             continue

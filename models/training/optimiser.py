@@ -19,7 +19,7 @@ class Optimiser:
         inner = [
             m.weight for m in network.modules() if isinstance(m, nn.Conv2d | nn.Linear) and m.bias is None
         ]
-        self._matrices = {w: _matrix(w.detach()) for w in inner if w.requires_grad and w.shape[1] > 3}
+        self._matrices = {w: _matrix(w.detach()) for w in inner if w.requires_grad and w.shape[1] > 4}
         self._parts: tuple[torch.optim.Optimizer, ...] = (
             torch.optim.Muon(
                 list(self._matrices.values()), weight_decay=0.05, adjust_lr_fn="match_rms_adamw"

@@ -14,8 +14,18 @@ from torch.nn import functional
 from overhand.models.scenes.clippings import UNMARKED, Clipping, clippings
 from overhand.models.scenes.paint import Rng, log_uniform
 from overhand.models.scenes.supply import Supply
-from overhand.vision.recognition.crops import HEIGHT, WIDTH
-from overhand.vision.recognition.labels import RANK, READER_OUTPUTS, SHOWN, STEM_NUDGE, SUIT
+from overhand.vision.recognition.crops import HEIGHT, WIDTH, with_alpha
+from overhand.vision.recognition.labels import (
+    GLYPH,
+    MIRRORED,
+    MIRRORED_SHARE,
+    READER_OUTPUTS,
+    SHOWN,
+    STEM_NUDGE,
+    SUIT,
+)
+
+FLAG_GAINS = (0.7, 2)  # mirrored, stacked
 
 
 def _convolution(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -36,7 +46,7 @@ class ReaderNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            _convolution(3, 32, 2, 4),
+            _convolution(4, 32, 2, 4),
             _convolution(32, 32),
             _convolution(32, 64, 2),
             _Residual(64),
@@ -52,14 +62,19 @@ class ReaderNetwork(nn.Module):
         )
 
     def forward(self, crops: Tensor) -> Tensor:
-        """`crops` is n × height × width × BGR, from 0 to 255."""
-        pixels = crops.permute(0, 3, 1, 2)
+        """`crops` is n × height × width × BGRA, in bytes."""
+        # Whole rows at a time: ONNX Runtime is many times slower over runs of four channels.
+        rows = crops.float().reshape(-1, HEIGHT, 4 * WIDTH)
         # The brightest patch near the middle is the card's paper: call it white, then even out the contrast.
-        paper = functional.avg_pool2d(pixels[:, :, 4:-4, 4:-4], 4).amax(dim=(2, 3), keepdim=True)
-        balanced = pixels / (paper + 4)
-        centred = balanced - balanced.mean(dim=(1, 2, 3), keepdim=True)
-        contrast = centred.square().mean(dim=(1, 2, 3), keepdim=True).sqrt()
-        outputs: Tensor = self.layers(centred / (contrast + 0.04))
+        bands = rows[:, 4:-4, 16:-16].reshape(-1, HEIGHT // 4 - 2, 4, 4 * WIDTH - 32).mean(dim=2)
+        patches = bands.reshape(-1, (HEIGHT - 8) * (WIDTH - 8) // 16, 4, 4).mean(dim=2)
+        gain = torch.tensor([1.0, 1, 1, 0], device=crops.device) / (patches.amax(dim=1) + 4)
+        level, power = (it.mean(dim=1).reshape(-1, WIDTH, 4).mean(dim=1) for it in (rows, rows * rows))
+        mean = (level * gain).sum(dim=1, keepdim=True) / 3
+        variance = (power * gain * gain).sum(dim=1, keepdim=True) / 3 - mean * mean
+        contrast = variance.clamp(min=0).sqrt() + 0.04
+        even = rows * (gain / contrast).repeat(1, WIDTH)[:, None] - (mean / contrast)[:, None]
+        outputs: Tensor = self.layers(even.reshape(-1, HEIGHT, WIDTH, 4).permute(0, 3, 1, 2))
         return outputs
 
 
@@ -87,9 +102,13 @@ class Reader:
 
     @staticmethod
     def inputs(lessons: Sequence[Clipping]) -> NDArray[Any]:
-        return np.stack([lesson.picture for lesson in lessons]).astype(np.float32)
+        return with_alpha(np.stack([lesson.picture for lesson in lessons]))
 
     def losses(self, rng: Rng, lessons: Sequence[Clipping]) -> dict[str, Tensor]:
+        lessons = [
+            it.mirrored() if it.flags[0] == 0 and rng.random() < MIRRORED_SHARE else it for it in lessons
+        ]
+        flags = torch.tensor([lesson.flags for lesson in lessons], dtype=torch.float32, device=self._device)
         crops = torch.from_numpy(self.inputs(lessons)).to(self._device)
         answers = torch.tensor([lesson.answers for lesson in lessons], device=self._device)
         nudges = torch.tensor(np.stack([lesson.nudges for lesson in lessons]), dtype=torch.float32).to(
@@ -99,12 +118,18 @@ class Reader:
         losses = {
             name: functional.cross_entropy(outputs[:, logits], answer, ignore_index=UNMARKED, reduction="sum")
             for (name, logits), answer in zip(
-                {"shown": SHOWN, "rank": RANK, "suit": SUIT}.items(), answers.T, strict=True
+                {"shown": SHOWN, "glyph": GLYPH, "suit": SUIT}.items(), answers.T, strict=True
             )
         }
         known = nudges.isfinite()
         misses = functional.smooth_l1_loss(
-            outputs[:, STEM_NUDGE.start :][known], nudges[known], reduction="sum", beta=0.2
+            outputs[:, STEM_NUDGE.start : MIRRORED][known], nudges[known], reduction="sum", beta=0.2
+        )
+        losses["flags"] = functional.binary_cross_entropy_with_logits(
+            outputs[:, MIRRORED:],
+            flags.nan_to_num(),
+            flags.isfinite() * flags.new_tensor(FLAG_GAINS),
+            reduction="sum",
         )
         return {name: loss / len(lessons) for name, loss in {**losses, "nudge": misses * 0.25}.items()}
 
@@ -112,7 +137,7 @@ class Reader:
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             torch.onnx.export(
                 self.network.cpu().eval(),
-                (torch.zeros(1, HEIGHT, WIDTH, 3),),
+                (torch.zeros(1, HEIGHT, WIDTH, 4, dtype=torch.uint8),),
                 target,
                 input_names=["crops"],
                 output_names=["readings"],

@@ -1,7 +1,8 @@
 """The whole way from raw material to a model folder."""
 
+import shutil
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -15,10 +16,11 @@ from overhand.models.scenes.supply import Supply
 from overhand.models.shipped import MODEL
 from overhand.models.training.detector import Detector
 from overhand.models.training.export import export, load_weights
+from overhand.models.training.judges import train_judges
 from overhand.models.training.loop import Pupil, Report, teach
 from overhand.models.training.reader import Reader
 from overhand.vision.recogniser import Recogniser
-from overhand.vision.recognition.manifest import MANIFEST, Manifest
+from overhand.vision.recognition.manifest import DETECTOR, JUDGES, MANIFEST, READER, Manifest
 
 PUPILS: dict[str, Callable[[torch.device], Pupil]] = {"detector": Detector, "reader": Reader}
 
@@ -31,6 +33,7 @@ class Recipe:
     seed: int = 0
     start_from: Path | None = None
     threads: int = 0
+    judge_scenes: int = 0  # with none, the shipped judges are kept
 
 
 def train(recipe: Recipe, out: Path, reporter: Callable[[str, int], Report]) -> Path:
@@ -55,6 +58,13 @@ def train(recipe: Recipe, out: Path, reporter: Callable[[str, int], Report]) -> 
         teach(pupil, supply, steps, recipe.seed, checkpoint, reporter(name, steps))
         export(PUPILS[name](torch.device("cpu")), supply, checkpoint, model, seeds)
     (model / MANIFEST).write_text(Manifest().model_dump_json(indent=2) + "\n", "utf-8")
+    if not recipe.judge_scenes:
+        shutil.copy(MODEL / JUDGES, model)
+    elif (model / DETECTOR).exists() and (model / READER).exists():
+        # The networks are surer of the cards that they were trained on, so the judges get others.
+        fresh = gather(np.random.default_rng(recipe.seed + 1), recipe.sources, recipe.drawn_faces // 2 + 1)
+        report = reporter("judges", recipe.judge_scenes)
+        train_judges(model, replace(supply, stock=fresh), recipe.judge_scenes, recipe.seed, report)
     return model
 
 

@@ -11,7 +11,7 @@ from overhand.engine.sex_magic.contest import resolve
 from overhand.models.labelled import read_folder
 from overhand.models.scenes.camera import jpeg
 from overhand.models.scenes.canvas import Canvas
-from overhand.models.scenes.dealer import SQUARE
+from overhand.models.scenes.layouts import SQUARE
 from overhand.models.scenes.paint import any_colour, pick, rotation, rounded_mask
 from overhand.models.scenes.sprites import Sprite
 from overhand.models.scenes.surfaces import felt

@@ -8,7 +8,7 @@ import numpy as np
 from overhand.models.scenes import props
 from overhand.models.scenes.camera import add_noise, jpeg
 from overhand.models.scenes.canvas import Canvas
-from overhand.models.scenes.dealer import SQUARE
+from overhand.models.scenes.layouts import SQUARE
 from overhand.models.scenes.paint import clouds, ellipse, fill, hsv, multiply, pick, rotation, shade, sheet
 from overhand.models.scenes.sprites import Sprite
 from overhand.models.scenes.surfaces import board, drawn_surface

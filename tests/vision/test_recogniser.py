@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from overhand.engine.cards import DECK, JOKER
-from overhand.models.scenes import props
+from overhand.models.scenes.hands import drawn_hand
 from overhand.vision.geometry import perspective
 from tests.pictures import DrawnTable, names, two_rows
 
@@ -23,9 +23,7 @@ def test_a_card_is_one_entry_at_any_rotation(recogniser, indices):
     assert len(sighting.cards) == len(places)
     for name, place in places.items():
         (seen,) = (seen for seen in sighting.cards if math.dist(seen.centre, place) < 12)
-        assert name in map(str, [seen.card] if seen.sure else [seen.card, seen.alternatives[0]])
-    # This deck's clubs are fat, and the King has no pips to help.
-    assert sum(not seen.sure for seen in sighting.cards) <= 1
+        assert (str(seen.card), seen.sure) == (name, True)
     assert not sighting.tokens
 
 
@@ -81,7 +79,7 @@ def test_backs_jokers_chips_and_hands_are_not_playing_cards(recogniser):
         .chip((40, 40, 200), 200, 420)
         .chip((190, 90, 30), 290, 440)
     )
-    table.canvas.lay_clutter(props.hand(table.rng), table.outline(700, 690, size=(2, 4.7)))
+    table.canvas.lay_clutter(drawn_hand(table.rng), table.outline(700, 690, size=(2, 4.7)))
     sighting = recogniser.recognise(table.picture)
     assert names(sighting) == {"4S": 1, JOKER: 1}
     assert sighting.face_down == 2
@@ -112,7 +110,7 @@ def test_a_card_with_both_indices_blotted_out_is_reported_unsure(recogniser):
     assert [seen.sure for seen in cards] == [True, False]
 
 
-@pytest.mark.parametrize(("name", "letter"), [("QS", "D"), ("JH", "Kn"), ("AC", "E"), ("RANKLESS", "")])
+@pytest.mark.parametrize(("name", "letter"), [("QS", "M"), ("JH", "W"), ("KC", "F"), ("RANKLESS", "")])
 def test_a_strange_face_is_never_a_sure_card(recogniser, name, letter):
     (seen,) = recogniser.recognise(DrawnTable(600, 400).card(name, 300, 200, letter=letter).picture).cards
     assert not seen.sure

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from overhand.engine.cards import DECK
-from overhand.models.scenes.dealer import SQUARE
+from overhand.models.scenes.layouts import SQUARE
 from overhand.models.scenes.paint import rotation
 from overhand.vision.rows import NotTwoRowsError, two_rows
 from overhand.vision.sighting import SeenCard

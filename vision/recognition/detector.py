@@ -1,88 +1,98 @@
-"""Stage one: the YOLO model proposes indices, card outlines and tokens."""
+"""Stage one: the YOLO model proposes indices, card outlines and tokens, and marks where hands are."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import cv2
 import numpy as np
 
-from overhand.vision.geometry import Points, halve_angle, length, outline_of
-from overhand.vision.recognition.crops import Pyramid
-from overhand.vision.recognition.labels import CARD_POINTS, INDEX_POINTS, KEYPOINTS, Found
-from overhand.vision.recognition.proposals import (
-    CARD_REACH,
-    STEM_REACH,
-    TOKEN_REACH,
-    Proposal,
-    Proposals,
-    TokenProposal,
-    unrepeated,
-)
+from overhand.vision.geometry import Picture, Points, Spots, points_at, spots
+from overhand.vision.recognition.crops import TOKEN_ROOM, Pyramid
+from overhand.vision.recognition.labels import CARD_POINTS, CELL, INDEX_POINTS, KEYPOINTS, Found
+from overhand.vision.recognition.proposals import Proposals
 from overhand.vision.recognition.runtime import Network
 
+Window: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom
 STRIDE = 32
-SMALLEST_CARD, SMALLEST_TOKEN = 20, 4  # pixels of the detector's input, below which it is guessing
+# In pixels of the detector's input, by sort: the height of an outline below which it is guessing.
+SMALLEST = np.array([20, 20, 20, 4])
+_CORNERS = np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]])
+
+
+@dataclass(frozen=True)
+class Look:
+    scale: float
+    window: Window
+    proposals: Proposals
+    hands: Picture  # the likelihood of a hand in each cell
 
 
 class Detector:
     def __init__(self, network: Network, threshold: float) -> None:
         self._network, self._threshold = network, threshold
 
-    def look(self, pyramid: Pyramid, scale: float) -> Proposals:
-        """Search the whole picture at one scale."""
-        full = np.array(pyramid.level(0).shape[1::-1])
-        width, height = np.maximum(np.round(full * scale), 1).astype(int).tolist()
-        source = pyramid.level(int(np.log2(max(1.2 / scale, 1))))
-        scaled = cv2.resize(source, (width, height), interpolation=cv2.INTER_LINEAR)
+    def look(self, pyramid: Pyramid, scale: float, window: Window | None = None) -> Look:
+        """Search the picture, or a window on it, at one scale."""
+        window = window or (0, 0, *pyramid.size)
+        halvings = min(int(math.log2(max(1.2 / scale, 1))), int(math.log2(min(pyramid.size))))
+        left, top, right, bottom = (int(edge) >> halvings for edge in window)
+        part = pyramid.level(halvings)[top : max(bottom, top + 1), left : max(right, left + 1)]
+        width, height = (max(round(side * scale * 2**halvings), 1) for side in part.shape[1::-1])
         padded = np.zeros((1, height + -height % STRIDE, width + -width % STRIDE, 4), np.uint8)
-        cv2.cvtColor(scaled, cv2.COLOR_BGR2BGRA, padded[0, :height, :width])
+        cv2.cvtColor(cv2.resize(part, (width, height)), cv2.COLOR_BGR2BGRA, padded[0, :height, :width])
         outputs = self._network(padded)[0]
-        scores, enlarge = outputs[4 : 4 + len(Found)], full / (width, height)
-
-        def likely(score: Points) -> tuple[list[float], Points, Points]:
-            """The cells above the threshold, best first: their scores, boxes and keypoints."""
-            above = np.flatnonzero(score > self._threshold)
-            cells = above[np.argsort(-score[above])]
-            boxes = outputs[:4, cells].T.reshape(-1, 2, 2)
-            points = outputs[4 + len(Found) :, cells].T.reshape(-1, KEYPOINTS, 3)[..., :2]
-            return score[cells].tolist(), boxes * enlarge, points * enlarge - 0.5
-
-        indices = _indices(*likely(scores[Found.INDEX]))
-        cards = _cards(*likely(scores[Found.FACE] + scores[Found.BACK]))
-        return Proposals(
-            [index for index in indices if index.height * scale > SMALLEST_CARD],
-            [card for card in cards if card.height * scale > SMALLEST_CARD],
-            [
-                token
-                for token in _tokens(*likely(scores[Found.TOKEN]))
-                if 2 * token.radius * scale > SMALLEST_TOKEN
-            ],
+        found = _decoded(outputs, self._threshold)
+        enlarge = np.array(part.shape[1::-1]) / (width, height) * 2**halvings
+        # ultralytics counts from a pixel's corner, and our geometry from its middle.
+        origin = np.array([left, top]) * 2**halvings - 0.5
+        placed = replace(
+            found, stems=found.stems * enlarge + origin, outlines=found.outlines * enlarge + origin
         )
+        hands = _mask(outputs[4 + Found.HAND], padded.shape[1] // CELL, padded.shape[2] // CELL)
+        return Look(scale, window, placed, hands[: -(-height // CELL), : -(-width // CELL)])
 
 
-def _indices(scores: list[float], _boxes: Points, keypoints: Points) -> list[Proposal]:
-    points = keypoints[:, INDEX_POINTS]
-    proposals = []
-    for n in unrepeated(
-        points[:, :2].reshape(-1, 4), np.hypot(*(points[:, 1] - points[:, 0]).T) * STEM_REACH
-    ):
-        centre, corner, next_corner = points[n, 2:]
-        across, down = (next_corner - corner) / 2, centre - (corner + next_corner) / 2
-        # Unable to tell a left corner from a right one, the detector splits the difference.
-        outline = outline_of(centre, across * max(1, 0.4 * length(down) / max(length(across), 1e-3)), down)
-        proposals.append(Proposal(scores[n], outline, points[n, :2]))
-    return proposals
+def _mask(cells: Picture, rows: int, columns: int) -> Picture:
+    fine, coarse = cells[: rows * columns], cells[rows * columns :].reshape(rows // 2, -1)
+    return np.asarray((fine.reshape(rows, -1) + cv2.resize(coarse, (columns, rows))) / 2)
 
 
-def _cards(scores: list[float], _boxes: Points, keypoints: Points) -> list[Proposal]:
-    centres, across, down = keypoints[:, CARD_POINTS].transpose(1, 0, 2)
-    across, down = across - centres, down - centres
-    return [
-        Proposal(scores[n], outline_of(centres[n], halve_angle(across[n]), halve_angle(down[n])))
-        for n in unrepeated(centres, 2 * np.hypot(*down.T) * CARD_REACH)
-    ]
+def _decoded(outputs: Points, threshold: float) -> Proposals:
+    scores = outputs[4 : 4 + Found.HAND].copy()
+    scores[Found.FACE] += scores[Found.BACK]
+    scores[Found.BACK] = 0
+    sorts, cells = np.nonzero(scores > threshold)
+    chosen = outputs[:, cells].astype(float)
+    points = spots(chosen[4 + len(Found) :].T.reshape(-1, KEYPOINTS, 3)).T
+    shapes = _index(points[INDEX_POINTS]), *[_card(points[CARD_POINTS])] * 2, _token(chosen[:4])
+    top, bottom, centre, across, down = np.choose(sorts, shapes)
+    across *= np.copysign(1, (across.conj() * down).imag)
+    corners = centre[:, None] + np.column_stack([across, down]) @ _CORNERS
+    found = Proposals(
+        sorts, scores[sorts, cells], points_at(np.column_stack([top, bottom])), points_at(corners)
+    )
+    found = found[found.heights > SMALLEST[sorts]]
+    return found.distinct(found.scores)
 
 
-def _tokens(scores: list[float], boxes: Points, _keypoints: Points) -> list[TokenProposal]:
-    centres, radii = boxes[:, 0] - 0.5, boxes[:, 1].sum(axis=1) / 4
-    return [
-        TokenProposal(scores[n], centres[n], float(radii[n]))
-        for n in unrepeated(centres, radii * TOKEN_REACH)
-    ]
+def _index(points: Spots) -> Spots:
+    """The two ends of a stem, then the centre and the half axes of an outline."""
+    top, bottom, centre, corner, next_corner = points
+    across, down = (next_corner - corner) / 2, centre - (corner + next_corner) / 2
+    # Unable to tell a left corner from a right one, the detector splits the difference.
+    return np.array(
+        [top, bottom, centre, across * np.maximum(1, 0.4 * abs(down) / (abs(across) + 1e-3)), down]
+    )
+
+
+def _card(points: Spots) -> Spots:
+    centre = points[0]
+    across, down = np.sqrt((points[1:] - centre) * abs(points[1:] - centre))
+    return np.array([centre - down, centre + down, centre, across, down])
+
+
+def _token(boxes: Points) -> Spots:
+    centre, radius = boxes[0] + 1j * boxes[1], (boxes[2] + boxes[3]) / 4
+    reach = 1j * radius * TOKEN_ROOM
+    return np.array([centre - reach, centre + reach, centre, radius, 1j * radius])

@@ -4,6 +4,7 @@ from enum import IntEnum
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("S", "H", "D", "C")
+GLYPHS = (*RANKS, "R", "D", "V", "1", "B", "H", "Kn", "E", "Д", "T")  # what an index may print for its rank
 
 
 class Found(IntEnum):
@@ -13,6 +14,7 @@ class Found(IntEnum):
     FACE = 1
     BACK = 2
     TOKEN = 3
+    HAND = 4  # it has no boxes: its score in each cell is a coarse mask of hands, arms and sleeves
 
 
 class Shown(IntEnum):
@@ -20,13 +22,15 @@ class Shown(IntEnum):
 
     NOTHING = 0
     INDEX = 1
-    STRANGE_INDEX = 2  # a suit under a letter other than A, J, Q or K
+    STRANGE_INDEX = 2  # a suit under a letter that is none of the glyphs
     FACE = 3
     BACK = 4
     JOKER = 5
     STRANGE_FACE = 6  # a face from another game, with no rank or suit
     TOKEN = 7
 
+
+CELL = 8  # pixels to each of the detector's finest cells; the coarser ones have twice as many
 
 # The detector's keypoints. An index has its stem, then its card's centre, the corner it is printed in
 # and the other corner of that short edge. A card has its centre, then its two half axes with their
@@ -35,7 +39,11 @@ KEYPOINTS = 8
 INDEX_POINTS = slice(0, 5)
 CARD_POINTS = slice(5, 8)
 
-# The reader's outputs: three sets of logits, then nudges for a stem and for an outline.
-READER_OUTPUTS = 37
-SHOWN, RANK, SUIT = slice(0, 8), slice(8, 21), slice(21, 25)
-STEM_NUDGE, OUTLINE_NUDGE = slice(25, 29), slice(29, 37)
+# The reader's outputs: three sets of logits, nudges for a stem and for an outline, and two logits of their
+# own. The glyph of a whole card is its rank, whatever letter it prints.
+READER_OUTPUTS = 49
+SHOWN, GLYPH, SUIT = slice(0, 8), slice(8, 31), slice(31, 35)
+RANK = slice(8, 21)
+STEM_NUDGE, OUTLINE_NUDGE = slice(35, 39), slice(39, 47)
+MIRRORED, STACKED = 47, 48
+MIRRORED_SHARE = 0.1  # of the indices in training, which is the odds that the reader starts from

@@ -1,4 +1,4 @@
-"""A model folder: two ONNX files and the manifest that says how to use them."""
+"""A model folder: two ONNX files, the judges, and the manifest that says how to use them."""
 
 from pathlib import Path
 from typing import Literal
@@ -8,13 +8,13 @@ from pydantic import BaseModel, ValidationError
 from overhand.engine.errors import BadInputError
 from overhand.vision.recognition import crops, labels
 
-MANIFEST, DETECTOR, READER = "manifest.json", "detector.onnx", "reader.onnx"
+MANIFEST, DETECTOR, READER, JUDGES = "manifest.json", "detector.onnx", "reader.onnx", "judges.npz"
 
 
 class Thresholds(BaseModel, frozen=True, extra="forbid"):
     propose: float = 0.08  # the detector's score from which the reader takes a look
-    accept: float = 0.6  # the reader's belief from which something is an index, or a card
-    token: float = 0.7  # the two networks' joint score from which a token is counted
+    accept: float = 0.5  # the judge's probability from which a card is shown
+    token: float = 0.5  # and from which a token is counted
     sure: float = 0.98  # the confidence from which a reading needs no confirming
 
 
@@ -23,7 +23,7 @@ class Interface(BaseModel, frozen=True, extra="forbid"):
 
     found: tuple[str, ...] = tuple(found.name.lower() for found in labels.Found)
     shown: tuple[str, ...] = tuple(shown.name.lower() for shown in labels.Shown)
-    ranks: tuple[str, ...] = labels.RANKS
+    glyphs: tuple[str, ...] = labels.GLYPHS
     suits: tuple[str, ...] = labels.SUITS
     crop: tuple[int, int] = (crops.WIDTH, crops.HEIGHT)
 
@@ -31,12 +31,12 @@ class Interface(BaseModel, frozen=True, extra="forbid"):
 class Manifest(BaseModel, frozen=True, extra="forbid"):
     format: Literal[1] = 1
     interface: Interface = Interface()
-    card_height: float = 105  # in the detector's input, where it works best
+    card_height: float = 95  # in the detector's input, where it works best
     thresholds: Thresholds = Thresholds()
 
 
 def read_manifest(folder: Path) -> Manifest:
-    for name in (MANIFEST, DETECTOR, READER):
+    for name in (MANIFEST, DETECTOR, READER, JUDGES):
         if not (folder / name).is_file():
             raise BadInputError(f"{folder} is not a model folder: it has no {name}")
     try:

@@ -1,75 +1,84 @@
-"""Let a card's witnesses vote on its name, and say whether that can be trusted."""
+"""From the judge's verdict on each candidate to the cards on the table."""
 
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from overhand.engine.cards import JOKER, Face, parse_card
+from overhand.engine.cards import JOKER, Card, parse_card
 from overhand.vision.geometry import Points
-from overhand.vision.recognition.joining import Group
-from overhand.vision.recognition.labels import RANKS, SUITS, Shown
-from overhand.vision.sighting import Point, SeenCard
+from overhand.vision.letters import decks_with
+from overhand.vision.recognition.candidates import Candidates, Verdict
+from overhand.vision.recognition.labels import GLYPHS, RANKS, SUITS, Found
+from overhand.vision.recognition.manifest import Thresholds
+from overhand.vision.recognition.proposals import Rows
+from overhand.vision.recognition.reader import Witnesses
+from overhand.vision.recognition.voting import MEANINGS
+from overhand.vision.sighting import Outlined, Point, SeenCard
 
 NAMES = tuple(parse_card(rank + suit) for rank in RANKS for suit in SUITS)
+_RANKS = np.array([[(rank in meaning) / len(meaning) for rank in RANKS] for meaning in MEANINGS])
+_LETTERS = np.array([glyph if decks_with(glyph) else None for glyph in GLYPHS])
 RULED_OUT = 2e-4
-UNREADABLE, CONVINCED = 0.3, 0.96
-BLACK = [SUITS.index("S"), SUITS.index("C")]
-MISTAKEN = 0.1  # the least odds that one black suit is really the other, where the print is not legible
+UNREADABLE = 0.3
+
+
+@dataclass(frozen=True)
+class Group:
+    """One physical card, and what was found of it."""
+
+    seen: Outlined  # a SeenCard, unless it lies face down
+    stems: Points  # of its indices
+    outlined: bool  # whether the whole of it was found too, or its outline is a guess
+
+    @property
+    def outline(self) -> Points:
+        return np.array(self.seen.outline)
+
+    @property
+    def is_back(self) -> bool:
+        return not isinstance(self.seen, SeenCard)
 
 
 def corners(outline: Points) -> tuple[Point, ...]:
     return tuple((x, y) for x, y in outline.tolist())
 
 
-def _vote(group: Group) -> NDArray[Any]:
-    """The probability of each name. No witness can rule a name out alone."""
-    # Corners of one card share a typeface and a light, so they are not independent.
-    weight = max(len(group.indices), 1) ** -0.4
-    evidence = sum((weight * np.log(index.names + 1e-5) for index in group.indices), np.zeros((13, 4)))
-    if group.whole is not None:
-        evidence += 0.6 * np.log(group.whole.names + 1e-3)
-    odds = np.exp(evidence - evidence.max())
-    if not group.legible:
-        odds[:, BLACK] += MISTAKEN * odds[:, BLACK[::-1]]
-    return np.asarray(odds.ravel() / odds.sum())
+def named(read: Witnesses, found: Candidates, verdicts: Rows, thresholds: Thresholds) -> list[Group]:
+    """`verdicts` holds each candidate's probability of each `Verdict`."""
+    votes, indices = found.votes, found.members & (read.sorts == Found.INDEX)
+    names = ((votes.ranks @ _RANKS)[:, :, None] * votes.suits[:, None]).reshape(-1, len(NAMES))
+    glyphs = np.where(votes.glyphs.max(axis=1) > thresholds.sure, _LETTERS[votes.glyphs.argmax(axis=1)], None)
+    outlined = (found.members & ~indices).any(axis=1).tolist()
+    groups = []
+    for n in np.flatnonzero(1 - verdicts[:, Verdict.NO_CARD] > thresholds.accept).tolist():
+        stems = read.stems[indices[n]]
+        seen = _seen(corners(found.outlines[n]), verdicts[n].tolist(), names[n], thresholds.sure)
+        if isinstance(seen, SeenCard) and isinstance(seen.card, Card):
+            seen = _by_its_index(seen, names[n], glyphs[n], indexed=len(stems) > 0)
+        groups.append(Group(seen, stems, outlined[n]))
+    return groups
 
 
-def _disputed(group: Group, best: int) -> bool:
-    """Whether a witness reads otherwise, or none is convinced: several guesses make no certainty."""
-    if not any(it.names.flat[best] > CONVINCED for it in (*group.indices, group.whole) if it):
-        return True
-    if any(index.names.flat[best] < 0.02 for index in group.indices if index.belief > 0.9):
-        return True
-    body_objects = group.whole is not None and group.firmly_outlined and group.whole.names.flat[best] < 0.1
-    return body_objects and any(index.names.flat[best] < 0.99 for index in group.indices)
-
-
-def name(group: Group, sure_from: float) -> SeenCard:
-    outline, whole = corners(group.outline), group.whole
-    joker = 0.0 if whole is None else float(whole.shown[Shown.JOKER])
-    plain = max((float(index.shown[Shown.INDEX]) for index in group.indices), default=0.0)
-    chances = _vote(group)
-    ranked = np.argsort(-chances)
-    readings: tuple[Face, ...] = tuple(NAMES[n] for n in ranked if chances[n] > RULED_OUT)
-    if joker > max(0.5, plain):
-        sure = joker > sure_from and not group.indices
-        return SeenCard(outline, JOKER, sure, joker, () if sure else readings)
-    best = int(ranked[0])
-    if chances[best] < UNREADABLE or (
-        whole is not None and whole.shown[Shown.STRANGE_FACE] > max(0.5, plain)
-    ):
+def _seen(outline: tuple[Point, ...], verdicts: list[float], names: Rows, sure_from: float) -> Outlined:
+    _, right, wrong, joker, back, strange = verdicts
+    if back > max(right + wrong, joker, strange):
+        return Outlined(outline)
+    ranked = [NAMES[n] for n in np.argsort(-names).tolist()]
+    if joker > max(right + wrong, strange):
+        return SeenCard(
+            outline, JOKER, joker >= sure_from, joker, () if joker >= sure_from else tuple(ranked)
+        )
+    if strange > right + wrong or names.max() < UNREADABLE:
         return SeenCard(outline, None, False, 0.0)
-    confidence = float(chances[best]) * (plain if group.indices and not group.suspect else 0.5)
-    disputed = _disputed(group, best)
-    sure = confidence >= sure_from and not disputed
-    if plain < sure_from or disputed or group.suspect:
-        # The doubt is about the witnesses themselves, so the vote rules nothing out.
-        readings = tuple(NAMES[n] for n in ranked)
-    return SeenCard(
-        outline,
-        readings[0],
-        sure,
-        confidence,
-        readings[1:] if sure else tuple(NAMES[n] for n in ranked[1 : max(len(readings), 2)]),
-    )
+    sure = right >= sure_from
+    # Where the judge has more doubt than the vote has, the vote rules nothing out.
+    trusted = sure or 1 - right < 2 * (1 - names.max())
+    possible = max(np.count_nonzero(names > RULED_OUT), 2 - sure) if trusted else len(NAMES)
+    return SeenCard(outline, ranked[0], sure, right, tuple(ranked[1:possible]))
+
+
+def _by_its_index(seen: SeenCard, names: Rows, letter: str | None, *, indexed: bool) -> SeenCard:
+    """Pips and pictures alone make no card sure, and a letter with two meanings waits for its deck."""
+    if not indexed:
+        return replace(seen, sure=False, others=tuple(NAMES[n] for n in np.argsort(-names)[1:]))
+    return replace(seen, sure=seen.sure and bool(names.max() > 0.75), letter=letter if seen.sure else None)

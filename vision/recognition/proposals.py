@@ -1,95 +1,64 @@
-"""What the detector thinks may be there, before the reader has checked it."""
+"""What the detector thinks may be there, before the reader has checked it: one row for each thing."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, Self
 
+import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from overhand.vision.geometry import Points, card_height, cosine, length, middle
+from overhand.vision.geometry import Points, Spots, frames_of, spots
+from overhand.vision.recognition.labels import Found
 
-T = TypeVar("T")
-MOST_PROPOSALS = 600  # of each sort: two whole decks with four indices fit
-# Proposals nearer than this are one thing: as a share of a stem, a card's height and a token's radius.
-STEM_REACH, CARD_REACH, TOKEN_REACH = 0.45, 0.16, 0.7
-
-
-@dataclass(frozen=True)
-class Proposal:
-    """A whole card, or an index together with a guess at the card that it is printed on."""
-
-    score: float
-    outline: Points
-    stem: Points | None = None
-
-    @cached_property
-    def height(self) -> float:
-        return card_height(self.outline)
-
-
-@dataclass(frozen=True)
-class TokenProposal:
-    score: float
-    centre: Points
-    radius: float
+Rows = NDArray[Any]
+MOST_PROPOSALS = 1500  # two whole decks with four indices fit
+# Things of one sort are the same if squares of this side, in stems, mostly overlap.
+_SQUARES = np.array([1.1, 0.5, 0.5, 0.8])
 
 
 @dataclass(frozen=True)
 class Proposals:
-    indices: list[Proposal]
-    cards: list[Proposal]
-    tokens: list[TokenProposal]
+    """A card's stem runs down its middle, and an index's outline is a guess at the card that it is on."""
 
+    sorts: Rows  # INDEX, TOKEN, or FACE for either side of a card
+    scores: Rows
+    stems: Points
+    outlines: Points
 
-def unrepeated(places: Points, reach: Points) -> list[int]:
-    """Of things ranked best first, those that are not within reach of a better one of about their size."""
-    kept: list[int] = []
-    waiting, rows = np.ones(len(places), bool), np.ascontiguousarray(places.T, np.float32)
-    while len(kept) < MOST_PROPOSALS and len(places) and waiting[best := int(waiting.argmax())]:
-        kept.append(best)
-        apart, limit = rows - rows[:, best, None], reach[best]
-        waiting &= (np.einsum("ij,ij->j", apart, apart) >= limit**2) | (abs(reach - limit) >= 0.4 * limit)
-        waiting[best] = False
-    return kept
+    def __len__(self) -> int:
+        return len(self.scores)
 
+    def __getitem__(self, rows: Rows) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
 
-def merged(looks: Sequence[Proposals]) -> Proposals:
-    """One proposal for each thing that several looks saw."""
-    indices = sorted((p for look in looks for p in look.indices), key=lambda p: -p.score)
-    cards = sorted((p for look in looks for p in look.cards), key=lambda p: -p.score)
-    tokens = sorted((p for look in looks for p in look.tokens), key=lambda p: -p.score)
-    stems = np.reshape([np.asarray(p.stem) for p in indices], (-1, 4))
-    centres, heights = np.array([middle(p.outline) for p in cards]), np.array([p.height for p in cards])
-    places, radii = np.array([p.centre for p in tokens]), np.array([p.radius for p in tokens])
-    return Proposals(
-        [indices[n] for n in unrepeated(stems, np.hypot(*(stems[:, 2:] - stems[:, :2]).T) * STEM_REACH)],
-        [cards[n] for n in unrepeated(centres, heights * CARD_REACH)],
-        [tokens[n] for n in unrepeated(places, radii * TOKEN_REACH)],
-    )
+    @classmethod
+    def together(cls, parts: Sequence[Self]) -> Self:
+        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
 
+    @cached_property
+    def places(self) -> Spots:
+        return np.asarray(spots(self.stems) @ (0.5, 0.5))
 
-def within(places: Points, others: Points, reach: Points) -> list[list[int]]:
-    """For each place, the others that are within its reach. It spares comparing every pair in Python."""
-    near = (
-        np.square(places.reshape(-1, 1, 2) - others.reshape(1, -1, 2)).sum(axis=2) < reach.reshape(-1, 1) ** 2
-    )
-    return [row.nonzero()[0].tolist() for row in near]
+    @cached_property
+    def downs(self) -> Spots:
+        """From the top of each stem to its bottom."""
+        return np.asarray(spots(self.stems) @ (-1, 1))
 
+    @cached_property
+    def frames(self) -> Spots:
+        return frames_of(self.outlines)
 
-def distinct(
-    candidates: Sequence[T], place: Callable[[T], tuple[Points, float]], same: Callable[[T, T], bool]
-) -> list[T]:
-    """The first of each group that are one thing. `place` says where it is and how far a twin may be."""
-    places = [place(candidate) for candidate in candidates]
-    centres, reach = (np.array([it[part] for it in places]) for part in (0, 1))
-    kept: dict[int, T] = {}
-    for n, near in enumerate(within(centres, centres, reach)):
-        if not any(same(candidates[n], kept[other]) for other in near if other in kept):
-            kept[n] = candidates[n]
-    return list(kept.values())
+    @cached_property
+    def heights(self) -> Rows:
+        return np.asarray(2 * np.abs(self.frames[2]) + 1e-3)
 
-
-def same_stem(a: Points, b: Points) -> bool:
-    size = max(length(a[1] - a[0]), length(b[1] - b[0]))
-    return length(a[0] + a[1] - b[0] - b[1]) / 2 < 0.3 * size and cosine(a[1] - a[0], b[1] - b[0]) > 0.5
+    def distinct(self, merit: Rows) -> Self:
+        """The best of each set that are one thing, best first."""
+        # An index's square is on its rank, which sets it apart from the same index upside down.
+        at = self.places - self.downs * (self.sorts == Found.INDEX) / 4 + self.sorts * 1e6
+        side = np.abs(self.downs) * _SQUARES[self.sorts]
+        squares = np.column_stack([at.real - side / 2, at.imag - side / 2, side, side])
+        kept = cv2.dnn.NMSBoxes(squares, np.asarray(merit + 1, np.float32), 0, 0.5)  # type: ignore[arg-type]
+        return self[np.array(kept, int)[:MOST_PROPOSALS]]

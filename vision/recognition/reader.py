@@ -1,170 +1,172 @@
 """Stage two: the reader checks, places and names each proposal, on the full-resolution picture."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from overhand.vision.geometry import Points, card_height, length, middle, project
+from overhand.vision.geometry import Points, depth_in, in_frame, points_at
 from overhand.vision.recognition import labels
 from overhand.vision.recognition.crops import (
+    ASPECT,
     NUDGE,
     OUTLINE,
     STEM,
-    TOKEN_ROOM,
     Pyramid,
     outline_view,
     stem_view,
-    straightened,
-    token_stem,
+    with_alpha,
 )
-from overhand.vision.recognition.labels import Shown
-from overhand.vision.recognition.proposals import Proposal, TokenProposal
+from overhand.vision.recognition.labels import Found, Shown
+from overhand.vision.recognition.proposals import Proposals, Rows
 from overhand.vision.recognition.runtime import Network
+from overhand.vision.recognition.search import LIKELY
 
-BATCH = 64
-CARDS = (Shown.FACE, Shown.BACK, Shown.JOKER, Shown.STRANGE_FACE)
-INDICES = (Shown.INDEX, Shown.STRANGE_INDEX)
-CLEAR, SMALL_NUDGE = 0.995, 0.8  # a reading this certain, of a crop this well cut, needs no second
-HOPELESS = 0.97  # a belief in "nothing" that a better crop will not change
+BATCH = 48
+CLEAR, SMALL_NUDGE = 0.99, 1.0  # a reading this certain, of a crop this well cut, needs no second
+FIRST_SAY = 0.3  # of a first reading, against a second
+SQUARISH = 0.76
+_UPRIGHT = np.vstack([STEM, OUTLINE])
+HOPELESS = 0.03  # a belief that a better crop will not change
+# For each sort of proposal, the answers of the reader that bear it out.
+_BEARS_OUT = np.zeros((len(Found), len(Shown)))
+_BEARS_OUT[Found.INDEX, [Shown.INDEX, Shown.STRANGE_INDEX]] = 1
+_BEARS_OUT[Found.FACE, [Shown.FACE, Shown.BACK, Shown.JOKER, Shown.STRANGE_FACE]] = 1
+_BEARS_OUT[Found.TOKEN, Shown.TOKEN] = 1
+# In a card's frame, at each end: an ordinary index, a giant one, and a giant one with its suit beside it.
+_LAYOUTS = np.array([[0.81 + 0.91j, 0.81 + 0.51j], [0.62 + 0.9j, 0.62 - 0.05j], [1.2j, 0.05j]])
+_USUAL_STEMS = np.vstack([-_LAYOUTS, _LAYOUTS])
+
+
+def softmax(logits: Rows) -> Rows:
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True, initial=-np.inf))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
 
 
 @dataclass(frozen=True)
-class Witness:
-    """One look at a card: at one of its indices, or at the whole of it."""
+class Witnesses(Proposals):
+    """Proposals that have been read. Each is one look at a token, at a card, or at one of its indices."""
 
-    score: float  # the detector's
-    outline: Points
-    stem: Points | None
-    shown: NDArray[Any]  # the probability of each `Shown`
-    names: NDArray[Any]  # the probability of each rank and suit, 13 × 4
+    logits: Rows
+    colours: Rows  # of the middle of the crop
 
     @cached_property
-    def centre(self) -> Points:
-        return middle(self.outline)
+    def shown(self) -> Rows:
+        return softmax(self.logits[:, labels.SHOWN])
 
     @cached_property
-    def place(self) -> Points:
-        """The middle of the index, or of the whole card."""
-        return self.centre if self.stem is None else middle(self.stem)
+    def glyphs(self) -> Rows:
+        return softmax(self.logits[:, labels.GLYPH])
 
     @cached_property
-    def height(self) -> float:
-        return card_height(self.outline)
+    def suits(self) -> Rows:
+        return softmax(self.logits[:, labels.SUIT])
 
     @cached_property
-    def clear(self) -> bool:
-        """Whether the reader is certain of it, whatever the detector thought."""
-        return self.belief > 0.995 and self.names.max() > 0.9
-
-    @property
-    def joint_score(self) -> float:
-        return self.score * self.belief**4
+    def beliefs(self) -> Rows:
+        """That each is what the detector proposed."""
+        return np.asarray((self.shown * _BEARS_OUT[self.sorts]).sum(axis=1))
 
     @cached_property
-    def belief(self) -> float:
-        """That it is what the detector proposed."""
-        sorts = CARDS if self.stem is None else INDICES
-        return float(sum(self.shown[sort] for sort in sorts))
+    def strengths(self) -> Rows:
+        """How far both networks vouch for each."""
+        return np.asarray(self.beliefs**2 * (0.5 + self.scores))
 
-
-def _softmax(logits: NDArray[Any], part: slice) -> NDArray[Any]:
-    """One part of each row of logits, as probabilities."""
-    odds = np.exp(logits[:, part].astype(float) - logits[:, part].max(axis=1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
-
-
-def _meanings(logits: NDArray[Any]) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
-    """For each row, a witness's `shown` and `names`."""
-    names = _softmax(logits, labels.RANK)[:, :, None] * _softmax(logits, labels.SUIT)[:, None]
-    return zip(_softmax(logits, labels.SHOWN), names, strict=True)
-
-
-def _clear(logits: NDArray[Any], nudge: slice) -> NDArray[Any]:
-    shown = _softmax(logits, labels.SHOWN)
-    surest = np.minimum(*(_softmax(logits, part).max(axis=1) for part in (labels.RANK, labels.SUIT)))
-    named = (shown.argmax(axis=1) != Shown.INDEX) | (surest > CLEAR)
-    return np.asarray(
-        (shown.max(axis=1) > CLEAR) & named & (np.abs(logits[:, nudge]).max(axis=1) < SMALL_NUDGE)
-    )
+    def cards_and_tokens(self) -> tuple[Self, Self]:
+        return self[self.sorts != Found.TOKEN], self[self.sorts == Found.TOKEN]
 
 
 class Reader:
     def __init__(self, network: Network) -> None:
         self._network = network
 
-    def indices(self, pyramid: Pyramid, proposals: Sequence[Proposal]) -> list[Witness]:
-        stems = [np.asarray(proposal.stem) for proposal in proposals]
-        read = self._read_twice(pyramid, stems, stem_view, STEM, labels.STEM_NUDGE)
-        return [
-            Witness(proposals[n].score, proposals[n].outline, stem, *meaning) for n, stem, meaning in read
-        ]
-
-    def cards(self, pyramid: Pyramid, proposals: Sequence[Proposal]) -> list[Witness]:
-        outlines = [proposal.outline for proposal in proposals]
-        read = self._read_twice(pyramid, outlines, outline_view, OUTLINE, labels.OUTLINE_NUDGE)
-        return [Witness(proposals[n].score, outline, None, *meaning) for n, outline, meaning in read]
-
-    def straighten(self, pyramid: Pyramid, indices: Sequence[Witness], outline: Points) -> list[Witness]:
-        """Read a slanted card's indices again as if from above, and let both readings count."""
-        views = [straightened(stem_view(np.asarray(index.stem)), outline) for index in indices]
-        both = []
-        for index, (shown, names) in zip(indices, _meanings(self._look(pyramid, views)), strict=True):
-            joint = index.names**0.4 * names**0.7
-            again = replace(index, shown=shown, names=joint / joint.sum())
-            both.append(again if again.belief > 0.8 else index)
-        return both
-
-    def tokens(self, pyramid: Pyramid, proposals: Sequence[TokenProposal]) -> list[TokenProposal]:
-        """The same tokens, placed exactly and scored by both networks."""
-        stems = [token_stem(p.centre + np.array([[-p.radius], [p.radius]])) for p in proposals]
-        read = self._read_twice(pyramid, stems, stem_view, STEM, labels.STEM_NUDGE)
-        # The crop round a chip that lies on an upright card is that card's own, so look again sideways.
-        framed = [n for n, _, (shown, _) in read if shown[list(CARDS)].sum() > 0.3]
-        sideways = [(stems[n] - proposals[n].centre)[:, ::-1] + proposals[n].centre for n in framed]
-        again = self._read_twice(pyramid, sideways, stem_view, STEM, labels.STEM_NUDGE)
-        read = [it for it in read if it[0] not in framed] + [
-            (framed[k], stem, meaning) for k, stem, meaning in again
-        ]
-        return [
-            TokenProposal(
-                float(proposals[n].score * shown[Shown.TOKEN]) ** 0.5,
-                middle(stem),
-                length(stem[1] - stem[0]) / 2 / TOKEN_ROOM,
-            )
-            for n, stem, (shown, _) in read
-        ]
-
-    def _look(self, pyramid: Pyramid, views: Sequence[Points]) -> NDArray[Any]:
-        batches = (views[first : first + BATCH] for first in range(0, len(views), BATCH))
-        return np.vstack(
-            [self._network(np.array([pyramid.crop(view) for view in it], np.float32)) for it in batches]
+    def read(self, pyramid: Pyramid, proposals: Proposals) -> Witnesses:
+        """Those that may be something, with no repeats. A doubtful reading corrects the crop for a second."""
+        first = self._read_once(pyramid, proposals, _views(proposals))
+        first = first[first.beliefs > HOPELESS]
+        clear = _clear(first)
+        faces, doubtful = (
+            first[(first.sorts == Found.FACE) & (first.shown[:, Shown.FACE] > 0.5)],
+            first[~clear],
         )
+        again = Proposals.together([doubtful, _crosswise(doubtful), _unseen_corners(faces, first)])
+        if len(again):
+            second = self._read_once(pyramid, again, _straightened(_views(again), again, faces))
+            second.logits[: len(doubtful)] += FIRST_SAY * (doubtful.logits - second.logits[: len(doubtful)])
+            first = Witnesses.together([first[clear], second[second.beliefs > HOPELESS]])
+        return first.distinct(first.strengths)
 
-    def _read_twice(
-        self,
-        pyramid: Pyramid,
-        places: Sequence[Points],
-        view_of: Callable[[Points], Points],
-        upright: Points,
-        nudge: slice,
-    ) -> list[tuple[int, Points, tuple[NDArray[Any], NDArray[Any]]]]:
-        """Each survivor's number, place and meaning. A doubtful reading corrects the crop for a second."""
+    def _read_once(self, pyramid: Pyramid, proposals: Proposals, views: Points) -> Witnesses:
+        logits, colours = np.empty((len(views), labels.READER_OUTPUTS)), np.empty((len(views), 3))
+        for start in range(0, len(views), BATCH):
+            crops = pyramid.crops(views[start : start + BATCH])
+            logits[start : start + BATCH] = self._network(with_alpha(crops))
+            colours[start : start + BATCH] = crops[:, 20:37:4, 12:29:4].mean(axis=(1, 2))
+        nudges = logits[:, labels.STEM_NUDGE.start : labels.OUTLINE_NUDGE.stop].reshape(-1, 6, 2) * NUDGE
+        moved = (_UPRIGHT + nudges) @ views[:, :, :2].swapaxes(1, 2) + views[:, None, :, 2]
+        stems, outlines = np.split(moved[..., :2] / moved[..., 2:], [2], axis=1)
+        whole = proposals.sorts == Found.FACE
+        stems[whole] = _middle_lines(outlines[whole])
+        outlines[~whole] = proposals.outlines[~whole]
+        return Witnesses(proposals.sorts, proposals.scores, stems, outlines, logits, colours)
 
-        def read(where: Iterable[Points]) -> tuple[Points, NDArray[Any]]:
-            views = [view_of(place) for place in where]
-            logits = self._look(pyramid, views)
-            nudged = upright + logits[:, nudge].reshape(len(views), -1, 2) * NUDGE
-            return np.array([project(view, place) for view, place in zip(views, nudged, strict=True)]), logits
 
-        if not places:
-            return []
-        better, logits = read(places)
-        hopeful = _softmax(logits, labels.SHOWN)[:, Shown.NOTHING] < HOPELESS
-        if (again := hopeful & ~_clear(logits, nudge)).any():
-            better[again], second = read(better[again])
-            logits[again] = 0.3 * logits[again] + 0.7 * second
-        return [(n, better[n], meaning) for n, meaning in enumerate(_meanings(logits)) if hopeful[n]]
+def _middle_lines(outlines: Points) -> Points:
+    return np.asarray((outlines[:, ::2] + outlines[:, 1::2]) / 2)
+
+
+def _views(proposals: Proposals) -> Points:
+    views = stem_view(proposals.stems)
+    for n in np.flatnonzero(proposals.sorts == Found.FACE).tolist():
+        views[n] = outline_view(proposals.outlines[n])
+    return views
+
+
+def _straightened(views: Points, proposals: Proposals, faces: Proposals) -> Points:
+    """The same views, but with the squash and lean of the card taken out of each index that is on one."""
+    indices = np.flatnonzero(proposals.sorts == Found.INDEX)
+    if not (len(indices) and len(faces)):
+        return views
+    depths = depth_in(faces.frames, proposals.places[indices, None])
+    indices, cards = indices[depths.min(axis=1) < 1], depths.argmin(axis=1)[depths.min(axis=1) < 1]
+    _, across, down = faces.frames[:, cards]
+    step = proposals.downs[indices] / (STEM[1, 1] - STEM[0, 1])
+    # The outline may have been taken crosswise, so the index says which way is down.
+    upright = abs((step / down).imag * down) < abs((step / across).imag * across)
+    across, down = np.where(upright, (across, down), (down, -across))
+    sideways = points_at(across * (step / down).real / ASPECT)
+    views[indices, :2, 2] += (views[indices, :2, 0] - sideways) * STEM[0, 0]
+    views[indices, :2, 0] = sideways
+    return views
+
+
+def _crosswise(read: Witnesses) -> Proposals:
+    """From a low angle a card looks as wide as it is long, so a doubtful one is tried the other way too."""
+    square = read[(read.sorts == Found.FACE) & (abs(read.frames[1]) > SQUARISH * abs(read.frames[2]))]
+    outlines = np.roll(square.outlines, 1, axis=1)
+    return Proposals(square.sorts, square.scores, _middle_lines(outlines), outlines)
+
+
+def _clear(read: Witnesses) -> Rows:
+    whole = read.sorts == Found.FACE
+    nudges = [abs(read.logits[:, part]).max(axis=1) for part in (labels.OUTLINE_NUDGE, labels.STEM_NUDGE)]
+    named = (read.sorts != Found.INDEX) | (
+        np.minimum(read.glyphs.max(axis=1), read.suits.max(axis=1)) > CLEAR
+    )
+    return np.asarray((read.shown.max(axis=1) > CLEAR) & named & (np.where(whole, *nudges) < SMALL_NUDGE))
+
+
+def _unseen_corners(faces: Proposals, read: Witnesses) -> Proposals:
+    """Where indices are usually printed, on faces that were found with fewer than two."""
+    indices = read.places[(read.sorts == Found.INDEX) & (read.beliefs > 0.5)]
+    found = np.count_nonzero(depth_in(faces.frames[..., None], indices) < 1, axis=1)
+    wanting = (found < 2) & (faces.scores > LIKELY)
+    places = in_frame(faces.frames[..., None], indices)
+    taken = (abs(places - _USUAL_STEMS.mean(axis=1)[:, None, None]) < 0.35).any(axis=2)
+    corners, cards = np.nonzero(wanting & ~taken)
+    centre, across, down = faces.frames[:, cards, None]
+    stems = centre + across * _USUAL_STEMS[corners].real + down * _USUAL_STEMS[corners].imag
+    # An index's outline starts at its own end of the card.
+    outlines = faces.outlines[cards[:, None], (np.arange(4) + corners[:, None] // len(_LAYOUTS) * 2) % 4]
+    return Proposals(np.full(len(cards), Found.INDEX), np.zeros(len(cards)), points_at(stems), outlines)

@@ -1,4 +1,4 @@
-"""Run an ONNX network on the CPU."""
+"""Run an ONNX network on the CPU, and share work between cores."""
 
 from pathlib import Path
 from typing import Any

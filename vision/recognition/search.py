@@ -1,89 +1,113 @@
-"""Choose the scales at which to look: two cheap looks tell how large the cards are, and the rest follows."""
+"""Choose where to look, and how closely: two cheap looks tell how large things are, and the rest follows."""
 
-from math import log
-from statistics import median_high
+from dataclasses import dataclass
 
 import numpy as np
 
+from overhand.vision.geometry import points_at
+from overhand.vision.recognition import hands
 from overhand.vision.recognition.crops import Pyramid
-from overhand.vision.recognition.detector import Detector
-from overhand.vision.recognition.proposals import Proposal, Proposals, merged
+from overhand.vision.recognition.detector import Detector, Look, Window
+from overhand.vision.recognition.labels import Found
+from overhand.vision.recognition.proposals import Proposals, Rows
 
-FIRST_LOOKS = (192, 512)  # long sides that between them catch a card from 1/16 of the picture to all of it
+FIRST_LOOKS = (512, 192)  # long sides that between them catch a card from 1/16 of the picture to all of it
 LAST_RESORT = 1400
 LONGEST_SIDE, MOST_ENLARGED = 2880, 2.2
 MOST_LOOKS = 6
-LIKELY, CONVINCING = 0.4, 0.7  # scores from which a proposal steers the search, and does so at any size
-CLEAR_TOKEN, SETTLING = 0.6, 0.75
-TOKEN_RADIUS = 0.16  # in card heights
-# How far a look may be from the best scale for a thing, as a logarithm.
-CARD_PLAY, TOKEN_PLAY, TOKEN_PLAY_BY_CARDS = 0.4, 0.3, 0.55
-SIZES_ON_ONE_TABLE = 2.4
-OUTNUMBERED = 6  # likely proposals to each convincing one
+# Scores from which a proposal is read whatever its size, steers the search, and steers it whatever its size.
+FAINT, LIKELY, CONVINCING = 0.25, 0.4, 0.7
+_TELLING = np.array([3, 1, 1, 0.3])  # how far each sort is to be trusted on the table's scale
+TOKEN_WIDTH = 0.3  # in card heights
+USUAL_SHARE = 7  # card heights to the picture's long side, where nothing tells
+CARD_SIZES, TOKEN_SIZES = 2.2, 3.0  # how far those on one table may be from the usual size
+PLAY = 0.4  # how far a look may be from the best scale for a thing, as a logarithm
 
 
-def search(
-    detector: Detector, pyramid: Pyramid, best_height: float, expected_height: float | None
-) -> Proposals:
+@dataclass(frozen=True)
+class Search:
+    proposals: Proposals
+    overview: Look  # of the whole picture, at the scale that suits hands best
+
+
+def card_heights(found: Proposals) -> Rows:
+    """The height of a card that each thing suggests."""
+    return np.asarray(found.heights / np.where(found.sorts == Found.TOKEN, TOKEN_WIDTH, 1))
+
+
+def search(detector: Detector, pyramid: Pyramid, best_height: float, expected_height: float | None) -> Search:
     """`best_height` is the card height at which the detector works best."""
-    side = max(pyramid.level(0).shape[:2])
+    side = max(pyramid.size)
     largest = min(LONGEST_SIDE / side, MOST_ENLARGED)
     first = [best_height / expected_height] if expected_height else [look / side for look in FIRST_LOOKS]
-    looks = {scale: detector.look(pyramid, scale) for scale in {min(scale, largest) for scale in first}}
+    looks = [detector.look(pyramid, scale) for scale in dict.fromkeys(min(it, largest) for it in first)]
+    closest = min(LAST_RESORT / side, largest)
+    if not (expected_height or _tells_the_scale(looks)) and np.log(closest / looks[0].scale) > PLAY:
+        looks.append(detector.look(pyramid, closest))
+    overviews = list(looks)
     while True:
-        everything = merged(list(looks.values()))
-        found = _of_one_size(everything)
-        sizes = _sizes(everything if _outnumbered(everything) else found)
-        wishes = [(min(best_height / height, largest), play) for height, play in sizes]
-        unmet = [scale for scale, play in wishes if all(abs(log(scale / tried)) > play for tried in looks)]
-        closest = min(LAST_RESORT / side, largest)
-        if not (unmet or expected_height or _settled(found)) and log(closest / max(looks)) > CARD_PLAY:
-            unmet = [closest]
-        if not unmet or len(looks) == MOST_LOOKS:
-            return found
-        looks[median_high(unmet)] = detector.look(pyramid, median_high(unmet))
+        found = _merged(looks, best_height)
+        usual = _usual_height(found) or expected_height or side / USUAL_SHARE
+        spread = np.where(found.sorts == Found.TOKEN, TOKEN_SIZES, CARD_SIZES)
+        in_scale = abs(np.log(card_heights(found) / usual)) < np.log(spread)
+        # Following the specks in a carpet would bring the search ever closer.
+        steering = found[found.scores > np.where(in_scale, LIKELY, CONVINCING)]
+        found = found[in_scale | (found.scores > FAINT)]
+        wishes = np.minimum(best_height / card_heights(steering), largest)
+        met = np.any([_sees(it, steering) & (abs(np.log(wishes / it.scale)) < PLAY) for it in looks], axis=0)
+        unmet = np.sort(wishes[~met])
+        if not len(unmet) or len(looks) == MOST_LOOKS:
+            break
+        scale = float(unmet[len(unmet) // 2])
+        looks.append(detector.look(pyramid, scale, _occupied(found, best_height / scale, pyramid)))
+    return Search(found, min(overviews, key=lambda it: abs(np.log(it.scale * usual / hands.CARD_HEIGHT))))
+
+
+def _tells_the_scale(looks: list[Look]) -> bool:
+    """A lone outline or token does not: it may be a heap of tiny cards."""
+    sorts = np.concatenate([look.proposals.sorts[look.proposals.scores > CONVINCING] for look in looks])
+    return bool(Found.INDEX in sorts or len(sorts) > 3)
 
 
 def _usual_height(found: Proposals) -> float | None:
-    convincing = [p.height for p in found.indices + found.cards if p.score > CONVINCING]
-    return float(np.median(convincing)) if convincing else None
+    """The median of the card heights that things suggest, by their weight as evidence."""
+    if not (found.scores > LIKELY).any():
+        return None
+    heights = card_heights(found)
+    order = np.argsort(heights)
+    weights = np.cumsum((found.scores**6 * _TELLING[found.sorts])[order])
+    return float(heights[order[np.searchsorted(weights, weights[-1] / 2)]])
 
 
-def _settled(found: Proposals) -> bool:
-    """Whether anything tells the table's scale. A lone outline or token may be a heap of tiny cards."""
-    return any(index.score > SETTLING for index in found.indices) or _has_clear_tokens(found)
+def _sees(look: Look, found: Proposals) -> Rows:
+    at = points_at(found.places)
+    return np.asarray(((at >= np.subtract(look.window[:2], 1)) & (at <= look.window[2:])).all(axis=1))
 
 
-def _has_clear_tokens(found: Proposals) -> bool:
-    return sum(token.score > CLEAR_TOKEN for token in found.tokens) > 2
+def _merged(looks: list[Look], best_height: float) -> Proposals:
+    """One proposal for each thing, from the look that suited it best."""
+    if len(looks) == 1:
+        return looks[0].proposals
+    found = Proposals.together([look.proposals for look in looks])
+    scales = np.repeat([look.scale for look in looks], [len(look.proposals) for look in looks])
+    misfit = abs(np.log(card_heights(found) * scales / best_height))
+    # A faint thing seen from too far or too near is no news once a better look has been there.
+    stale = np.any(
+        [
+            _sees(it, found) & (abs(np.log(card_heights(found) * it.scale / best_height)) < misfit - PLAY)
+            for it in looks
+        ],
+        axis=0,
+    )
+    fresh = ~stale | (found.scores > LIKELY)
+    return found[fresh].distinct((found.scores / (1 + misfit))[fresh])
 
 
-def _outnumbered(found: Proposals) -> bool:
-    """From afar, a block of small cards can pass for one large one, and must not hide them."""
-    scores = [p.score for p in found.indices + found.cards if p.score > LIKELY]
-    return len(scores) > OUTNUMBERED * sum(score > CONVINCING for score in scores)
-
-
-def _of_one_size(found: Proposals) -> Proposals:
-    """Without the faint proposals that are far larger or smaller than the cards on this table."""
-    usual = _usual_height(found)
-    if usual is None:
-        return found
-
-    def fits(proposal: Proposal) -> bool:
-        return proposal.score > CONVINCING or abs(log(proposal.height / usual)) < log(SIZES_ON_ONE_TABLE)
-
-    return Proposals([*filter(fits, found.indices)], [*filter(fits, found.cards)], found.tokens)
-
-
-def _sizes(found: Proposals) -> list[tuple[float, float]]:
-    """The card heights that the likely things call for, each with its play."""
-    sizes = [(p.height, CARD_PLAY) for p in found.indices + found.cards if p.score > LIKELY]
-    # Only the clearest: following the specks in a carpet would bring the search ever closer.
-    tokens = [token.radius / TOKEN_RADIUS for token in found.tokens[:5] if token.score > LIKELY]
-    if tokens and _usual_height(found) is None:
-        sizes.append((median_high(tokens), TOKEN_PLAY))
-    elif _has_clear_tokens(found):
-        # A look that suits the cards suits most tokens that could lie beside them.
-        sizes.append((median_high(tokens), TOKEN_PLAY_BY_CARDS))
-    return sizes
+def _occupied(found: Proposals, card_height: float, pyramid: Pyramid) -> Window:
+    """Round everything that was seen, however faintly."""
+    corners = found.outlines.reshape(-1, 2)
+    left, top = np.clip(corners.min(axis=0) - card_height * 0.4, 0, np.subtract(pyramid.size, 1)).tolist()
+    right, bottom = np.clip(
+        corners.max(axis=0) + card_height * 0.4, (left + 1, top + 1), pyramid.size
+    ).tolist()
+    return left, top, right, bottom

@@ -9,7 +9,6 @@ import numpy as np
 
 from overhand.vision.geometry import Points, card_height, project
 from overhand.vision.recognition.crops import Pyramid
-from overhand.vision.recognition.tokens import RADII
 from overhand.vision.sighting import SeenToken, Sighting
 
 # Between centres, where tokens that just touch are 1 apart. A slanted view brings those down to about 0.8.
@@ -21,6 +20,7 @@ _FROM_MIDDLE = np.hypot(*(np.indices((_SIDE, _SIDE)) - _SIDE / 2)) / _RADIUS
 _BODY, _NEAR, _FAR = (
     (inner < _FROM_MIDDLE) & (outer > _FROM_MIDDLE) for inner, outer in ((0.4, 0.9), (1.2, 1.9), (3.5, 4.5))
 )
+WIDEST = 0.34  # a large chip's radius, in card heights
 
 
 def with_crowding(pyramid: Pyramid, sighting: Sighting) -> Sighting:
@@ -30,7 +30,7 @@ def with_crowding(pyramid: Pyramid, sighting: Sighting) -> Sighting:
     counted = [token.centre + 1.2 * token.radius * circle for token in sighting.tokens]
     counted += [np.array(card.outline) for card in (*sighting.cards, *sighting.backs)]
     # A pile can be taken for one token, but for none as wide as a card.
-    widest = RADII[1] * max((card_height(np.array(card.outline)) for card in sighting.cards), default=np.inf)
+    widest = WIDEST * max((card_height(np.array(card.outline)) for card in sighting.cards), default=np.inf)
     tokens = (
         replace(token, crowded=token.radius > widest or _is_crowded(pyramid, token, counted))
         for token in sighting.tokens

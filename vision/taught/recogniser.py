@@ -8,6 +8,7 @@ import numpy as np
 from overhand.vision.geometry import Picture, shared_area
 from overhand.vision.recogniser import Recogniser
 from overhand.vision.recognition.crops import Pyramid
+from overhand.vision.recognition.labels import Found
 from overhand.vision.recognition.naming import corners
 from overhand.vision.recognition.search import search
 from overhand.vision.sighting import Outlined, SeenCard, SeenToken, Sighting
@@ -56,11 +57,13 @@ class TaughtRecogniser:
 
     def _passed_over(self, pyramid: Pyramid, sighting: Sighting, card_height: float | None) -> list[Outlined]:
         """Outlines that the recogniser turned down. To it, a very strange face can pass for clutter."""
-        found = search(self._recogniser.detector, pyramid, self._recogniser.manifest.card_height, card_height)
+        found = search(
+            self._recogniser.detector, pyramid, self._recogniser.manifest.card_height, card_height
+        ).proposals
         taken = [np.array(card.outline) for card in (*sighting.cards, *sighting.backs)]
         others = []
-        for card in sorted(found.cards, key=lambda card: -card.score):
-            if card.score > CARD_SHAPED and all(shared_area(card.outline, other)[0] < 0.6 for other in taken):
-                taken.append(card.outline)
-                others.append(Outlined(corners(card.outline)))
+        for outline in found.outlines[(found.sorts == Found.FACE) & (found.scores > CARD_SHAPED)]:
+            if all(shared_area(outline, other)[0] < 0.6 for other in taken):
+                taken.append(outline)
+                others.append(Outlined(corners(outline)))
         return others

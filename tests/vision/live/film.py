@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from overhand.models.labelled import read_folder
-from overhand.models.scenes import props
 from overhand.models.scenes.canvas import Canvas
+from overhand.models.scenes.hands import drawn_hand
 from overhand.vision.geometry import outline_of
 from overhand.vision.live import PictureStatus
 from overhand.vision.live.masks import stencil
@@ -66,7 +66,7 @@ def with_arm(picture, tip, seed=3, width=0.3):
     centre = np.array([tip[0] * wide, tip[1] * high]) + 0.85 * down
     canvas = Canvas(picture.copy())
     across = np.array([1, -0.1]) * width * high * 0.75
-    canvas.lay_clutter(props.hand(np.random.default_rng(seed)), outline_of(centre, across, down), lift=5)
+    canvas.lay_clutter(drawn_hand(np.random.default_rng(seed)), outline_of(centre, across, down), lift=5)
     return canvas.picture
 
 

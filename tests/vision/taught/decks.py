@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from overhand.models.scenes.camera import add_noise, jpeg
 from overhand.models.scenes.canvas import Canvas
-from overhand.models.scenes.dealer import SQUARE
+from overhand.models.scenes.layouts import SQUARE
 from overhand.models.scenes.paint import clouds, multiply, rotation, sheet
 from overhand.models.scenes.sprites import CardSprite, Print, Sprite
 from overhand.models.scenes.surfaces import drawn_surface, felt

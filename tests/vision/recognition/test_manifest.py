@@ -20,6 +20,7 @@ def test_the_shipped_model_fits_in_ten_megabytes_and_has_the_thresholds_that_tra
         (MANIFEST, "{", "Invalid JSON"),
         (MANIFEST, '{"interface": {"suits": ["C", "D", "H", "S"]}}', "other labels"),
         ("reader.onnx", "not a network", "reader.onnx"),
+        ("judges.npz", "not weights", "judges.npz"),
     ],
 )
 def test_a_model_folder_that_cannot_be_used_is_refused(tmp_path, file, content, cause):

@@ -1,0 +1,104 @@
+"""Lay counters on a table: scattered, huddled, stacked or on a board."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from overhand.models.scenes.canvas import Canvas
+from overhand.models.scenes.counters import Counter, black_disc
+from overhand.models.scenes.layouts import SQUARE, Viewpoint
+from overhand.models.scenes.paint import Rng, any_colour, hsv, log_uniform, pick, rotation
+from overhand.models.scenes.sprites import Sprite
+from overhand.models.scenes.stock import Stock
+from overhand.models.scenes.surfaces import board, felt
+from overhand.vision.geometry import Points, length
+
+
+def _lay_counter(
+    rng: Rng, canvas: Canvas, view: Viewpoint, stack: Sequence[Counter], centre: Points, size: float
+) -> None:
+    """One counter, or a stack of them, of which only the top one is labelled."""
+    counter, count = stack[-1], len(stack)
+    outline = view.outline((centre, rng.uniform(0, 7)), size, size)
+    if counter.ball:
+        width = max(length(outline[1] - outline[0]), length(outline[3] - outline[0]))
+        # Balls on one table are lit from one side.
+        outline = SQUARE @ rotation(np.arctan2(*view.rise) + rng.normal(0, 0.5)) * width + outline.mean(
+            axis=0
+        )
+    step, untidy = view.rise * size * counter.thickness, pick(rng, (0.01, 0.03, 0.06))
+    side = rng.uniform(0.45, 1)
+    for level, layer in enumerate(stack):
+        if level:
+            outline = view.outline((centre + rng.normal(0, untidy * size, 2), rng.uniform(0, 7)), size, size)
+        if length(step) > 0.6:
+            canvas.lay(layer.top, outline + step * level, 0.1 if level else 2, side * 0.85)
+        if level < count - 1:
+            canvas.lay(layer.top, outline + step * (level + 0.5), 0, side**0.4)
+    # A neat stack seen from straight above is one token to any eye.
+    shows = (count - 1) * length(step) / length(outline[1] - outline[0]) + untidy * min(count - 1, 2) > 0.075
+    lift = rng.uniform(1, 5) if counter.ball else 1.5 if count == 1 else 0.2
+    canvas.lay_token(counter.top, outline + step * count, lift, stacked=bool(shows))
+
+
+def _lay_long_shadows(
+    rng: Rng, canvas: Canvas, view: Viewpoint, centres: Sequence[Points], size: float
+) -> None:
+    """As balls cast them by a window: soft, and darkest where they touch the table."""
+    y, x = np.mgrid[-1:1:32j, -1:1:32j]
+    depth = np.clip((1 - np.hypot(x, y)) * rng.uniform(1.2, 4), 0, 1) * (1 - y * 0.5) * rng.uniform(60, 165)
+    shadow, long = Sprite(np.zeros((32, 32, 3), np.uint8), depth.astype(np.uint8)), rng.uniform(1.2, 2.4)
+    angle = rng.normal(np.pi / 2, 0.6) - np.arctan2(*view.rise) + np.pi
+    for centre in centres:
+        middle = centre + rotation(angle) @ [0, size * (long / 2 - 0.35)]
+        canvas.lay(shadow, view.outline((middle, angle), size * 1.3, size * long), 0)
+
+
+def lay_tokens(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None:
+    """Scattered, or pushed together until they touch and overlap."""
+    first = pick(rng, stock.tokens)
+    # Mostly a set of one make.
+    others = [it for it in stock.tokens if it.widths == first.widths] if rng.random() < 0.7 else stock.tokens
+    kinds = [first, *(pick(rng, others) for _ in range(pick(rng, (0, 1, 2, 3))))]
+    size, spread, huddled = rng.uniform(*kinds[0].widths), rng.uniform(0.3, 1), pick(rng, (0, 0, 0.6, 0.9))
+    origin, stacks = (
+        view.somewhere(rng)[0] * (1 - spread),
+        pick(rng, (0, 0, 0.4, 0.9)) * (0 < kinds[0].thickness < 0.2),
+    )
+    nearest = size * (0.55 if kinds[0].thickness and not stacks and rng.random() < 0.4 else 0.88)
+    taken: list[Points] = []
+    for _ in range(int(log_uniform(rng, 1, 28))):
+        centre = origin + view.somewhere(rng)[0] * spread
+        if taken and rng.random() < huddled:
+            centre = pick(rng, taken) + rotation(rng.uniform(0, 7))[0] * rng.uniform(nearest, 1.1 * size)
+        if all(length(centre - other) >= nearest for other in taken):
+            taken.append(centre)
+    if kinds[0].ball and rng.random() < 0.7:
+        _lay_long_shadows(rng, canvas, view, taken, size)
+    for centre in sorted(taken, key=lambda it: -it @ view.rise)[-8 if stacks else 0 :]:
+        kind = pick(rng, kinds)
+        count = int(log_uniform(rng, 2, 18)) if kind.thickness and rng.random() < stacks else 1
+        lower = pick(rng, [it for it in (kind, *kinds) if it.thickness == kind.thickness])
+        stack = [lower] * (count // 2) + [kind] * (count - count // 2)
+        _lay_counter(rng, canvas, view, stack, centre, size * rng.uniform(0.9, 1.1))
+
+
+def lay_board(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None:
+    """Tokens shoulder to shoulder, on squares of their own size or on cloth of their own colour."""
+    squares, step = int(rng.integers(6, 11)), rng.uniform(0.2, 0.5)
+    kinds = [pick(rng, stock.tokens) for _ in range(2)]
+    if rng.random() < 0.25:
+        kinds[1] = black_disc(rng)
+    blue, green, red = kinds[0].top.pixels.level(2)[12, 4, :3].tolist()
+    dark = hsv(rng.random(), rng.random(), rng.uniform(0.12, 0.35))
+    ground = felt(rng, 256, 256, pick(rng, ((blue, green, red), any_colour(rng), (110, 175, 220), dark)))
+    printed = board(rng, ground, squares) if rng.random() < 0.75 else ground
+    origin, angle = view.somewhere(rng)
+    opaque = np.full(printed.shape[:2], 255, np.uint8)
+    canvas.lay_clutter(
+        Sprite(printed, opaque), view.outline((origin / 2, angle), squares * step, squares * step)
+    )
+    size, filled = step * rng.uniform(0.7, 1), log_uniform(rng, 0.08, 0.9)
+    for square in np.argwhere(rng.random((squares, squares)) < filled):
+        centre = origin / 2 + rotation(angle) @ (square + rng.normal(0.5, 0.06, 2) - squares / 2) * step
+        _lay_counter(rng, canvas, view, [pick(rng, kinds)], centre, size)

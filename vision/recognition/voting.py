@@ -1,0 +1,50 @@
+"""Let the witnesses of each card vote on its name."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from overhand.vision import letters
+from overhand.vision.recognition.labels import GLYPHS, RANKS, Found
+from overhand.vision.recognition.proposals import Rows
+from overhand.vision.recognition.reader import Witnesses, softmax
+
+
+def meaning_of(glyph: str) -> tuple[str, ...]:
+    """The ranks that it may stand for. A letter that differs from deck to deck is an answer of its own."""
+    return tuple(sorted({deck[glyph] for deck in letters.MEANINGS.values() if glyph in deck})) or (glyph,)
+
+
+_MEANT = [meaning_of(glyph) for glyph in GLYPHS]
+MEANINGS = list(dict.fromkeys(_MEANT))
+_BY_INDEX = np.array([[meant == meaning for meaning in MEANINGS] for meant in _MEANT], float)
+# Every maker draws the courts differently, so a card's body says only that it is one.
+_COURT = np.array([meaning[0] in RANKS[-3:] for meaning in MEANINGS], float)
+_BY_BODY = np.where((_BY_INDEX @ _COURT)[:, None], _COURT / _COURT.sum(), _BY_INDEX)
+
+
+def rank_chances(read: Witnesses) -> Rows:
+    """Each witness's probability of each of the `MEANINGS`."""
+    return np.where((read.sorts == Found.INDEX)[:, None], read.glyphs @ _BY_INDEX, read.glyphs @ _BY_BODY)
+
+
+@dataclass(frozen=True)
+class Votes:
+    """For each card, the probability of each answer."""
+
+    ranks: Rows
+    suits: Rows
+    glyphs: Rows
+
+
+def vote(read: Witnesses, members: Rows) -> Votes:
+    """No witness can rule a name out alone."""
+    indices, bodies = (members * read.beliefs * (read.sorts == sort) for sort in (Found.INDEX, Found.FACE))
+    # Corners of one card share a typeface and a light, so they are not independent.
+    indices /= np.maximum(indices.sum(axis=1, keepdims=True), 1) ** 0.4
+    bodies *= 0.6 / np.maximum(bodies.sum(axis=1, keepdims=True), 1)
+    ranks, suits = (
+        softmax(indices @ np.log(chances + 1e-5) + bodies @ np.log(chances + 1e-3))
+        for chances in (rank_chances(read), read.suits)
+    )
+    return Votes(ranks, suits, softmax(indices @ np.log(read.glyphs + 1e-5)))
