@@ -122,7 +122,9 @@ def _round_the_truth(rng: Rng, scene: Scene) -> Iterator[_Cut]:
 
 
 def _as_proposed(rng: Rng, scene: Scene, pyramid: Pyramid, detector: Detector) -> Iterator[_Cut]:
-    found = detector.look(pyramid, rng.uniform(0.8, 1.2)).proposals
+    found = detector.look(
+        pyramid, rng.uniform(0.8, 1.2) if rng.random() < 0.75 else log_uniform(rng, 0.2, 0.8)
+    ).proposals
     indices = [(card, index) for card in scene.cards for index in card.indices if index.visible > 0.3]
     for stem in found.stems[found.sorts == Found.INDEX][:40]:
         near = [
@@ -180,6 +182,12 @@ def _decoys(rng: Rng, scene: Scene) -> Iterator[_Cut]:
         half = axes(card.outline)[1] * pick(rng, (-1, 1)) * log_uniform(rng, 0.1, 0.45)
         decoys.append(card.in_view[rng.integers(len(card.in_view))] + np.array([-half, half]))
     decoys.append(rng.uniform(0, len(scene.picture), 2) + np.array([[-1], [1]]) * rng.normal(0, 14, 2))
+    if cards and rng.random() < 0.3:
+        # From afar, a card is a pale counter.
+        outline = pick(rng, cards).outline
+        decoys.append(
+            outline.mean(axis=0) + np.array([[0, -1], [0, 1]]) * card_height(outline) * rng.uniform(0.4, 0.7)
+        )
     for decoy in (_sloppy_stem(rng, decoy) for decoy in decoys):
         if not any(_nearly(decoy, stem) for stem in stems) and _token_under(decoy, scene) is None:
             yield _Cut(stem_view(decoy))
@@ -188,7 +196,7 @@ def _decoys(rng: Rng, scene: Scene) -> Iterator[_Cut]:
         *scene.clutter,
         outline_of(rng.uniform(0, len(scene.picture), 2), down[::-1] * (0.7, -0.7), down),
     ]:
-        if all(min(shared_area(outline, card.outline)) < 0.4 for card in scene.cards):
+        if rng.random() < 0.5 and all(min(shared_area(outline, card.outline)) < 0.4 for card in scene.cards):
             yield _Cut(outline_view(_sloppy_outline(rng, outline)))
 
 

@@ -52,6 +52,16 @@ def _casino_chip(rng: Rng, colour: Colour) -> Counter:
     """Busy rings of several inks round a printed label."""
     top, inks = sheet(SIDE, SIDE, colour), (WHITE, WHITE, any_colour(rng), any_colour(rng))
     fill(top, ellipse(MIDDLE, rng.uniform(20, 33)), pick(rng, (WHITE, WHITE, any_colour(rng))))
+    if rng.random() < 0.5:
+        # Bands broken into wide blocks, which look much the same on a stack's side as on its top.
+        blocks, turn = pick(rng, (4, 6, 8)), np.arctan2(_Y, _X)
+        for inner, outer in (
+            (rng.uniform(0.75, 0.88), 1.1),
+            (rng.uniform(0.3, 0.45), rng.uniform(0.52, 0.68)),
+        ):
+            band = (inner < _FROM_MIDDLE) & (outer > _FROM_MIDDLE)
+            top[band] = colour
+            top[band & (np.sin(turn * blocks + rng.uniform(0, 7)) > rng.uniform(0, 0.8))] = pick(rng, inks)
     for radius, size in (
         (44, rng.uniform(4, 8)),
         (rng.uniform(28, 38), rng.uniform(2, 5)),

@@ -1,5 +1,6 @@
 """Deal a random table: cards apart, in rows, piled and fanned, among everything else."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from overhand.models.scenes.camera import photograph
@@ -14,20 +15,30 @@ from overhand.models.scenes.surfaces import felt, table_top
 from overhand.vision.geometry import length
 
 
+def _shuffled(rng: Rng, stock: Stock, *, one_deck: bool) -> Iterator[CardSprite]:
+    """A card seldom lies beside its twin, and the judges should not expect it to."""
+    while True:
+        deck = pick(rng, stock.decks) if one_deck else [pick(rng, stock.faces)]
+        for number in rng.permutation(len(deck)):
+            yield from [deck[number]] * (1 + (rng.random() < 0.03))
+
+
 def _lay_cards(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None:
     for _ in range(1 + int(rng.random() < min(0.3 * view.reach, 0.7))):
-        layout = pick(rng, (*[apart] * 5, rows, rows, fan, fan, cascade, cascade, column, pile))
+        layout = pick(rng, (*[apart] * 6, rows, rows, fan, fan, fan, cascade, cascade, column, column, pile))
         # A hand is nearly always from one deck, which keeps the corners of a fan alike.
-        faces = stock.decks[rng.integers(len(stock.decks))] if rng.random() < 0.4 else stock.faces
+        faces = _shuffled(rng, stock, one_deck=rng.random() < (0.75 if layout is fan else 0.4))
         backs, aspect = pick(rng, (0, 0, 0, 0.05, 0.1, 0.2, 0.3, 0.8)), rng.uniform(0.63, 0.73)
         back, places = pick(rng, stock.backs), list(layout(rng, view))
         # As in patience, where the lowest cards of a column lie face down.
         buried = (
-            rng.integers(len(places) + 1) if rng.random() < {cascade: 0.15, column: 0.6}.get(layout, 0) else 0
+            rng.integers(len(places) + 1)
+            if rng.random() < {cascade: 0.15, column: 0.75}.get(layout, 0)
+            else 0
         )
         for number, place in enumerate(places):
             choice = rng.random()
-            card: CardSprite = back if choice < backs or number < buried else pick(rng, faces)
+            card: CardSprite = back if choice < backs or number < buried else next(faces)
             if choice > 0.92:
                 card = pick(rng, stock.oddities)
             outline = view.outline(place, (aspect * 2 + card.print.aspect) / 3, 1)

@@ -125,17 +125,18 @@ def plain_back(rng: Rng, style: Style) -> Print:
         pick(rng, (style.paper, GOLD, any_colour(rng))),
         rng.random(),
     )
-    if choice < 0.3:
+    if choice < 0.25:
         card = pattern(rng, WIDTH, HEIGHT, ground, ink, rng.uniform(4, 20))
-    elif choice < 0.45:
+    elif choice < 0.38:
         _star(
             card, (WIDTH / 2, HEIGHT / 2), rng.uniform(15, 45), pick(rng, (2, 4, 6)), rng.uniform(0.4, 1), ink
         )
         cv2.rectangle(card, (12, 12), (WIDTH - 12, HEIGHT - 12), pick(rng, (ink, ground)), 2)
-    elif choice < 0.58:
+    elif choice < 0.52:
         # A wallpaper of small suits.
         card, step = sheet(WIDTH, HEIGHT, style.paper), rng.uniform(17, 30)
         for row, y in enumerate(np.arange(24, HEIGHT - 18, step)):
             for column, x in enumerate(np.arange(22, WIDTH - 16, step)):
                 draw_pip(card, style, "SHCD"[(row + column) % 4], (x, y), step * 0.75)
+        cv2.rectangle(card, (9, 9), (WIDTH - 9, HEIGHT - 9), pick(rng, (style.paper, ground, style.red)), 2)
     return Print(card, Shown.BACK)

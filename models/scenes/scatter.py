@@ -63,7 +63,7 @@ def lay_tokens(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None:
     size, spread, huddled = rng.uniform(*kinds[0].widths), rng.uniform(0.3, 1), pick(rng, (0, 0, 0.6, 0.9))
     origin, stacks = (
         view.somewhere(rng)[0] * (1 - spread),
-        pick(rng, (0, 0, 0.4, 0.9)) * (0 < kinds[0].thickness < 0.2),
+        pick(rng, (0, 0, 0.5, 0.9, 1)) * (0 < kinds[0].thickness < 0.2),
     )
     nearest = size * (0.55 if kinds[0].thickness and not stacks and rng.random() < 0.4 else 0.88)
     taken: list[Points] = []

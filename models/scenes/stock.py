@@ -20,7 +20,7 @@ from overhand.vision.geometry import Picture
 from overhand.vision.letters import MEANINGS, Deck
 from overhand.vision.recognition.labels import RANKS, SUITS
 
-PER_MAKER = 6  # drawn faces in one style
+PER_MAKER = 8  # drawn faces in one style
 FOREIGN = (Deck.FRENCH, Deck.FRENCH, Deck.GERMAN, Deck.DUTCH, Deck.SWEDISH, Deck.RUSSIAN)
 MEANINGLESS = ("C", "F", "G", "M", "N", "P", "U", "W", "X", "Y")
 Middles: TypeAlias = dict[tuple[str | None, str | None], list[Picture]]  # artwork, by rank and suit
@@ -126,7 +126,7 @@ def _backs(rng: Rng, sources: Sources, style: Styles, surfaces: Sequence[Picture
     bled = [replace(back, picture=back.picture[20:-20, 16:-16]) for back in printed]
     backs = printed * 2 + bled + [oddities.back(rng, _sometimes(rng, 0.35, designs)) for _ in range(few // 2)]
     backs = [_finished(rng, [back], 0.1)[0] for back in backs]
-    return backs + [oddities.plain_back(rng, style()) for _ in range(few // 2)]
+    return backs + [oddities.plain_back(rng, style()) for _ in range(few * 3 // 4)]
 
 
 def _jokers(rng: Rng, sources: Sources, style: Styles, few: int) -> list[Print]:

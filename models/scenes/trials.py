@@ -36,12 +36,15 @@ def trial(rng: Rng, supply: Supply, detector: Detector, reader: Reader, best_hei
     height = log_uniform(rng, 55, 200) if rng.random() < 0.9 else rng.uniform(200, 520)
     side = int(np.clip(height * rng.uniform(2.6, 4.5), 256, max(512, height * 1.6))) // 32 * 32
     scene = supply.scene(rng, side, height, float(np.clip(height / 130, 0.6, 1.5)))
-    pyramid = Pyramid(scene.picture)
-    expected = pick(rng, (None, height * rng.uniform(0.8, 1.25), height))
+    expected = pick(rng, (None, height * rng.uniform(0.8, 1.25)))
+    # As a corner of a larger picture, it also gets the looks from too far away that a real one does.
+    more = 0 if expected else int(max(height * rng.uniform(2, 12) - side, 0))
+    pyramid = Pyramid(np.pad(scene.picture, ((0, 0), (0, more), (0, 0))))
     read = reader.read(pyramid, search(detector, pyramid, best_height, expected).proposals)
+    read = read[read.places.real < side]
     of_cards, of_tokens = read.cards_and_tokens()
     return Trial(
-        pyramid.size,
+        (side, side),
         [replace(it, print=replace(it.print, picture=np.zeros(0))) for it in scene.cards],
         of_cards,
         _owners(of_cards, scene),
