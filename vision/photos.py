@@ -115,7 +115,7 @@ def _streamed(path: Path, longest: int) -> Picture:
         try:
             source = pyvips.Source.new_from_descriptor(file.fileno())
             small = pyvips.Image.thumbnail_source(source, longest, option_string="fail_on=truncated")
-            pixels = small.colourspace("srgb")[:3].numpy()
+            pixels: Picture = small.colourspace("srgb")[:3].numpy()
         except pyvips.Error as error:
             raise ValueError from error
     return cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)

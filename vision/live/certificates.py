@@ -71,7 +71,7 @@ class _Connection(HTTPSConnection):
 
     def _connect_unverified(self) -> str:
         self._connect(verified=False)
-        return _fingerprint(self.sock.getpeercert(binary_form=True))
+        return _fingerprint(self.sock.getpeercert(binary_form=True) or b"")
 
 
 def shake_hands(place: str, accepted: Mapping[str, str], timeout: float) -> None:

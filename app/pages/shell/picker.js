@@ -60,7 +60,7 @@ function Correction({ id }) {
   return html`<${Dialog} title="Which card is it?" wide>
     ${piece.used && html`<p class="soft">This card has been counted already. Choose it to bring it back into play.</p>`}
     ${piece.letter && html`<p class="soft">${piece.letter} is a Jack in a French deck and a Queen in a Dutch one. Unless both are in play, one answer is enough.</p>`}
-    ${isUnread(piece) && html`<p class="soft teach">If its deck has no letters or other suits: <${TeachThisDeck} /></p>`}
+    ${piece.kind === "card" && !piece.sure && !piece.letter && !state.screen?.demo && html`<p class="soft teach">If its deck has no letters or other suits: <${TeachThisDeck} /></p>`}
     <div class="likeliest" role="group" aria-label="Likeliest">
       ${likeliest.map((face) => html`<button onClick=${() => say(face)}><${Card} face=${face} /><${Unseen}>${faceName(face)}<//></button>`)}
       <button class="none" onClick=${() => say(null)}>${piece.origin === "typed" ? "Take it back" : known.length ? "Not a card" : "Ignore it"}</button>
