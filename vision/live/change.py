@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from overhand.vision.geometry import Picture
 from overhand.vision.live.light import SHADE_CELL, UNIT, bands, exposure, relit, shade
-from overhand.vision.live.masks import Mask, Window, count, square, window_round
+from overhand.vision.live.masks import Mask, Window, count, extent, square, window_round
 
 THUMBNAIL = 480  # the longest side
 FLOOR = 8.0  # the least difference that counts, in levels
@@ -34,9 +34,12 @@ def contrast(picture: Picture) -> Mask:
     return reduce(cv2.max, cv2.split(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, square(1))))
 
 
+def edges(picture: Picture) -> Mask:
+    return cv2.threshold(contrast(cv2.blur(picture, (3, 3))), FEATURELESS, 255, cv2.THRESH_BINARY)[1]
+
+
 def is_featureless(picture: Picture) -> bool:
-    edges = contrast(cv2.blur(picture, (3, 3))) > FEATURELESS
-    return bool(np.count_nonzero(edges) < edges.size / 2000)
+    return extent(edges(picture)) < 1 / 2000
 
 
 def is_black(picture: Picture) -> bool:

@@ -33,12 +33,12 @@ def leftovers(bare: Change, explained: Mask, finger: float) -> list[Mask]:
     sharper, softer, beside = _stronger(now, was, 4), _stronger(was, now, 4), grow(explained, 2)
 
     def has_come(part: Mask) -> bool:
-        """What came has its edge in the new picture, and what left in the old.
+        """What came has its edge in the new picture, and what left in the old. A change of light has none.
 
         Pixels are counted, not weighed, or a cloth's lettering would outweigh a hand.
         """
         rim = cv2.morphologyEx(part, cv2.MORPH_GRADIENT, square(1)) & ~beside
-        return count(rim & sharper) > count(rim & softer)
+        return count(rim & sharper) > max(count(rim & softer), 0.2 * count(rim))
 
     return [part & ~explained for part in parts if has_come(part)]
 

@@ -68,6 +68,12 @@ def count(mask: Mask) -> int:
     return cv2.countNonZero(mask) if mask.size else 0
 
 
+def spread(mask: Mask) -> float:
+    """How much of the picture's width, and of its height, lies between the mask's ends: the lesser."""
+    _, _, across, down = cv2.boundingRect(mask)
+    return float(min(across / mask.shape[1], down / mask.shape[0]))
+
+
 def window_round(mask: Mask, margin: int) -> Window:
     left, top, across, down = cv2.boundingRect(mask)
     return np.s_[max(top - margin, 0) : top + down + margin, max(left - margin, 0) : left + across + margin]

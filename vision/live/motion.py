@@ -10,6 +10,7 @@ from overhand.vision.live.change import Change
 from overhand.vision.live.masks import Mask, count, union
 
 SETTLE_SECONDS = 0.38
+ALL_OVER = 0.8  # motion that is spread over this much of the picture, each way
 
 
 class Motion:

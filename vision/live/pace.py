@@ -1,13 +1,13 @@
 """When enough of a change has come to rest to be worth reading."""
 
-from collections.abc import Sequence
 from math import inf
 
 from overhand.vision.live.change import Change
-from overhand.vision.live.hands import DOUBT_SECONDS, Hand
+from overhand.vision.live.hands import DOUBT_SECONDS
 from overhand.vision.live.masks import Mask, count, extent, grow, joined_to
 from overhand.vision.live.motion import SETTLE_SECONDS
 from overhand.vision.live.snapshot import Snapshot
+from overhand.vision.live.tracker import Tracker
 
 AMID_MOTION_SECONDS = 0.2  # between readings while something moves, and for a change that is joined to it
 FAINT_SECONDS = 1.0  # between readings of changes too faint to be motion, which some lights never stop making
@@ -17,8 +17,10 @@ class Pace:
     def __init__(self) -> None:
         self._due, self._read, self._faint_read = inf, -inf, -inf
 
-    def is_due(self, change: Change, stale: Mask, hands: Sequence[Hand], now: Snapshot) -> bool:
+    def is_due(self, change: Change, stale: Mask, view: Tracker, now: Snapshot) -> bool:
         """`change` is since the last reading, and `stale` must be read whether it changed or not."""
+        if not all(map(now.is_moving, view.landing)):
+            return True
         plain = change.plain | stale
         still = plain & ~now.moving
         if count(still) and (not count(now.moving) or extent(stale & still) > 0.5):
@@ -34,7 +36,7 @@ class Pace:
             self._faint_read = now.time if now.time >= self._due else self._faint_read
         else:
             self._due = inf
-        furnished = (hand.since + DOUBT_SECONDS for hand in hands if not hand.certain)
+        furnished = (hand.since + DOUBT_SECONDS for hand in view.hands if not hand.certain)
         return now.time >= self._due or any(self._read < time <= now.time for time in furnished)
 
     def was_read(self, time: float) -> None:

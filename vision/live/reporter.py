@@ -30,7 +30,7 @@ class Reporter:
     def report(
         self, view: Tracker, now: Snapshot, unread: Mask, areas: Areas, drift: Points, *, moved: bool
     ) -> Report:
-        fresh = (hand.mask for hand in view.hands if hand.certain and now.time - hand.since < RESTING_SECONDS)
+        fresh = (hand.mask for hand in view.hands if hand.came and now.time - hand.since < RESTING_SECONDS)
         unsettled = union(unread, [now.moving, unread, view.covered, *fresh])
         steady = not count(unsettled)
         drawn = {name: np.array(polygon) * self._size for name, polygon in areas.items()}

@@ -1,8 +1,7 @@
 """Say why the table has not come to rest."""
 
-import cv2
-
-from overhand.vision.live.masks import Mask
+from overhand.vision.live.masks import Mask, count, spread
+from overhand.vision.live.motion import ALL_OVER
 
 PATIENCE_SECONDS = 5.0
 SHAKING = "The whole picture keeps changing. Fix the camera firmly, and turn off any lamp that flickers."
@@ -22,9 +21,8 @@ class Restless:
             self._since, self._pieces = None, pieces
             return ""
         self._since = time if self._since is None else self._since
-        _, _, across, down = cv2.boundingRect(moving)
-        self._moved = time if across else self._moved
-        self._wide = time if min(across / moving.shape[1], down / moving.shape[0]) > 0.8 else self._wide
+        self._moved = time if count(moving) else self._moved
+        self._wide = time if spread(moving) > ALL_OVER else self._wide
         if time - self._since < PATIENCE_SECONDS:
             return ""
         # Each reason lingers, so that the words do not flicker too.

@@ -25,6 +25,7 @@ class Snapshot:
     card: float  # a card's height in the thumbnail, or a guess at it
     time: float
     moving: Mask
+    changed: Mask  # since it was last read, however faintly
 
     @property
     def span(self) -> float:

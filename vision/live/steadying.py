@@ -24,14 +24,17 @@ class Steadier:
         self.matrix: Points = np.eye(3)  # from the steadied thumbnail to the camera's
         self.distance = 0.0  # by which it moves any part of the thumbnail, at most
         self.rim = 0  # pixels round the edge that have slipped out of view, and show nothing true
-        self.hold_to(small, np.zeros(small.shape[:2], np.uint8))
+        self.is_lost = False  # most landmarks have gone, and could not be followed
+        self.hold_to(small, small, np.zeros(small.shape[:2], np.uint8))
 
-    def hold_to(self, steadied: Picture, hands: Mask) -> None:
+    def hold_to(self, steadied: Picture, raw: Picture, hands: Mask) -> None:
+        """Take new landmarks from a thumbnail, which the camera gave as `raw`."""
         self._key, self._hands = steadied, hands
         self._landmarks: Points | None = None
-        self._aligned: Picture | None = None  # the last thumbnail for which the matrix was worked out
+        self._aligned = raw  # the last thumbnail for which the matrix was worked out
 
     def see(self, small: Picture) -> None:
+        self.is_lost = False
         if self._landmarks is None:
             self._key = _detail(self._key)
             found = cv2.goodFeaturesToTrack(self._key, MOST_LANDMARKS, 0.02, 8, mask=~self._hands)
@@ -39,9 +42,11 @@ class Steadier:
         if len(self._landmarks) < LEAST_LANDMARKS:
             return
         expected = project(self.matrix, self._landmarks).astype(np.float32)
-        if self._aligned is not None and not _most_differ(self._aligned, small, expected):
+        if not _most_differ(self._aligned, small, expected):
             return
-        if (matrix := self._fit(self._landmarks, expected, small)) is not None:
+        matrix = self._fit(self._landmarks, expected, small)
+        self.is_lost = matrix is None
+        if matrix is not None:
             distance = bump.distance(matrix, small)
             self.matrix, self.distance = (matrix, distance) if distance > UNMOVED else (np.eye(3), 0.0)
             self.rim = max(self.rim, ceil(self.distance))

@@ -1,6 +1,6 @@
 """Cards, backs and tokens, treated alike as things that lie somewhere."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
@@ -21,6 +21,7 @@ class Tracked:
     thing: Thing
     # Its pixels when it was read, to know it by when the recogniser does not.
     likeness: Picture | None = field(default=None, compare=False, repr=False)
+    misses: int = field(default=0, compare=False)  # readings in a row that have passed over it
 
 
 def things_in(sighting: Sighting) -> list[Thing]:
@@ -56,6 +57,11 @@ def apart(a: Thing, b: Thing) -> float:
 
 def is_sure_card(thing: Thing) -> bool:
     return isinstance(thing, SeenCard) and thing.sure
+
+
+def make_a_table(things: Sequence[Thing]) -> bool:
+    """Whether they are more than the recogniser might make of a picture of something else."""
+    return len(things) > 2 or any(map(is_sure_card, things))
 
 
 def shifted(thing: Thing, matrix: Points) -> Thing:

@@ -16,8 +16,10 @@ from overhand.vision.live.masks import Mask, count, grow, union
 from overhand.vision.live.pairing import IN_PLACE, Pairing, pair
 from overhand.vision.live.reading import Reading
 from overhand.vision.live.snapshot import Snapshot
-from overhand.vision.live.things import Thing, Tracked, apart, is_sure_card, look_alike, shifted
+from overhand.vision.live.things import Thing, Tracked, apart, is_sure_card, look_alike, make_a_table, shifted
 from overhand.vision.sighting import SeenCard, SeenToken
+
+MOST_MISSES = 2
 
 # Ids are never used twice, whichever camera a game is seen through.
 _IDS = map("c{}".format, numbers(1))
@@ -28,6 +30,7 @@ class Tracker:
         """The `pieces` of another view keep their ids if they are found in this one."""
         self.bare = small  # each part as it last was with nothing on it, if it ever was
         self.pieces = list(pieces)
+        self.landing: list[Thing] = []  # new things that had not been still for long enough
         self.hands: list[Hand] = []
         self.covered: Mask = np.zeros(small.shape[:2], np.uint8)  # pieces that are hidden, or not yet laid
         self.unread: Mask = ~self.covered  # where no earlier reading counts
@@ -70,19 +73,28 @@ class Tracker:
         hands = checked(reading.hands, bare.faint, self.unread, grow(places | cards, 2), now)
         named = now.stencil([*reading.things, *(it.thing for it in self.pieces if now.is_untouched(it))])
         unnamed = leftovers(bare, named | hands.possible, now.finger)
-        cover = Cover(hands, [part & ~places for part in unnamed], self.hands, bare, now)
-        seen = [*reading.things, *strange_cards(unnamed, now, size_known=size_known)]
-        self._move_pieces(pair(self.pieces, seen, now), bare.plain | self.unread, cover, now)
+        strange = list(strange_cards(unnamed, now, size_known=size_known))
+        paired = pair(self.pieces, [*reading.things, *strange], now)
+        # An arm does not take every card away and bring others while it lies there.
+        if paired.missing and not paired.pairs and sum(map(is_sure_card, paired.new)) > 1:
+            unnamed = []
+        # What is joined to a hand may be its cuff, whatever its shape.
+        pieces = places | now.stencil((it for it in strange if not now.share(hands.possible, it, 1.6)), 1.1)
+        cover = Cover(hands, [part & ~pieces for part in unnamed], self.hands, bare, now)
+        self._move_pieces(paired, cover, bare, now)
         self._remember_table(cover, unnamed, bare, now)
 
-    def _move_pieces(self, paired: Pairing, changed: Mask, cover: Cover, now: Snapshot) -> None:
+    def _move_pieces(self, paired: Pairing, cover: Cover, bare: Change, now: Snapshot) -> None:
         def lies_free(thing: Thing) -> bool:
             return not now.is_moving(thing) and not cover.holds(thing)
 
         # Nothing can have been laid where nothing changed.
-        new = [thing for thing in paired.new if is_sure_card(thing) or now.share(changed, thing) > 0.02]
+        lying = now.stencil(thing for _, thing in paired.pairs if not isinstance(thing, SeenToken))
+        changed = (bare.plain & (~lying | now.changed | self.covered)) | self.unread
+        new = [thing for thing in paired.new if is_sure_card(thing) or now.share(changed, thing) > 0.05]
         landed = list(filter(lies_free, new))
         waiting = [thing for thing in new if thing not in landed]
+        self.landing = list(filter(now.is_moving, waiting))
         kept = []
         for piece, thing in paired.pairs:
             kept.append(_renewed(piece, thing, now) if lies_free(thing) else piece)
@@ -90,27 +102,23 @@ class Tracker:
             if not (lies_free(thing) or confirmed or now.is_untouched(piece)):
                 waiting += [piece.thing, thing]
         others = now.stencil([*(thing for _, thing in paired.pairs), *landed], 1.05)
-        # An arm does not take every card away and bring others while it lies there.
-        dealt_anew = not paired.pairs and sum(map(is_sure_card, landed)) > 1
         for piece in paired.missing:
             if _is_replaced(piece, landed, now):
                 continue
-            untouched = now.is_untouched(piece)
-            hidden = cover.hides(piece.thing) or (not dealt_anew and cover.may_hide(piece.thing))
-            if not untouched and (hidden or now.is_moving(piece.thing)):
+            if (cover.hides(piece.thing) or now.is_moving(piece.thing)) and not now.is_untouched(piece):
                 kept.append(piece)
                 waiting.append(piece.thing)
-            elif untouched or now.still_shows(piece, others):
+            elif _is_still_there(piece, others, bare, now):
                 kept.append(_passed_over(piece))
         self.pieces, self.covered = kept, now.stencil(waiting)
         self.add(landed, now)
 
     def _remember_table(self, cover: Cover, unnamed: Sequence[Mask], bare: Change, now: Snapshot) -> None:
-        idle = [
-            h for h in cover.hands if h.is_furniture(now.time) and not count(grow(h.mask, 4) & self.covered)
-        ]
+        furniture = (hand for hand in cover.hands if hand.is_furniture(now.time))
+        idle = [hand for hand in furniture if not count(grow(hand.mask, 4) & self.covered)]
         self.hands = [hand for hand in cover.hands if hand not in idle]
-        self.played_on |= bool(self.pieces) or any(hand.certain for hand in self.hands)
+        self.played_on |= make_a_table([piece.thing for piece in self.pieces])
+        self.played_on |= any(hand.certain for hand in self.hands)
         strange = union(self.covered, unnamed) & ~union(self.covered, (hand.mask for hand in idle))
         lying = now.stencil((piece.thing for piece in self.pieces), 1.15)
         taken = grow(self.obstructed | strange | lying | now.moving, 3)
@@ -124,7 +132,9 @@ def _renewed(piece: Tracked, new: Thing, now: Snapshot) -> Tracked:
     if isinstance(old, SeenCard) and old.sure and now.is_untouched(piece):
         if not isinstance(new, SeenCard) or new.card is None:
             return piece
-        if new.card == old.card and new.letter in (old.letter, None):
+        # Its near twin would look untouched too, but not without changing a pip.
+        unchanged = now.share(now.changed, old, 0.9) < 0.005
+        if (unchanged and not new.sure) or (new.card == old.card and new.letter in (old.letter, None)):
             return piece
     return now.tracked(piece.id, new)
 
@@ -132,8 +142,8 @@ def _renewed(piece: Tracked, new: Thing, now: Snapshot) -> Tracked:
 def _passed_over(piece: Tracked) -> Tracked:
     """A piece that is still there, though the recogniser passed over it. A mere guess at a card lapses."""
     if isinstance(piece.thing, SeenCard) and not piece.thing.sure:
-        return replace(piece, thing=SeenCard(piece.thing.outline, None, False, 0))
-    return piece
+        piece = replace(piece, thing=SeenCard(piece.thing.outline, None, False, 0))
+    return replace(piece, misses=piece.misses + 1)
 
 
 def _is_replaced(piece: Tracked, landed: Sequence[Thing], now: Snapshot) -> bool:
@@ -142,3 +152,12 @@ def _is_replaced(piece: Tracked, landed: Sequence[Thing], now: Snapshot) -> bool
     if now.share(now.stencil(cards), piece.thing) > 0.75:
         return True
     return any(look_alike(piece.thing, card) for card in cards) and not now.is_untouched(piece)
+
+
+def _is_still_there(piece: Tracked, others: Mask, bare: Change, now: Snapshot) -> bool:
+    """Whether a piece that the recogniser passed over is to be believed in. `others` were read."""
+    # A pip or the cloth's own print looks untouched too, but nobody saw it come.
+    came = is_sure_card(piece.thing) or now.share(bare.plain & ~others, piece.thing) > 0.02
+    return (came or piece.misses < MOST_MISSES) and (
+        now.is_untouched(piece) or now.still_shows(piece, others)
+    )

@@ -2,12 +2,12 @@
 
 import cv2
 
-from overhand.vision.live.change import Change
+from overhand.vision.live.change import Change, edges
 from overhand.vision.live.masks import Mask, extent, grow
 from overhand.vision.live.pairing import IN_PLACE
 from overhand.vision.live.reading import Reading
 from overhand.vision.live.snapshot import Snapshot
-from overhand.vision.live.things import apart, is_sure_card, look_alike
+from overhand.vision.live.things import apart, is_sure_card, look_alike, make_a_table
 from overhand.vision.live.tracker import Tracker
 
 # With this much of the bare table changed it is another view: if it shows pieces, and even if it does not.
@@ -26,7 +26,8 @@ def is_another_view(view: Tracker, bare: Change, reading: Reading, now: Snapshot
     things = [*(piece.thing for piece in view.pieces), *reading.things]
     table = ~(now.stencil(things) | grow(reading.hands, 4) | bars)
     whole, table = max(extent(table), 0.2), table & ~now.moving
-    shows_pieces = bool(cards) or len(reading.things) > 2
-    if shows_pieces and extent(grow(bare.plain, now.finger) & table) > WIDE * whole:
+    # Light can change the whole of a plain cloth, but it moves no edges.
+    moved = bare.plain & grow(edges(bare.before) | edges(bare.after), 1) & ~grow(~table, 3)
+    if make_a_table(reading.things) and extent(grow(moved, 2 * now.finger) & table) > WIDE * whole:
         return True
     return extent(grow(bare.faint, 2) & table) > WHOLE * whole

@@ -11,8 +11,8 @@ from overhand.vision.live import bump
 from overhand.vision.live.areas import Areas, TokenKind, all_areas, untaught_kind
 from overhand.vision.live.change import Change, is_black, is_featureless, thumbnail
 from overhand.vision.live.focus import Focus
-from overhand.vision.live.masks import Mask, count, extent, grow
-from overhand.vision.live.motion import Motion
+from overhand.vision.live.masks import Mask, count, extent, grow, spread
+from overhand.vision.live.motion import ALL_OVER, Motion
 from overhand.vision.live.pace import Pace
 from overhand.vision.live.reading import Reader, Reading, Recognising
 from overhand.vision.live.report import PictureStatus, Report
@@ -63,23 +63,20 @@ class Watcher:
         """`time` is in seconds. A frame must not be written to afterwards."""
         if picture is not self._last:
             self._steady(picture)
-        rim = self._steadier.rim
-        change = Change(self._seen, self._small, rim)
+        change = Change(self._seen, self._small, self._steadier.rim)
         if self._is_hidden(change):
             self.interrupt()
             lost = all_areas(areas, Status.LOST)
-            return Report(PictureStatus.HIDDEN, lost, size=self.size, message=COVERED).showing(
-                self._view.pieces
-            )
+            hidden = Report(PictureStatus.HIDDEN, lost, size=self.size, message=COVERED)
+            return hidden.showing(self._view.pieces)
         if change.gain > NEW_LIGHT:
             self._stale = self._view.unread = np.full_like(self._stale, 255)
-        unchanged = not count(change.faint)
-        now = self._snapshot(time, self._motion.see(self._small, time, rim, unchanged=unchanged))
+        now = self._snapshot(change, time)
         if count(now.moving):
             # A hand can leave a place just as it was before the hand came.
             self._stale = self._stale | (self._view.obstructed & now.moving)
         unread = change.plain | self._stale
-        if self._pace.is_due(change, self._stale, self._view.hands, now) and self._read(change, now):
+        if self._is_due(change, now) and self._read(change, now):
             unread = unread & now.moving
         self._moved &= bool(areas)
         return self._reporter.report(self._view, now, unread, areas, self.drift, moved=self._moved)
@@ -103,9 +100,15 @@ class Watcher:
         self._steadier = Steadier(small)
         self.drift = bump.enlarged(matrix, self._scale) @ self.drift
 
-    def _snapshot(self, time: float, moving: Mask) -> Snapshot:
+    def _snapshot(self, change: Change, time: float) -> Snapshot:
+        moving = self._motion.see(self._small, time, self._steadier.rim, unchanged=not count(change.faint))
         card = self._card_height / self._scale if self._card_height else min(moving.shape) / 6
-        return Snapshot(self._small, self._scale, card, time, grow(moving, 2) if count(moving) else moving)
+        return Snapshot(self._small, self._scale, card, time, grow(moving, 2), change.faint)
+
+    def _is_due(self, change: Change, now: Snapshot) -> bool:
+        # While the camera swings, a part that seems still is only a plain one.
+        swinging = self._steadier.is_lost and spread(now.moving) > ALL_OVER
+        return not swinging and self._pace.is_due(change, self._stale, self._view, now)
 
     def _is_hidden(self, change: Change) -> bool:
         if is_black(self._small):
@@ -121,7 +124,7 @@ class Watcher:
             self._read_whole(now)
         self._seen = cv2.copyTo(change.before, now.moving, now.small.copy())
         self._stale = (self._stale | self._view.obstructed) & now.moving
-        self._steadier.hold_to(now.small, self._view.obstructed | now.moving)
+        self._steadier.hold_to(now.small, self._raw, self._view.obstructed | now.moving)
         self._pace.was_read(now.time)
         self._has_read = True
         heights = [height(piece.thing) for piece in self._view.pieces if is_sure_card(piece.thing)]
@@ -135,7 +138,7 @@ class Watcher:
         """The commonest move, by the cheapest way: cards were laid on bare table, and that is all."""
         changed = change.faint & ~now.moving
         taken = now.stencil((piece.thing for piece in self._view.pieces), 0.9) | self._view.obstructed
-        if self._card_height is None or count(self._stale) or count(changed & taken):
+        if self._card_height is None or self._view.landing or count(self._stale) or count(changed & taken):
             return False
         cards = self._reader(now).added_cards(changed)
         if not cards or any(now.share(now.moving | taken, card, 0.9) for card in cards):
@@ -172,8 +175,7 @@ class Watcher:
     def _follow_knock(self, change: Change, now: Snapshot) -> bool:
         """A knock changes the picture from side to side, and leaves no piece where it was."""
         things = [piece.thing for piece in self._view.pieces]
-        _, _, across, down = cv2.boundingRect(change.plain)
-        if not self._has_read or min(across / now.small.shape[1], down / now.small.shape[0]) < 0.3:
+        if not self._has_read or spread(change.plain) < 0.3:
             return False
         if not all(now.share(change.faint, thing) for thing in things):
             return False

@@ -88,6 +88,42 @@ def test_a_piece_that_the_model_loses_sight_of_stays_while_it_is_there(recognise
     assert ids(film.last) == {face: before[face] for face in LEFT}
 
 
+def test_a_pip_that_was_once_taken_for_a_token_does_not_stay_one(recogniser):
+    pip = SeenToken((0.15 * SIZE[0], 0.4 * SIZE[1]), 12, "red", (50, 70, 50))
+    film = filmed(recogniser, lambda sighting: replace(sighting, tokens=(pip,)))
+    film.recogniser.recogniser.alter = lambda sighting: replace(sighting, tokens=())
+    for table in (draw(LEFT), draw(LEFT, {"BACK": (0.7, 0.4)}), draw(LEFT)):
+        film.hold(table)
+    assert [len(report.sighting.tokens) for report in (film.reports[4], film.last)] == [1, 0]
+
+
+def test_print_on_the_cloth_that_was_once_taken_for_a_token_does_not_stay_one():
+    printed = cv2.circle(draw(), (200, 300), 15, RED, -1)
+    film = filmed(SeesRedDiscs(), lambda sighting: sighting, printed)
+    laid = cv2.circle(printed.copy(), (400, 300), 15, RED, -1)
+    film.hold(laid)
+    film.recogniser.recogniser.alter = lambda _: Sighting()
+    for x in (600, 700, 800, 900):
+        film.hold(cv2.circle(laid.copy(), (x, 100), 10, (200, 200, 200), -1))
+    assert [token.centre for token in film.last.sighting.tokens] == [(400, 300)]
+
+
+def test_an_arm_that_the_model_misses_holds_its_area_up_briefly(recogniser):
+    film = filmed(recogniser, lambda sighting: replace(sighting, hands=()))
+    resting = film.hold(with_arm(TABLE, (0.55, 0.5), seed=0), 3)
+    assert [resting[n].laid["right"].status for n in (9, -1)] == [Status.COVERED, Status.STEADY]
+
+
+def test_a_worse_reading_of_an_unchanged_card_is_not_believed(recogniser):
+    film = filmed(recogniser, lambda sighting: sighting)
+    before = film.last.laid["left"]
+    film.recogniser.recogniser.alter = lambda it: Sighting(
+        tuple(replace(c, card="2H", sure=False) for c in it.cards)
+    )
+    film.hold(draw(LEFT))
+    assert film.last.laid["left"] == before
+
+
 def test_a_token_that_is_renamed_is_the_same_piece():
     one = cv2.circle(draw(), (200, 300), 15, RED, -1)
     film = filmed(SeesRedDiscs(), lambda sighting: sighting, one)
@@ -141,7 +177,7 @@ def test_strange_cards_that_are_laid_against_one_another_are_each_shown(recognis
 )
 def test_a_thing_of_another_shape_or_size_is_no_card(recogniser, shape):
     film = filmed(recogniser, sure_cards_only)
-    film.hold(with_shape(TABLE, (650, 460), **shape))
+    film.hold(with_shape(TABLE, (650, 460), **shape), 3)
     assert (film.last.status, faces(film.last)) == (PictureStatus.STEADY, ["4S", "7C", "9D"])
 
 
