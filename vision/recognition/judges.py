@@ -11,6 +11,7 @@ from overhand.engine.errors import BadInputError
 from overhand.vision.recognition.proposals import Rows
 
 LAYERS = 3
+BATCH = 64  # a larger product wakes NumPy's own threads, which then spin against the networks'
 
 
 def odds(chances: Rows) -> Rows:
@@ -31,6 +32,8 @@ class Judge:
 
     def __call__(self, cases: Rows) -> Rows:
         """The logit of each answer."""
+        if len(cases) > BATCH:
+            return np.vstack([self(cases[start : start + BATCH]) for start in range(0, len(cases), BATCH)])
         for layer in self.layers[:-1]:
             cases = np.maximum(cases @ layer[:-1] + layer[-1], 0)
         return np.asarray(cases @ self.layers[-1][:-1] + self.layers[-1][-1])
