@@ -16,14 +16,24 @@ from overhand.models.shipped import MODEL
 from overhand.models.training.export import load_weights
 from overhand.models.training.recipe import PUPILS
 from overhand.vision.recogniser import Recogniser
+from overhand.vision.recognition.manifest import JUDGES
 from overhand.vision.recognition.runtime import Network
 from tests.pictures import names, two_rows
 
 SEEDS = Path(__file__).parents[2] / "models" / "seeds"
 
 
-def train(out, steps, *flags):
-    lengths = ["--detector-steps", steps, "--reader-steps", steps, "--drawn-faces", 30]
+def train(out, steps, *flags, judge_scenes=0):
+    lengths = [
+        "--detector-steps",
+        steps,
+        "--reader-steps",
+        steps,
+        "--judge-scenes",
+        judge_scenes,
+        "--drawn-faces",
+        30,
+    ]
     assert main([str(word) for word in ("train", "--out", out, *lengths, *flags)]) == 0
     return [torch.load(out / f"{name}.checkpoint") for name in ("detector", "reader")]
 
@@ -44,13 +54,14 @@ def test_training_on_drawn_cards_alone_is_seeded_and_resumes(tmp_path, capsys):
 
 
 def test_training_on_from_the_shipped_weights_exports_a_model_that_reads(tmp_path):
-    train(tmp_path, 2, "--start-from", SEEDS)
+    train(tmp_path, 2, "--start-from", SEEDS, judge_scenes=200)
+    assert (tmp_path / "model" / JUDGES).read_bytes() != (MODEL / JUDGES).read_bytes()
     assert names(
         Recogniser(tmp_path / "model").recognise(two_rows("7S 9D", "8H JD").picture)
     ) == dict.fromkeys(["7S", "9D", "8H", "JD"], 1)
 
 
-@pytest.mark.parametrize(("name", "scores"), [("detector", np.s_[:, 4:8]), ("reader", np.s_[:])])
+@pytest.mark.parametrize(("name", "scores"), [("detector", np.s_[:, 4:9]), ("reader", np.s_[:])])
 def test_the_seeds_are_the_shipped_weights(name, scores, recogniser):
     rng, pupil = np.random.default_rng(0), PUPILS[name](torch.device("cpu"))
     load_weights(pupil, SEEDS / f"{name}.pt")
