@@ -118,7 +118,7 @@ def _streamed(path: Path, longest: int) -> Picture:
             pixels: Picture = small.colourspace("srgb")[:3].numpy()
         except pyvips.Error as error:
             raise ValueError from error
-    return cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)
+    return np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))
 
 
 def save_photo(path: Path, picture: Picture, size: tuple[int, int] | None = None) -> None:

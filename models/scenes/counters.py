@@ -91,7 +91,8 @@ def _stone(rng: Rng, colour: Colour) -> Counter:
 
 def _haze(rng: Rng) -> Picture:
     spread = ((_X + rng.uniform(0.3, 0.7)) / rng.uniform(0.15, 0.4)) ** 2 + (_Y / rng.uniform(0.3, 0.6)) ** 2
-    return cv2.cvtColor((np.exp(-spread) * rng.uniform(20, 150)).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+    haze: Picture = (np.exp(-spread) * rng.uniform(20, 150)).astype(np.uint8)
+    return cv2.cvtColor(haze, cv2.COLOR_GRAY2BGR)
 
 
 def _sweet(rng: Rng, colour: Colour) -> Counter:

@@ -52,7 +52,8 @@ def rank_mask(rng: Rng, font: Path | None, text: str) -> Picture:
     ring = np.pad(lettering(font, "O"), (0, 24))
     size = np.array(ring.shape[::-1]) - 24
     ends = np.array([rng.uniform((0.25, 0.5), (0.6, 0.7)), rng.uniform((0.9, 0.9), (1.08, 1.12))]) * size
-    cv2.line(ring, *ends.astype(int).tolist(), (255,), int(rng.integers(6, 14)), cv2.LINE_AA)
+    start, end = ends.astype(int).tolist()
+    cv2.line(ring, start, end, (255,), int(rng.integers(6, 14)), cv2.LINE_AA)
     return trim(ring)
 
 

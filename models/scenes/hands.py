@@ -56,7 +56,7 @@ def _limb(relief: Picture, joints: Sequence[Points], radii: Sequence[float], lif
 
 def _lit(rng: Rng, colours: Picture, relief: Picture) -> Picture:
     """Shade a map of heights by a lamp, with dark creases and a sheen."""
-    smooth = cv2.GaussianBlur(relief, (0, 0), rng.uniform(1.2, 3))
+    smooth: Picture = cv2.GaussianBlur(relief, (0, 0), rng.uniform(1.2, 3))
     smooth += clouds(rng, WIDTH, HEIGHT, int(rng.integers(14, 60))) * rng.uniform(0, 0.7)
     dx, dy = np.gradient(smooth)[::-1]
     x, y = rng.normal(0, 0.5, 2).tolist()

@@ -114,7 +114,7 @@ def _cover(rng: Rng, fonts: Sequence[Path], surfaces: Sequence[Picture]) -> Spri
         mask, size = lettering(pick(rng, fonts) if fonts else None, pick(rng, WORDS)), log_uniform(rng, 8, 45)
         box = (*rng.uniform(40, 260, 2), size * mask.shape[1] / mask.shape[0], size)
         stamp(top, mask, box, pick(rng, (WHITE, BLACK, any_colour(rng))))
-    return Sprite(top, rounded_mask(*top.shape[1::-1], 1))
+    return Sprite(top, rounded_mask(top.shape[1], len(top), 1))
 
 
 def _pen(rng: Rng) -> Sprite:
@@ -139,7 +139,7 @@ def _mug(rng: Rng) -> Sprite:
 
 
 def _lump(rng: Rng, surfaces: Sequence[Picture]) -> Sprite:
-    mask = np.zeros((160, 160), np.uint8)
+    mask: Picture = np.zeros((160, 160), np.uint8)
     fill(mask, cv2.convexHull(rng.uniform(2, 158, (7, 2)).astype(np.float32))[:, 0], 255)
     mask = cv2.inRange(cv2.GaussianBlur(mask, (0, 0), rng.uniform(0.5, 14)), np.array(128), np.array(255))
     # Not everything that is rounded and shaded is an arm.

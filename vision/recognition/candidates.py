@@ -84,8 +84,9 @@ def _outlines(read: Witnesses, members: Rows) -> Points:
     wholes = members & (read.sorts == Found.FACE)
     outlined, best = wholes.any(axis=1), members.argmax(axis=1)
     shift = members @ read.frames[0] / members.sum(axis=1) - read.frames[0, best]
-    guessed = read.outlines[best] + points_at(shift)[:, None]
-    return np.where(outlined[:, None, None], read.outlines[wholes.argmax(axis=1)], guessed)
+    guessed: Points = read.outlines[best] + points_at(shift)[:, None]
+    guessed[outlined] = read.outlines[wholes.argmax(axis=1)[outlined]]
+    return guessed
 
 
 def _among_the_others(

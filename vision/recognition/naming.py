@@ -17,7 +17,7 @@ from overhand.vision.sighting import Outlined, Point, SeenCard
 
 NAMES = tuple(parse_card(rank + suit) for rank in RANKS for suit in SUITS)
 _RANKS = np.array([[(rank in meaning) / len(meaning) for rank in RANKS] for meaning in MEANINGS])
-_LETTERS = np.array([glyph if decks_with(glyph) else None for glyph in GLYPHS])
+_LETTERS = [glyph if decks_with(glyph) else None for glyph in GLYPHS]
 RULED_OUT = 2e-4
 UNREADABLE = 0.3
 
@@ -47,14 +47,14 @@ def named(read: Witnesses, found: Candidates, verdicts: Rows, thresholds: Thresh
     """`verdicts` holds each candidate's probability of each `Verdict`."""
     votes, indices = found.votes, found.members & (read.sorts == Found.INDEX)
     names = ((votes.ranks @ _RANKS)[:, :, None] * votes.suits[:, None]).reshape(-1, len(NAMES))
-    glyphs = np.where(votes.glyphs.max(axis=1) > thresholds.sure, _LETTERS[votes.glyphs.argmax(axis=1)], None)
+    letters = [_LETTERS[it.argmax()] if it.max() > thresholds.sure else None for it in votes.glyphs]
     outlined = (found.members & ~indices).any(axis=1).tolist()
     groups = []
     for n in np.flatnonzero(1 - verdicts[:, Verdict.NO_CARD] > thresholds.accept).tolist():
         stems = read.stems[indices[n]]
         seen = _seen(corners(found.outlines[n]), verdicts[n].tolist(), names[n], thresholds.sure)
         if isinstance(seen, SeenCard) and isinstance(seen.card, Card):
-            seen = _by_its_index(seen, names[n], glyphs[n], indexed=len(stems) > 0)
+            seen = _by_its_index(seen, names[n], letters[n], indexed=len(stems) > 0)
         groups.append(Group(seen, stems, outlined[n]))
     return groups
 
@@ -73,7 +73,7 @@ def _seen(outline: tuple[Point, ...], verdicts: list[float], names: Rows, sure_f
     sure = right >= sure_from
     # Where the judge has more doubt than the vote has, the vote rules nothing out.
     trusted = sure or 1 - right < 2 * (1 - names.max())
-    possible = max(np.count_nonzero(names > RULED_OUT), 2 - sure) if trusted else len(NAMES)
+    possible = max(int(np.count_nonzero(names > RULED_OUT)), 2 - sure) if trusted else len(NAMES)
     return SeenCard(outline, ranked[0], sure, right, tuple(ranked[1:possible]))
 
 
