@@ -35,7 +35,8 @@ from overhand.vision.recognition.detector import Detector
 from overhand.vision.recognition.labels import GLYPHS, SUITS, Found, Shown
 
 UNMARKED = -100  # PyTorch's cross entropy skips this answer
-MOST_CLIPPINGS = 56
+MOST_CLIPPINGS = 64
+GIANT = 0.4  # an index this long, in card heights
 
 
 @dataclass(frozen=True)
@@ -111,14 +112,20 @@ def _token_cut(stem: Points, token: TokenTruth) -> _Cut:
 
 
 def _round_the_truth(rng: Rng, scene: Scene) -> Iterator[_Cut]:
+    """What is rare on a table is cut several times, and an ordinary index only now and then."""
     for card in scene.cards:
         for index in card.indices:
+            giant = length(index.stem[1] - index.stem[0]) > GIANT * card_height(card.outline)
+            wanted = 3 if giant else 2 if card.print.letter else rng.random() < 0.75
             if index.visible > 0.52 or (index.visible > 0.15 and rng.random() < 0.4):
-                yield _index_cut(_sloppy_stem(rng, index.stem), card, index)
-        if card.visible > (0.17 if card.print.shown is Shown.BACK else 0.35):
-            yield _card_cut(_sloppy_outline(rng, np.roll(card.outline, pick(rng, (0, 2)), axis=0)), card)
+                yield from (_index_cut(_sloppy_stem(rng, index.stem), card, index) for _ in range(wanted))
+        back = card.print.shown is Shown.BACK
+        if card.visible > (0.17 if back else 0.35):
+            for _ in range(3 if back and card.visible < 0.9 else 1):
+                yield _card_cut(_sloppy_outline(rng, np.roll(card.outline, pick(rng, (0, 2)), axis=0)), card)
     for token in (pick(rng, scene.tokens) for _ in scene.tokens[:6]):
-        yield _token_cut(_sloppy_stem(rng, token_stem(token.box), turn=2), token)
+        for _ in range(1 + token.stacked):
+            yield _token_cut(_sloppy_stem(rng, token_stem(token.box), turn=2), token)
 
 
 def _as_proposed(rng: Rng, scene: Scene, pyramid: Pyramid, detector: Detector) -> Iterator[_Cut]:
