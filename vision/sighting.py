@@ -57,6 +57,7 @@ class SeenToken:
     group: int = 0  # the same for tokens that look alike in one picture
     stacked: bool = False  # it is the top of a stack, whose height is not known
     look: tuple[float, ...] = field(default=(), repr=False, compare=False)  # what it can be regrouped by
+    doubtful: bool = False  # whether it is of a taught kind, or of which, is not clear
 
     def as_json(self) -> dict[str, object]:
         return {

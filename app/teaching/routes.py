@@ -7,13 +7,14 @@ from pydantic import Field
 
 from overhand.app.server.access import host_only
 from overhand.app.server.actions import Body, Reply, Short
-from overhand.app.teaching.teacher import Sample, Teacher, id_of
+from overhand.app.teaching.teacher import Teacher, id_of
 from overhand.engine.errors import BadInputError
 from overhand.engine.model import Model
 from overhand.vision.geometry import Picture
-from overhand.vision.sighting import SeenCard, SeenToken
+from overhand.vision.sighting import SeenCard
 from overhand.vision.taught.faces import BACK
 from overhand.vision.taught.lessons import MOST_FACES, png_text
+from overhand.vision.taught.teachable import CardSample, TokenSample
 
 router = APIRouter(prefix="/api/setup/teaching", dependencies=[Depends(host_only)])
 
@@ -32,6 +33,10 @@ class Pictured(Model):
     picture: str
     # What it was taught as or, on the table, what it is surely read as.
     name: str | None
+    # Why a card cannot be taught as it lies.
+    fault: str = ""
+    # How many tokens are in its group.
+    count: int = 1
 
 
 class Taught(Model):
@@ -63,20 +68,26 @@ def _pictured(picture: Picture, name: str | None) -> Pictured:
     return Pictured(id=id_of(picture), picture=f"data:image/png;base64,{png_text(picture)}", name=name)
 
 
-def _reading(sample: Sample) -> str | None:
-    if isinstance(sample.seen, SeenToken):
-        return sample.seen.kind
-    if isinstance(sample.seen, SeenCard):
-        return str(sample.seen.card) if sample.seen.sure else None
-    return BACK
+def _card(sample: CardSample) -> Pictured:
+    seen = sample.seen
+    name = BACK if not isinstance(seen, SeenCard) else str(seen.card) if seen.sure else None
+    return _pictured(sample.picture, name).but(fault=sample.fault)
+
+
+def _group(sample: TokenSample) -> Pictured:
+    kinds = {None if token.doubtful else token.kind for token in sample.tokens}
+    return _pictured(sample.pictures[0], kinds.pop() if len(kinds) == 1 else None).but(
+        count=len(sample.tokens)
+    )
 
 
 @router.get("")
 def taught(teacher: TheTeacher) -> Taught:
     lessons = teacher.lessons
+    kinds = {kind.name: kind.picture for kind in lessons.kinds}
     return Taught(
         faces=tuple(_pictured(face.picture, face.name) for face in lessons.faces),
-        kinds=tuple(_pictured(kind.picture, kind.name).but(id=kind.name) for kind in lessons.kinds),
+        kinds=tuple(_pictured(picture, name).but(id=name) for name, picture in kinds.items()),
         too_alike=tuple(teacher.too_alike()),
         face_names=teacher.faces,
         kind_names=teacher.kinds,
@@ -86,14 +97,10 @@ def taught(teacher: TheTeacher) -> Taught:
 @router.get("/look")
 def look(teacher: TheTeacher) -> Looked:
     try:
-        samples = teacher.look()
+        cards, tokens = teacher.look()
     except BadInputError as error:
         return Looked(absent=str(error))
-    shown = [(isinstance(it.seen, SeenToken), _pictured(it.picture, _reading(it))) for it in samples]
-    return Looked(
-        cards=tuple(it for is_token, it in shown if not is_token),
-        tokens=tuple(it for is_token, it in shown if is_token),
-    )
+    return Looked(cards=tuple(map(_card, cards)), tokens=tuple(map(_group, tokens)))
 
 
 @router.post("/teach")

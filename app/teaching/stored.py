@@ -1,7 +1,7 @@
 """The lessons in a data folder."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Sequence
 from pathlib import Path
 
 from overhand.engine.errors import BadInputError
@@ -35,8 +35,8 @@ def save_lessons(data_dir: Path, lessons: Lessons) -> None:
         raise OSError(f"Could not save to {path}: {error.strerror}.") from error
 
 
-def with_lessons(recogniser: Recogniser, data_dir: Path, kinds: Collection[str] = ()) -> TaughtRecogniser:
-    """The recogniser, knowing the folder's taught faces, and those of its taught kinds that are named."""
+def with_lessons(recogniser: Recogniser, data_dir: Path, kinds: Sequence[str] = ()) -> TaughtRecogniser:
+    """The recogniser, knowing the folder's taught faces, and its taught kinds among a game's `kinds`."""
     lessons, taught = load_lessons(data_dir), TaughtRecogniser(recogniser)
-    taught.learn(lessons.faces, [kind for kind in lessons.kinds if kind.name in kinds])
+    taught.learn(lessons.faces, [kind for kind in lessons.kinds if kind.name in kinds], *kinds[:1])
     return taught

@@ -1,7 +1,7 @@
 """Takes the table's lessons, keeps them on the disk, and has the camera go by them."""
 
-from dataclasses import dataclass
 from hashlib import sha256
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -13,32 +13,22 @@ from overhand.engine.game import require
 from overhand.engine.registry import GAMES
 from overhand.engine.view import View
 from overhand.vision.geometry import Picture
-from overhand.vision.live.things import height
-from overhand.vision.recognition.crops import Pyramid
-from overhand.vision.sighting import Outlined, SeenToken
-from overhand.vision.taught.faces import BACK, SMALLEST, face_picture
-from overhand.vision.taught.kinds import token_picture
+from overhand.vision.taught.faces import BACK
 from overhand.vision.taught.lessons import Lessons
 from overhand.vision.taught.recogniser import TaughtRecogniser
+from overhand.vision.taught.teachable import CardSample, TokenSample, card_samples, token_samples
 
 
 def id_of(picture: Picture) -> str:
     return sha256(picture.tobytes()).hexdigest()[:16]
 
 
-@dataclass(frozen=True, eq=False)
-class Sample:
-    """Something that lay on the table at the last look."""
-
-    seen: Outlined | SeenToken
-    picture: Picture
-
-
 class Teacher:
     def __init__(self, session: Session, recogniser: TaughtRecogniser, data_dir: Path) -> None:
         self._session, self._recogniser, self._data_dir = session, recogniser, data_dir
         self.lessons = load_lessons(self._data_dir)
-        self._samples: dict[str, Sample] = {}
+        self._samples: dict[str, CardSample | TokenSample] = {}
+        self._named: dict[TokenSample, str] = {}
         session.listeners.append(self._pass_on)
         session.refresh()
 
@@ -56,57 +46,52 @@ class Teacher:
         return referee.game.token_kinds if referee else ()
 
     def _pass_on(self, _view: View[Any] | None, _paused: bool) -> None:
-        if self._recogniser.learn(
-            self.lessons.faces, [it for it in self.lessons.kinds if it.name in self.kinds]
-        ):
+        kinds = [it for it in self.lessons.kinds if it.name in self.kinds]
+        if self._recogniser.learn(self.lessons.faces, kinds, *self.kinds[:1]):
             self._session.camera.reread()
 
     def too_alike(self) -> list[tuple[str, str]]:
         return self._recogniser.kinds.too_alike()
 
-    def look(self) -> list[Sample]:
-        """What lies on the table now, row by row. Its pictures stay in memory until the next look."""
+    def look(self) -> tuple[list[CardSample], list[TokenSample]]:
+        """What lies on the table now. Its pictures stay in memory until the next look."""
         require(not self._session.secret, "The picture is withheld until the reveal.")
         picture = self._session.camera.picture()
         if picture is None:
             raise BadInputError("There is no picture: choose a camera first.")
-        sighting, pyramid = self._recogniser.teachable(picture), Pyramid(picture)
-        samples = [Sample(card, face_picture(pyramid, card)) for card in (*sighting.cards, *sighting.backs)]
-        samples += [Sample(token, token_picture(pyramid, token)) for token in sighting.tokens]
-        self._samples = {id_of(sample.picture): sample for sample in _row_by_row(samples)}
-        return list(self._samples.values())
+        sighting = self._recogniser.recognise(picture)
+        cards = {id_of(it.picture): it for it in card_samples(picture, sighting)}
+        tokens = {id_of(it.pictures[0]): it for it in token_samples(picture, sighting)}
+        self._samples, self._named = {**cards, **tokens}, {}
+        return list(cards.values()), list(tokens.values())
 
     def teach(self, sample_id: str, name: str) -> None:
         sample = self._samples.get(sample_id)
         if sample is None:
             raise StaleOfferError("That is from an earlier look at the table: look again.")
         with self._session.changing():
-            if isinstance(sample.seen, SeenToken):
-                require(name in self.kinds, f"The game on the table has no token called {quoted(name)}.")
-                self._keep(self.lessons.with_kind(name, sample.picture))
+            if isinstance(sample, TokenSample):
+                self._teach_kind(sample, name)
             else:
                 require(name in self.faces, f"The game on the table has no card called {quoted(name)}.")
-                require(
-                    height(sample.seen) >= SMALLEST,
-                    "That card is too small in the picture to be taught: bring the camera closer.",
-                )
+                require(not sample.fault, sample.fault)
                 self._keep(self.lessons.with_face(name, sample.picture))
+
+    def _teach_kind(self, sample: TokenSample, name: str) -> None:
+        """The groups that are given one name at one look all stand for that kind."""
+        require(name in self.kinds, f"The game on the table has no token called {quoted(name)}.")
+        named = {**self._named, sample: name}
+        in_turn = zip_longest(*(it.pictures for it in named if named[it] == name))
+        self._keep(self.lessons.with_kind(name, [it for row in in_turn for it in row if it is not None]))
+        self._named = named
 
     def forget(self, ids: set[str]) -> None:
         with self._session.changing():
             faces = [face for face in self.lessons.faces if id_of(face.picture) in ids]
             kinds = [kind for kind in self.lessons.kinds if kind.name in ids]
             self._keep(self.lessons.without(*faces, *kinds))
+            self._named = {sample: name for sample, name in self._named.items() if name not in ids}
 
     def _keep(self, lessons: Lessons) -> None:
         save_lessons(self._data_dir, lessons)
         self.lessons = lessons
-
-
-def _row_by_row(samples: list[Sample]) -> list[Sample]:
-    rows: list[list[Sample]] = []
-    for sample in sorted(samples, key=lambda it: it.seen.centre[1]):
-        if not rows or sample.seen.centre[1] - rows[-1][0].seen.centre[1] > height(sample.seen) / 2:
-            rows.append([])
-        rows[-1].append(sample)
-    return [sample for row in rows for sample in sorted(row, key=lambda it: it.seen.centre)]

@@ -62,7 +62,7 @@ def test_a_table_teaches_its_cards_and_tokens_plays_with_them_and_forgets_them(
         assert sorted(card["card"] for card in seen["cards"]) == ["hero-2", "hero-3"]
 
         expect(screen.page.locator(".heap")).to_have_count(0)
-        pile = [(0.03, -0.05), (0.06, 0), (0, 0), (0.015, 0.06), (0.05, 0.06), (0.03, 0.01)]
+        pile = [(0.02, -0.03), (0.035, 0), (0, 0), (0.01, 0.035), (0.03, 0.035), (0.02, 0.005)]
         table.show(cards, [(RED, x + 0.12 + dx, y + dy) for dx, dy in pile], height=150)
         screen.shows(".heap", "Spread the tokens out")
         screen.inspect("teach-heap", SIZES)
@@ -77,12 +77,20 @@ def test_a_table_teaches_its_cards_and_tokens_plays_with_them_and_forgets_them(
         expect(screen.page.get_by_role("list", name="Taught faces")).to_have_count(0)
 
         overhand.setup.start("mortal-coil", [{"name": name} for name in ("Ana", "Bo", "Cy")], {})
-        table.show(chips=[(RED, 0.3, 0.5), (BLUE, 0.5, 0.5), (DARK_RED, 0.7, 0.5)])
-        look(overhand, screen, tokens=3)
+        table.show(chips=[(RED, 0.3, 0.5), (BLUE, 0.5, 0.5), (RED, 0.7, 0.5), (RED, 0.6, 0.2)])
+        look(overhand, screen, tokens=2)
+        expect(samples(screen, "Tokens")).to_contain_text(["3 tokens", "1 token"])
         teach_token(screen, 0, "Action")
         teach_token(screen, 1, "Magic")
         expect(screen.page.get_by_text("too alike")).to_have_count(0)
-        teach_token(screen, 2, "Passion")
+        screen.inspect("teach-groups", SIZES)
+        table.show([("hero-3", 0.3, 0.5, 0)], [(DARK_RED, 0.7, 0.5)], height=84)
+        look(overhand, screen, tokens=1)
+        samples(screen, "Cards").first.click()
+        screen.shows("dialog", "cannot be taught as it lies")
+        screen.inspect("teach-refused", SIZES)
+        screen.page.keyboard.press("Escape")
+        teach_token(screen, 0, "Passion")
         screen.shows("main", "Action and Passion look too alike")
         screen.inspect("teach-too-alike", SIZES)
         screen.page.close()

@@ -31,7 +31,7 @@ def as_a_whole(report: Report, decks: Sequence[Deck], token_kind: TokenKind) -> 
         piece = as_piece(Tracked(piece.id, things[piece.id]), token_kind)
         if piece.id in two_faced:
             return piece.but(letter=TWO_FACED)
-        return piece.but(sure=tokens[piece.id] not in in_heaps)
+        return piece.but(sure=tokens[piece.id] not in in_heaps and not tokens[piece.id].doubtful)
 
     areas = {name: it.but(pieces=tuple(map(settled, it.pieces))) for name, it in report.laid.areas.items()}
     pieces = tuple(replace(it, thing=things.get(it.id, it.thing)) for it in report.pieces)

@@ -1,125 +1,106 @@
-"""Tell a table's own kinds of token apart, from one picture of each."""
+"""Tell a table's own kinds of token apart, from a few pictures of each."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cached_property
 from itertools import combinations, product
 
-import cv2
 import numpy as np
 
-from overhand.vision.geometry import Picture, Points, project
+from overhand.vision.geometry import Picture, Points
 from overhand.vision.recognition.crops import Pyramid
-from overhand.vision.sighting import SeenToken, Sighting
+from overhand.vision.sighting import Sighting
+from overhand.vision.taught.token_pictures import described, token_picture
 
-SIDE = 48
-ROOM = 1.2  # a token's picture shows a little table round it
-_FROM_MIDDLE = np.hypot(*(np.indices((SIDE, SIDE)) - (SIDE - 1) / 2)) / (SIDE / 2) * ROOM
-_TO_PIXELS = np.array([[SIDE / 2 / ROOM, 0, (SIDE - 1) / 2], [0, SIDE / 2 / ROOM, (SIDE - 1) / 2], [0, 0, 1]])
-# Rings look the same however a token is turned: its emblem, its label and its rim.
-_RINGS = [
-    (inner <= _FROM_MIDDLE) & (outer > _FROM_MIDDLE) for inner, outer in ((0, 0.15), (0.3, 0.6), (0.62, 0.92))
-]
-# A label is often foil, which takes its colour from the room.
-RING_WEIGHTS = np.array([0.9, 0.3, 1])
-GREY, STRONGEST_CAST = np.array([20.0, 12.0, 6.0]), 14.0  # chromas in CIELAB
 # Other light than at teaching, as logarithms of exposure and warmth. The first is the same light.
-LIGHTS = np.array(list(product((0, -0.4, 0.3, 0.6), (0, -0.2, 0.2))))
-_UNLIKELY = np.linalg.norm(LIGHTS * [0.4, 1.2], axis=1)
-# In distances between looks, where opposite colours are about 2 apart.
-TOO_ALIKE, UNLIKE = 0.45, 1.3
+_LIGHTS = np.array(list(product((0, -0.6, -0.3, 0.3, 0.6), (0, -0.26, -0.13, 0.13, 0.26))))
+_GAINS = np.exp(_LIGHTS[:, :1] + _LIGHTS[:, 1:] * [-1, 0, 1])
+_COSTS = np.array([0.5, 1.3])
+_UNLIKELY = np.linalg.norm(_LIGHTS * _COSTS, axis=1)
+# Distances between descriptions, where opposite colours are about 3 apart.
+TOO_ALIKE, SURE, PERHAPS, UNLIKE = 0.6, 0.75, 1.0, 1.4
+CLEARLY = 1.2  # how much further the next kind must be
+RIVAL = 0.55  # how much further from a kind than its best token in the picture another may be
+STRAYING = 2.5  # how much less likely a change of light is between two tokens than between two pictures
 
 
 @dataclass(frozen=True, eq=False)
 class TaughtKind:
+    """One picture of a kind, which may have several."""
+
     name: str
     picture: Picture
 
-
-@cache
-def _ellipses() -> tuple[Points, Points, Points]:
-    """Shapes that a round token may have in its square, and points just inside and outside each."""
-    slants = [(0.0, 0.0)] + [
-        (s * np.cos(t), s * np.sin(t)) for s in (0.08, 0.16) for t in np.arange(6) * np.pi / 3
-    ]
-    steps = (-0.12, -0.06, 0, 0.06, 0.12)
-    shapes = np.array(
-        [
-            [[size + p, q, x], [q, size - p, y], [0, 0, 1]]
-            for size, (p, q), x, y in product((0.86, 0.94, 1.02), slants, steps, steps)
-        ]
-    )
-    views = _TO_PIXELS @ shapes @ np.linalg.inv(_TO_PIXELS)
-    turn = np.arange(16) * np.pi / 8
-    circle = np.column_stack([np.cos(turn), np.sin(turn)])
-    rings = (project(_TO_PIXELS, circle * reach) for reach in (0.92, 1.08))
-    inside, outside = (np.array([project(view, ring) for view in views], np.float32) for ring in rings)
-    return views, inside, outside
+    @cached_property
+    def looks(self) -> Points:
+        return described(self.picture, _GAINS)
 
 
-def token_picture(pyramid: Pyramid, token: SeenToken) -> Picture:
-    """The token as if from straight above. Its rim says most about its kind, so that is found exactly."""
-    (x, y), radius = token.centre, token.radius
-    view = np.array([[radius, 0, x], [0, radius, y], [0, 0, 1]]) @ np.linalg.inv(_TO_PIXELS)
-    square = pyramid.warp(view, (SIDE, SIDE), cv2.BORDER_REPLICATE).astype(np.float32)
-    unlike = np.linalg.norm(square - np.median(square[_FROM_MIDDLE > 1.15], axis=0), axis=2)
-    unlike = np.minimum(unlike, np.median(unlike[_FROM_MIDDLE < 0.9]))
-    views, *rings = _ellipses()
-    inside, outside = (
-        cv2.remap(unlike, ring, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE) for ring in rings
-    )
-    best = views[(inside - outside).sum(axis=1).argmax()]
-    return pyramid.warp(view @ best, (SIDE, SIDE), cv2.BORDER_REPLICATE)
+def _as_seen(pictures: Sequence[Picture]) -> Points:
+    return np.vstack([described(picture, _GAINS[:1]) for picture in pictures])
 
 
-def _look(picture: Picture) -> Points:
-    """Mostly hues, which sheen leaves alone, and only a little of how deep and how light they are."""
-    lab = cv2.cvtColor(picture.astype(np.float32) / 255, cv2.COLOR_BGR2Lab)
-    halves = [np.array_split(lab[ring][np.argsort(picture[ring].min(axis=1))], 2) for ring in _RINGS]
-    inked, pale = np.array([[half.mean(axis=0) for half in ring] for ring in halves]).transpose(1, 0, 2)
-    # A chip's white stripes show the colour of the light.
-    striped = np.clip((pale[-1, 0] - inked[-1, 0] - 4) / 8, 0, 0.8)
-    cast = pale[-1, 1:] * min(1, STRONGEST_CAST / (np.hypot(*pale[-1, 1:]) + 1e-6))
-    colours = inked[:, 1:] - striped * cast
-    depths = np.hypot(np.hypot(*colours.T), GREY)
-    hues = colours * (RING_WEIGHTS / depths)[:, None]
-    # Lightness is all that tells black, grey and white apart.
-    lightness = inked[-1, 0] / 100 * (0.8 + 1.2 * GREY[-1] / depths[-1])
-    return np.array([*hues.ravel(), 0.35 * np.log(depths[-1]), lightness])
-
-
-def _looks(picture: Picture) -> Points:
-    """Its look in each of LIGHTS. Too much light changes even a hue, by clipping its strongest part."""
-    gains = np.exp(LIGHTS[:, :1] + LIGHTS[:, 1:] * [-1, 0, 1])
-    return np.array([_look(np.minimum(picture * gain, 255)) for gain in gains])
-
-
-def _distance(looks: Points, seen: Points) -> float:
-    return float(np.hypot(np.linalg.norm(looks - seen, axis=1), _UNLIKELY).min())
+def alike_sets(pictures: Sequence[Picture]) -> list[list[int]]:
+    """The places of these pictures, in sets that could not be taught as different kinds."""
+    seen = _as_seen(pictures)
+    sets: list[list[int]] = []
+    for n, look in enumerate(seen):
+        near = (it for it in sets if np.linalg.norm(seen[it] - look, axis=1).min() < TOO_ALIKE)
+        if (found := next(near, None)) is None:
+            sets.append([n])
+        else:
+            found.append(n)
+    return sets
 
 
 class Kinds:
     """The kinds of token that are in play."""
 
-    def __init__(self, kinds: Sequence[TaughtKind]) -> None:
-        self.kinds = tuple(kinds)
-        self._looks = [(kind.name, _looks(kind.picture)) for kind in kinds]
+    def __init__(self, kinds: Sequence[TaughtKind], usual: str | None = None) -> None:
+        """An untaught token counts as the `usual` kind, so a doubt between those two does not matter."""
+        self.kinds, self._usual = tuple(kinds), usual
+        self._names = list(dict.fromkeys(kind.name for kind in kinds))
 
     def too_alike(self) -> list[tuple[str, str]]:
-        pairs = combinations(self._looks, 2)
+        pairs = (
+            (a.name, b.name)
+            for a, b in combinations(self.kinds, 2)
+            if a.name != b.name
+            and np.hypot(np.linalg.norm(a.looks - b.looks[0], axis=1), _UNLIKELY).min() < TOO_ALIKE
+        )
+        return list(dict.fromkeys(pairs))
+
+    def _distances(self, pictures: Sequence[Picture]) -> Points:
+        """From each token to each kind. They lie in one light, so each may stray only a little from it."""
+        looks, names = (
+            np.array([kind.looks for kind in self.kinds]),
+            np.array([kind.name for kind in self.kinds]),
+        )
+        each = np.linalg.norm(looks - _as_seen(pictures)[:, None, None], axis=3)
+        lit = np.stack([each[:, names == name].min(axis=1) for name in self._names], axis=1)
+        light = (np.minimum(lit.min(axis=1), UNLIKE).sum(axis=0) + _UNLIKELY).argmin()
+        straying = STRAYING * np.linalg.norm((_LIGHTS - _LIGHTS[light]) * _COSTS, axis=1)
+        return np.asarray(np.hypot(lit, straying).min(axis=2))
+
+    def named(self, pictures: Sequence[Picture]) -> list[tuple[str | None, bool]]:
+        """The kind of each of one picture's tokens, if it has one, and whether that is in doubt."""
+        distances = self._distances(pictures)
+        kinds = distances.argmin(axis=1)
+        first, second = np.sort(np.column_stack([distances, np.full(len(kinds), np.inf)]), axis=1)[:, :2].T
+        # Where the real thing lies beside it, a token that is much less like the lesson is something else.
+        behind = first - np.where(kinds[:, None] == kinds, first, np.inf).min(axis=1)
+        untaught = (first > UNLIKE) | (behind > RIVAL)
+        marginal = np.where(untaught, first < PERHAPS, first > SURE)
+        doubtful = marginal & (np.array(self._names)[kinds] != self._usual)
+        doubtful |= ~untaught & (second <= CLEARLY * first)
         return [
-            (a, b) for (a, first), (b, second) in pairs if a != b and _distance(first, second[0]) < TOO_ALIKE
+            (None if none else self._names[kind], doubt)
+            for kind, none, doubt in zip(kinds.tolist(), untaught.tolist(), doubtful.tolist(), strict=True)
         ]
 
-    def kind_of(self, picture: Picture) -> str | None:
-        seen = _look(picture)
-        distance, name = min(
-            ((_distance(look, seen), name) for name, look in self._looks), default=(np.inf, "")
-        )
-        return name if distance < UNLIKE else None
-
     def reread(self, pyramid: Pyramid, sighting: Sighting) -> Sighting:
-        tokens = (
-            replace(token, kind=self.kind_of(token_picture(pyramid, token))) for token in sighting.tokens
+        named = self.named([token_picture(pyramid, token) for token in sighting.tokens])
+        pairs = zip(sighting.tokens, named, strict=True)
+        return replace(
+            sighting, tokens=tuple(replace(it, kind=kind, doubtful=doubt) for it, (kind, doubt) in pairs)
         )
-        return replace(sighting, tokens=tuple(tokens))

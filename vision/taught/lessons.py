@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -12,11 +13,13 @@ from PIL import Image
 from overhand.engine.errors import BadInputError, RefusedError
 from overhand.vision.geometry import Picture
 from overhand.vision.taught.faces import Deck, TaughtFace
-from overhand.vision.taught.kinds import SIDE, TaughtKind
+from overhand.vision.taught.kinds import TaughtKind
 from overhand.vision.taught.likeness import SIZE, is_blank
+from overhand.vision.taught.token_pictures import SIDE
 
 FORMAT = 1
 MOST_FACES = 250
+MOST_OF_A_KIND = 8
 
 
 class UnreadableLessonsError(BadInputError):
@@ -38,9 +41,14 @@ class Lessons:
             raise RefusedError(f"At most {MOST_FACES} faces can be taught: forget some first.")
         return replace(self, faces=(*others, TaughtFace(name, picture)))
 
-    def with_kind(self, name: str, picture: Picture) -> "Lessons":
-        others = (kind for kind in self.kinds if kind.name != name)
-        return replace(self, kinds=(*others, TaughtKind(name, picture)))
+    def with_kind(self, name: str, pictures: Sequence[Picture]) -> "Lessons":
+        """These pictures replace the kind's own, and stand for no other kind any more."""
+        others = (
+            it
+            for it in self.kinds
+            if it.name != name and not any(np.array_equal(it.picture, new) for new in pictures)
+        )
+        return replace(self, kinds=(*others, *(TaughtKind(name, it) for it in pictures[:MOST_OF_A_KIND])))
 
     def without(self, *forgotten: TaughtFace | TaughtKind) -> "Lessons":
         return Lessons(

@@ -38,10 +38,18 @@ function Naming({ cards, names, teach }) {
   <//>`;
 }
 
+/** @param {Pictured} card */
+const explain = (card) =>
+  openDialog(
+    () => html`<${Dialog} title="This card cannot be taught as it lies">
+      <div class="naming"><img src=${card.picture} alt="The card as it was cut out" /><p>${card.fault} Then look at the table again.</p></div>
+    <//>`,
+  );
+
 /** @param {{taught: Api["Taught"], cards: readonly Pictured[], teach: Teach, forget: (ids: string[]) => void}} props */
 function Deck({ taught, cards, teach, forget }) {
   const name = (/** @type {Pictured} */ card) => {
-    const following = card.name ? [] : cards.filter((it) => !it.name && it !== card);
+    const following = card.name ? [] : cards.filter((it) => !it.name && !it.fault && it !== card);
     openDialog(() => html`<${Naming} cards=${[card, ...following]} names=${taught.face_names} teach=${teach} />`);
   };
   const { faces } = taught;
@@ -49,11 +57,11 @@ function Deck({ taught, cards, teach, forget }) {
     confirm("Forget the deck?", [`${counted(faces.length, "face")} would have to be taught again.`], "Forget", () => forget(faces.map((it) => it.id)));
   return html`<section class="panel lessons" aria-label="Cards">
     <h2>Cards</h2>
-    <p class="soft">For decks with other letters, or with no ranks at all. Lay the strange faces apart and out of the glare, then tap any that is unread or misread.</p>
+    <p class="soft">For decks with no letters, or with no ranks at all. Lay the strange faces apart and out of the glare, then tap any that is unread or misread.</p>
     <div class="samples" role="group" aria-label="Cards on the table">
       ${cards.map(
-        (card) => html`<button key=${card.id} class=${classes("sample", !card.name && "unread")} onClick=${() => name(card)}>
-          <img src=${card.picture} alt="" />${card.name ? html`<${Label} face=${card.name} />` : "Name it"}
+        (card) => html`<button key=${card.id} class=${classes("sample", !card.name && "unread")} onClick=${() => (card.fault ? explain(card) : name(card))}>
+          <img src=${card.picture} alt="" />${card.name ? html`<${Label} face=${card.name} />` : card.fault ? "Move it" : "Name it"}
         </button>`,
       )}
     </div>
@@ -76,7 +84,7 @@ function Tokens({ taught, tokens, teach, forget }) {
   const name = (/** @type {Pictured} */ token) => {
     const say = async (/** @type {string} */ kind) => (await teach(token, kind)) && closeDialog();
     openDialog(
-      () => html`<${Dialog} title="Which kind of token is this?">
+      () => html`<${Dialog} title=${token.count > 1 ? `Which kind are these ${token.count} tokens?` : "Which kind of token is this?"}>
         <div class="naming">
           <img class="round" src=${token.picture} alt="The token to name" />
           <div class="actions">${names.map((kind) => html`<button onClick=${() => say(kind)}>${titled(kind)}</button>`)}</div>
@@ -88,9 +96,9 @@ function Tokens({ taught, tokens, teach, forget }) {
   return html`<section class="panel lessons" aria-label="Tokens">
     <h2>Tokens</h2>
     <p class="soft">
-      ${!names.length && "Start a game that is played with tokens, then come back to show one of each kind."}
-      ${lacking.length > 0 && `Lay out one of each kind and tap it. Still to teach: ${lacking.map(titled).join(", ")}.`}
-      ${names.length > 0 && !lacking.length && "Every kind is taught. Tap a token to teach its kind afresh."}
+      ${!names.length && "Start a game that is played with tokens, then come back to show some of each kind."}
+      ${lacking.length > 0 && `Lay out a few of each kind, and tap each group. Still to teach: ${lacking.map(titled).join(", ")}.`}
+      ${names.length > 0 && !lacking.length && "Every kind is taught. Tap a group to teach its kind afresh."}
     </p>
     ${taught.too_alike.map(
       ([a, b]) => html`<p class="problem" role="alert"><${Icon} name="warning" /><span>${titled(a)} and ${titled(b)} look too alike and will be mixed up: use another colour for one of them.</span></p>`,
@@ -98,7 +106,8 @@ function Tokens({ taught, tokens, teach, forget }) {
     <div class="samples" role="group" aria-label="Tokens on the table">
       ${(names.length ? tokens : []).map(
         (token) => html`<button key=${token.id} class=${classes("sample", !token.name && "unread")} onClick=${() => name(token)}>
-          <img class="round" src=${token.picture} alt="" />${token.name ? titled(token.name) : "Name it"}
+          <img class="round" src=${token.picture} alt="" />${token.name ? titled(token.name) : token.count > 1 ? "Name them" : "Name it"}
+          <small class="soft">${counted(token.count, "token")}</small>
         </button>`,
       )}
     </div>
@@ -141,10 +150,10 @@ export function TeachingSection({ screen }) {
 
   const { cards = [], tokens = [], absent = "" } = looked ?? {};
   return html`<h1>Teach your cards and tokens</h1>
-    <p class="soft lead">An ordinary pack needs no teaching. Of whatever you teach, one small picture is kept on this computer until you have it forgotten.</p>
+    <p class="soft lead">An ordinary pack needs no teaching. Of whatever you teach, small pictures are kept on this computer until you have them forgotten.</p>
     <div class="actions looking">
       <button class="primary" disabled=${looking} onClick=${look}><${Icon} name="camera" />Look at the table</button>
-      <p class="soft" role="status">${looking ? "Looking…" : absent || `Saw ${counted(cards.length, "card")} and ${counted(tokens.length, "token")}.`}</p>
+      <p class="soft" role="status">${looking ? "Looking…" : absent || `Saw ${counted(cards.length, "card")} and ${counted(tokens.reduce((sum, it) => sum + it.count, 0), "token")}.`}</p>
     </div>
     ${taught &&
     html`<${Deck} taught=${taught} cards=${cards} teach=${teach} forget=${forget} />

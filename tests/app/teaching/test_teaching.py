@@ -1,11 +1,14 @@
 import shutil
 
 import httpx
+import numpy as np
 import pytest
 
 from overhand.engine.errors import BadInputError
+from overhand.models.scenes.staged import DrawnTable
 from tests.app.server.running import PATIENCE, Overhand, until
-from tests.app.teaching.laying import RED, StillTable, start_arc
+from tests.app.teaching.laying import BLUE, RED, StillTable, start_arc
+from tests.vision.taught import decks
 from tests.vision.taught.test_lessons import GOLDEN
 
 TEACHING = "api/setup/teaching"
@@ -14,6 +17,12 @@ TEACHING = "api/setup/teaching"
 def ask(overhand, path="", **body):
     method, url = "POST" if body else "GET", overhand.url + TEACHING + path
     return httpx.request(method, url, json=body or None, timeout=PATIENCE, trust_env=False)
+
+
+def look_at(overhand, picture):
+    overhand.source.picture = picture
+    until(lambda: np.array_equal(overhand.session.camera.picture(), picture), "the camera")
+    return ask(overhand, "/look").json()
 
 
 @pytest.fixture
@@ -54,6 +63,52 @@ def test_kinds_count_only_in_the_game_that_has_them(overhand):
     until(lambda: kinds() == ["vajra"])
     overhand.setup.start("mortal-coil", [{"name": name} for name in ("Ana", "Bo", "Cy")], {})
     until(lambda: kinds() == [None])
+
+
+def test_one_tap_teaches_a_group_and_two_groups_may_be_one_kind(overhand):
+    overhand.setup.start("mortal-coil", [{"name": name} for name in ("Ana", "Bo", "Cy")], {})
+    colours = [RED, BLUE, RED, (40, 205, 235), BLUE, (35, 32, 32)]
+    overhand.source.show(chips=[(colour, 0.2 + 0.12 * n, 0.5) for n, colour in enumerate(colours)])
+    groups = look_at(overhand, overhand.source.picture)["tokens"]
+    assert [group["count"] for group in groups] == [2, 2, 1, 1]
+    for group, name in zip(groups, ["power", "magic", "power"], strict=False):
+        assert not ask(overhand, "/teach", sample=group["id"], name=name).json()["problem"]
+    assert [kind["name"] for kind in ask(overhand).json()["kinds"]] == ["magic", "power"]
+    assert [group["name"] for group in ask(overhand, "/look").json()["tokens"]] == [
+        "power",
+        "magic",
+        "power",
+        None,
+    ]
+
+
+def paintings(*places):
+    table = DrawnTable(1280, 720)
+    for seed, (x, y, degrees) in enumerate(places):
+        decks.lay(table.canvas, decks.painting(seed), (x, y), 190, np.radians(degrees))
+    return table.picture
+
+
+def test_picture_cards_are_read_when_laid_again_and_forgetting_one_leaves_the_others(overhand):
+    def sure():
+        cards = httpx.get(overhand.url + "api/table", trust_env=False).json()["cards"]
+        return sorted(card["card"] for card in cards if card["sure"])
+
+    names = ["hero-2", "hero-3", "villain-3"]
+    cards = look_at(overhand, paintings((300, 360, 0), (640, 360, 3), (980, 360, -4)))["cards"]
+    for card, name in zip(cards, names, strict=True):
+        assert not ask(overhand, "/teach", sample=card["id"], name=name).json()["problem"]
+    look_at(overhand, paintings((900, 250, 15), (350, 450, 178), (620, 300, -30)))
+    until(lambda: sure() == names, "the taught faces")
+    ask(overhand, "/forget", ids=[cards[1]["id"]])
+    until(lambda: sure() == ["hero-2", "villain-3"], "the other two")
+
+
+def test_a_card_that_is_not_wholly_in_view_is_refused(overhand):
+    (card,) = look_at(overhand, paintings((640, 70, 0)))["cards"]
+    assert card["fault"]
+    assert ask(overhand, "/teach", sample=card["id"], name="hero-3").json()["problem"] == card["fault"]
+    assert ask(overhand).json()["faces"] == []
 
 
 def test_nothing_is_shown_during_a_secret_step_or_with_no_camera(overhand, monkeypatch):

@@ -1,13 +1,17 @@
 """Faces that the recogniser never met, and simulated scenes of them."""
 
+import json
+from pathlib import Path
+
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from overhand.models.labelled import read_folder
 from overhand.models.scenes.camera import add_noise, jpeg
 from overhand.models.scenes.canvas import Canvas
 from overhand.models.scenes.layouts import SQUARE
-from overhand.models.scenes.paint import clouds, multiply, rotation, sheet
+from overhand.models.scenes.paint import any_colour, clouds, fill, multiply, rotation, sheet
 from overhand.models.scenes.sprites import CardSprite, Print, Sprite
 from overhand.models.scenes.surfaces import drawn_surface, felt
 from overhand.vision.geometry import perspective, project
@@ -55,6 +59,26 @@ def nordic(photos, name):
     return cv2.resize(card, (370, 560), interpolation=cv2.INTER_AREA)
 
 
+def real_deck(photos, folder):
+    """For each card of `hard/jass` or the Nordic deck, its photo's path and the card cut out of it."""
+    # Model-labelled, since those cards are white on white.
+    jass = json.loads(Path(__file__).with_name("jass-corners.json").read_text())
+    return {
+        str(it.cards[0]): (
+            it.image,
+            _cut_out(it.image, jass[it.image.name]) if "jass" in folder else nordic(photos, it.image.stem),
+        )
+        for it in read_folder(photos / folder)
+    }
+
+
+def _cut_out(path, outline, size=(360, 560)):
+    whole = perspective(np.array(outline), (SQUARE + 0.5) * size * 2)
+    return cv2.resize(
+        cv2.warpPerspective(open_photo(path), whole, np.multiply(size, 2)), size, interpolation=cv2.INTER_AREA
+    )
+
+
 def lay(canvas, face, centre, height, angle=0.0, slant=None):
     outline = (SQUARE * (face.shape[1] / face.shape[0], 1) * height) @ rotation(angle).T + centre
     outline = outline if slant is None else project(slant, outline)
@@ -73,24 +97,30 @@ def lesson(faces, height=190, seed=0):
     return jpeg(add_noise(rng, cv2.GaussianBlur(canvas.picture, (0, 0), 0.7), 2), 85), outlines
 
 
-def scene(rng, faces):
+def _apart(rng, count):
+    return [((0.95 + n % 3 * 1.3, 0.95 + n // 3 * 1.3), rng.uniform(0, 7)) for n in range(count)]
+
+
+def fanned(rng, count):
+    """Each card leaves about a third of the one before it in view."""
+    turn, spread, step = rng.uniform(0, 7), rng.uniform(0, 0.2), rng.uniform(0.22, 0.3)
+    angles = turn + spread * np.arange(count) + rng.normal(0, 0.02, count)
+    steps = np.array([rotation(angle) @ (step - 0.2 * spread, 0) for angle in angles])
+    places = np.cumsum(steps, axis=0)
+    return list(zip(places - places.mean(axis=0) + (2.25, 1.6), angles, strict=True))
+
+
+def scene(rng, faces, surface=None, layout=_apart):
     """Up to six faces at any angle, 120 to 260 pixels tall, on any surface, from a slant, in other light."""
     height = rng.uniform(120, 260)
     size = np.array([4.5, 3.2]) * height
     width, depth = size.astype(int).tolist()
-    canvas = Canvas(cv2.resize(drawn_surface(rng), (width, depth)))
+    canvas = Canvas(cv2.resize(drawn_surface(rng) if surface is None else surface, (width, depth)))
     frame = (SQUARE + 0.5) * size
     slant = perspective(frame, frame + rng.uniform(-0.06, 0.06, (4, 2)) * size)
     outlines = [
-        lay(
-            canvas,
-            face,
-            np.array([0.95 + n % 3 * 1.3, 0.95 + n // 3 * 1.3]) * height,
-            height,
-            rng.uniform(0, 7),
-            slant,
-        )
-        for n, face in enumerate(faces)
+        lay(canvas, face, np.multiply(place, height), height, angle, slant)
+        for face, (place, angle) in zip(faces, layout(rng, len(faces)), strict=True)
     ]
     warmth = rng.uniform(-0.15, 0.25)
     light = np.exp(clouds(rng, width, depth, 3)[..., None] * 0.15 + [-warmth, 0, warmth]) * rng.uniform(
@@ -100,6 +130,15 @@ def scene(rng, faces):
     picture = cv2.LUT(picture, np.uint8(255 * (np.arange(256) / 255) ** rng.uniform(0.75, 1.3)))
     picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.4, 1.3))
     return jpeg(add_noise(rng, picture, rng.uniform(1, 5)), int(rng.integers(60, 95))), outlines
+
+
+def painting(seed):
+    """A picture card with a white border and no index."""
+    rng, art = np.random.default_rng(seed), sheet(340, 500, (0, 0, 0))
+    art[:] = rng.integers(30, 226, 3)
+    for _ in range(45):
+        fill(art, rng.uniform(0, (340, 500)) + rng.normal(0, 45, (4, 2)), any_colour(rng))
+    return cv2.copyMakeBorder(art, 30, 30, 30, 30, cv2.BORDER_CONSTANT, value=(240, 242, 244))
 
 
 def counter(_rng, colour):

@@ -9,8 +9,9 @@ from overhand.vision.photos import open_photo
 from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.sighting import SeenToken, Sighting
 from overhand.vision.taught.heaps import heaped, with_crowding
-from overhand.vision.taught.kinds import Kinds, TaughtKind, token_picture
+from overhand.vision.taught.kinds import Kinds, TaughtKind, alike_sets
 from overhand.vision.taught.recogniser import TaughtRecogniser, taught_kind
+from overhand.vision.taught.token_pictures import token_picture
 from tests.pictures import DrawnTable
 from tests.vision.taught import decks
 
@@ -24,6 +25,20 @@ COLOURS = {
 }
 # Model-labelled: the middle of one chip of each kind in blackjack_tracker's c_07.
 MARKS = {"red": (399, 42), "yellow": (505, 64), "blue": (101, 94), "purple": (794, 99), "green": (780, 212)}
+FAR_MARKS = {
+    "red": (376, 109),
+    "yellow": (588, 122),
+    "blue": (240, 252),
+    "purple": (448, 175),
+    "green": (556, 208),
+}
+NEAR_MARKS = {
+    "red": (386, 276),
+    "yellow": (610, 458),
+    "blue": (359, 395),
+    "purple": (703, 262),
+    "green": (524, 346),
+}
 
 
 def token(x, y, radius=20):
@@ -42,8 +57,8 @@ def pictured(colour, shape=decks.counter, light=(1, 1, 1), cloth=(70, 105, 40), 
 @pytest.mark.parametrize("light", [(0.7, 0.7, 0.7), (1.3, 1.3, 1.3), (0.8, 0.95, 1.1), (1.05, 0.95, 0.85)])
 def test_kinds_are_told_apart_in_other_light_and_on_another_cloth(shape, light):
     kinds = Kinds([TaughtKind(name, pictured(colour, shape)) for name, colour in COLOURS.items()])
-    seen = [kinds.kind_of(pictured(colour, shape, light, (90, 130, 170), 50)) for colour in COLOURS.values()]
-    assert seen == list(COLOURS)
+    seen = kinds.named([pictured(colour, shape, light, (90, 130, 170), 50) for colour in COLOURS.values()])
+    assert [name for name, _ in seen] == list(COLOURS)
     assert kinds.too_alike() == []
 
 
@@ -54,14 +69,72 @@ def test_two_kinds_of_nearly_one_colour_are_too_alike():
 
 
 def test_a_token_like_no_taught_kind_keeps_its_colour():
-    assert Kinds([TaughtKind("magic", pictured(COLOURS["blue"]))]).kind_of(pictured(COLOURS["red"])) is None
+    assert Kinds([TaughtKind("magic", pictured(COLOURS["blue"]))]).named([pictured(COLOURS["red"])]) == [
+        (None, False)
+    ]
     assert taught_kind(token(0, 0)) == "red"
+
+
+@pytest.mark.parametrize("untaught", COLOURS)
+def test_an_untaught_colour_takes_no_kind_in_silence(untaught):
+    kinds = Kinds([TaughtKind(name, pictured(it)) for name, it in COLOURS.items() if name != untaught])
+    seen = kinds.named([pictured(colour, light=(0.8, 0.9, 1)) for colour in COLOURS.values()])
+    assert [None if doubt else name for name, doubt in seen] == [
+        None if it == untaught else it for it in COLOURS
+    ]
+
+
+def test_a_token_between_two_kinds_is_in_doubt():
+    kinds = Kinds(
+        [TaughtKind("power", pictured((30, 120, 225))), TaughtKind("magic", pictured((30, 200, 225)))]
+    )
+    assert [doubt for _, doubt in kinds.named([pictured((30, green, 225)) for green in (120, 160, 200)])] == [
+        False,
+        True,
+        False,
+    ]
+
+
+def test_a_doubt_that_cannot_change_the_count_is_not_raised():
+    taught, seen = (
+        [TaughtKind("vajra", pictured(COLOURS["red"]))],
+        [pictured(it) for it in (COLOURS["red"], (30, 115, 215))],
+    )
+    assert Kinds(taught).named(seen) == [("vajra", False), (None, True)]
+    assert Kinds(taught, usual="vajra").named(seen) == [("vajra", False), (None, False)]
+
+
+def test_like_tokens_are_one_set():
+    assert alike_sets([pictured(COLOURS[name], turn=n) for n, name in enumerate(["red", "blue", "red"])]) == [
+        [0, 2],
+        [1],
+    ]
+
+
+@pytest.mark.parametrize("lesson", ["c_07", "d_08 far", "d_08 near"])
+def test_cream_chips_that_were_not_taught_take_no_kind_in_silence(recogniser, photos, lesson):
+    def chips(name, marks):
+        picture = open_photo(photos / f"tokens/dev/blackjack_tracker/{name}.jpg")
+        tokens = recogniser.recognise(picture).tokens
+        found = (
+            min(tokens, key=lambda it: np.hypot(*np.subtract(it.centre, mark))) for mark in marks.values()
+        )
+        return dict(zip(marks, (token_picture(Pyramid(picture), it) for it in found), strict=True))
+
+    taught = chips(lesson[:4], {"c_07": MARKS, "d_08 far": FAR_MARKS, "d_08 near": NEAR_MARKS}[lesson])
+    kinds = Kinds([TaughtKind(name, picture) for name, picture in taught.items() if name != "yellow"])
+    colours, pictures = zip(
+        *chips("d_08", FAR_MARKS).items(), *chips("d_08", NEAR_MARKS).items(), strict=True
+    )
+    for colour, (name, doubt) in zip(colours, kinds.named(pictures), strict=True):
+        assert doubt or name == (None if colour == "yellow" else colour)
+        assert name == "red" or colour != "red"
 
 
 def test_kinds_taught_from_one_real_photo_are_counted_in_the_other_layouts(recogniser, photos):
     folder, reader = photos / "tokens/dev/blackjack_tracker", TaughtRecogniser(recogniser)
     picture = open_photo(folder / "c_07.jpg")
-    found, kinds = reader.teachable(picture).tokens, []
+    found, kinds = reader.recognise(picture).tokens, []
     for name, mark in MARKS.items():
         (chip,) = (chip for chip in found if np.hypot(*np.subtract(chip.centre, mark)) < 15)
         kinds.append(TaughtKind(name, token_picture(Pyramid(picture), chip)))

@@ -10,6 +10,7 @@ from overhand.vision.taught import lessons as module
 from overhand.vision.taught.faces import Deck
 from overhand.vision.taught.kinds import Kinds
 from overhand.vision.taught.lessons import Lessons, UnreadableLessonsError, read_lessons
+from overhand.vision.taught.rereading import reread
 from tests.vision.taught.test_faces import deck_of, one_card, read, unread
 from tests.vision.taught.test_kinds import COLOURS, pictured
 
@@ -24,8 +25,8 @@ def names(taught):
 def test_a_file_of_the_first_format_still_knows_its_face_and_its_kind(encoding):
     lessons = read_lessons(GOLDEN.read_text().encode(encoding))
     picture, outline = one_card("hero-3")
-    assert read(Deck(lessons.faces).reread(Pyramid(picture), unread(outline))) == [("hero-3", True)]
-    assert Kinds(lessons.kinds).kind_of(pictured(COLOURS["red"])) == "vajra"
+    assert read(reread(Deck(lessons.faces), Pyramid(picture), unread(outline))) == [("hero-3", True)]
+    assert Kinds(lessons.kinds).named([pictured(COLOURS["red"])]) == [("vajra", False)]
 
 
 def test_writing_loses_nothing():
@@ -83,5 +84,10 @@ def test_a_blank_card_is_refused():
 
 def test_teaching_a_kind_again_replaces_it():
     red, blue = pictured(COLOURS["red"]), pictured(COLOURS["blue"])
-    (kind,) = Lessons().with_kind("magic", red).with_kind("magic", blue).kinds
+    (kind,) = Lessons().with_kind("magic", [red]).with_kind("magic", [blue]).kinds
     assert kind.picture is blue
+
+
+def test_a_group_named_again_takes_the_new_name_and_keeps_only_a_few_pictures():
+    reds = [pictured(COLOURS["red"], turn=turn) for turn in range(12)]
+    assert names(Lessons().with_kind("magic", reds).with_kind("power", reds).kinds) == ["power"] * 8
