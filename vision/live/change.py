@@ -43,8 +43,8 @@ def is_featureless(picture: Picture) -> bool:
 
 
 def is_black(picture: Picture) -> bool:
-    lit = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) > BLACK
-    return bool(np.count_nonzero(lit) < lit.size / 2000)
+    lit = cv2.threshold(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), BLACK, 255, cv2.THRESH_BINARY)[1]
+    return extent(lit) < 1 / 2000
 
 
 def _table(levels: NDArray[Any]) -> Picture:
