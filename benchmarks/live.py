@@ -31,7 +31,7 @@ from overhand.engine.referee import Referee
 from overhand.models.shipped import MODEL
 from overhand.vision.geometry import Picture
 from overhand.vision.live import PictureStatus, Report, capture, in_tray
-from overhand.vision.live.sources import FRAME_SECONDS
+from overhand.vision.live.feeds import FRAME_SECONDS
 from overhand.vision.live.watcher import Watcher
 from overhand.vision.recogniser import Recogniser
 from overhand.vision.taught.recogniser import TaughtRecogniser

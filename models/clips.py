@@ -12,8 +12,8 @@ from overhand.engine.errors import BadInputError
 from overhand.models.labelled import LabelledClip, Still
 from overhand.vision.geometry import Picture
 from overhand.vision.live import PictureStatus, Report
+from overhand.vision.live.feeds import FRAME_SECONDS
 from overhand.vision.live.reading import Recognising
-from overhand.vision.live.sources import FRAME_SECONDS
 from overhand.vision.live.watcher import Watcher
 from overhand.vision.sighting import SeenCard, SeenToken, Sighting
 
