@@ -19,7 +19,7 @@ from overhand.vision.recognition.mirror import MIRRORED, flipped_back, mirror_ev
 from overhand.vision.recognition.naming import Group, named
 from overhand.vision.recognition.reader import Reader, Witnesses, softmax
 from overhand.vision.recognition.runtime import Network
-from overhand.vision.recognition.search import USUAL_SHARE, search
+from overhand.vision.recognition.search import search
 from overhand.vision.recognition.tokens import radii, token_cases
 from overhand.vision.sighting import Point, SeenCard, SeenToken, Sighting
 
@@ -47,12 +47,6 @@ class Recogniser:
             if mirror_evidence(flipped.read) < evidence:
                 return flipped_back(self._sighting(flipped), picture.shape[1])
         return self._sighting(looked)
-
-    def hands(self, picture: Picture, card_height: float | None = None) -> tuple[tuple[Point, ...], ...]:
-        """The sighting's hands alone, at a fraction of the cost."""
-        side = max(picture.shape[:2])
-        scale = min(hands.CARD_HEIGHT / (card_height or side / USUAL_SHARE), hands.LONGEST_SIDE / side)
-        return hands.hands_in(self.detector.look(Pyramid(picture), scale))
 
     def find(self, pyramid: Pyramid, card_height: float | None = None) -> tuple[list[Group], list[SeenToken]]:
         """Each card with the places of its indices, and the tokens."""

@@ -53,6 +53,22 @@ def trial(rng: Rng, supply: Supply, detector: Detector, reader: Reader, best_hei
     )
 
 
+def shaken(rng: Rng, tried: Trial) -> Trial:
+    """The same trial as it may go on a real table, where the networks miss more and are less sure."""
+    missed, shyness = pick(rng, (0, 0.1, 0.25)), rng.uniform(0.65, 1.1)
+
+    def humbled(read: Witnesses) -> Witnesses:
+        scores = np.minimum(read.scores * shyness * rng.uniform(0.85, 1.15, len(read)), 1)
+        return replace(read, scores=scores, logits=read.logits + rng.normal(0, 0.3, read.logits.shape))
+
+    cards, tokens = humbled(tried.of_cards), humbled(tried.of_tokens)
+    kept, order = np.argsort(-cards.strengths), np.argsort(-tokens.strengths)
+    kept = kept[rng.random(len(kept)) >= missed]
+    return Trial(
+        tried.size, tried.cards, cards[kept], tried.owners[kept], tokens[order], tried.are_tokens[order]
+    )
+
+
 def _owners(read: Witnesses, scene: Scene) -> Rows:
     owners = np.full(len(read), NOBODY)
     indices = [

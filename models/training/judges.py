@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from overhand.models.scenes.paint import Rng
 from overhand.models.scenes.supply import Supply
-from overhand.models.scenes.trials import NOBODY, UNMARKED, Trial, trial, verdicts
+from overhand.models.scenes.trials import NOBODY, UNMARKED, Trial, shaken, trial, verdicts
 from overhand.models.training.loop import Report, stream
 from overhand.vision.recognition.candidates import Verdict, candidates
 from overhand.vision.recognition.detector import Detector
@@ -23,7 +23,7 @@ from overhand.vision.recognition.reader import Reader, softmax
 from overhand.vision.recognition.runtime import Network
 from overhand.vision.recognition.tokens import token_cases
 
-WIDTH, BATCH, PASSES, MOST_STEPS = 48, 512, 40, 6000
+WIDTH, BATCH, PASSES, MOST_STEPS = 64, 512, 30, 9000
 # Real tables differ from ours, so a judge is kept from leaning on fine distinctions.
 BLUR, DECAY = 0.06, 0.1
 
@@ -49,6 +49,8 @@ def _fitted(lessons: Sequence[tuple[Rows, Rows]], choices: int) -> Judge:
 
 def fit_judges(trials: Sequence[Trial]) -> Judges:
     """Each judge learns on what the one before it hands on."""
+    rng = np.random.default_rng(0)
+    trials = [*trials, *(shaken(rng, it) for it in trials)]
     with_cards = [(it, own, pairs(it.of_cards, own)) for it in trials if len(own := traits(it.of_cards))]
     same = [
         (near.cases, (it.owners[near.first] == it.owners[near.second]) & (it.owners[near.first] != NOBODY))

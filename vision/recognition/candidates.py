@@ -5,17 +5,18 @@ from enum import IntEnum
 
 import numpy as np
 
-from overhand.vision.geometry import Points, depth_in, frames_of, points_at
+from overhand.vision.geometry import Points, Spots, depth_in, frames_of, points_at
 from overhand.vision.recognition.joining import NEVER, join
 from overhand.vision.recognition.judges import evidence, odds
 from overhand.vision.recognition.labels import Found
 from overhand.vision.recognition.proposals import Rows
 from overhand.vision.recognition.reader import Witnesses
-from overhand.vision.recognition.search import card_heights
+from overhand.vision.recognition.search import LIKELY, card_heights
 from overhand.vision.recognition.voting import Votes, rank_chances, vote
 
 # In a card's frame: the two corners in which every deck has an index, the other two, and the middle.
 _PROBES = np.array([-0.8 - 0.7j, 0.8 + 0.7j, 0.8 - 0.7j, -0.8 + 0.7j, 0])
+AMPLE = 150  # pixels, past which a witness is no clearer for being larger
 
 
 class Verdict(IntEnum):
@@ -36,6 +37,7 @@ class Candidates:
     members: Rows  # whether each witness is of each candidate
     outlines: Points
     votes: Votes
+    twinned: Rows  # whether it may be another corner of a stronger candidate with the same name
     cases: Rows
 
 
@@ -55,9 +57,16 @@ def candidates(
         best = among.argmax(axis=1)
         said = [np.ones(len(rows)), own[best, 1:], *(odds(it[rows, best]) for it in backing)]
         speakers.append(
-            np.column_stack([*said, np.log(abs(read.downs[best]) / 30 + 0.01)]) * among.any(axis=1)[:, None]
+            np.column_stack([*said, np.log(abs(read.downs[best]).clip(1, AMPLE) / 30)])
+            * among.any(axis=1)[:, None]
         )
     outlines = _outlines(read, members)
+    frames, theirs = frames_of(outlines), np.tri(len(rows), k=-1, dtype=bool)[:, members.argmax(axis=0)]
+    apart = abs(read.places - read.places[members.argmax(axis=1), None]) / (
+        2 * abs(frames[2, :, None]) + 1e-3
+    )
+    twins = np.where(theirs & index & (backing[0] * backing[1] > 0.3), apart, np.inf).min(axis=1)
+    outlined = (members & ~index & (read.scores > LIKELY)).any(axis=1)
     credible = np.where(members & (read.beliefs > 0.5), backing[0] * backing[1], 1)
     cases = evidence(
         *speakers,
@@ -66,17 +75,21 @@ def candidates(
         odds(votes.ranks.max(axis=1)),
         odds(votes.suits.max(axis=1)),
         odds(np.where(index, credible, 1).min(axis=1)),
-        _among_the_others(read, members, affinity, outlines, backing[0] * backing[1], size),
-        _by_the_tokens(outlines, tokens),
+        np.minimum(twins, 3),
+        np.where(theirs, affinity[members.argmax(axis=1)], NEVER).max(axis=1) / 5,
+        _among_the_others(read, members, frames, size),
+        _by_the_tokens(frames, tokens),
     )
-    return Candidates(members, outlines, votes, cases)
+    return Candidates(members, outlines, votes, (twins < 1) & ~outlined, cases)
 
 
-def _by_the_tokens(outlines: Points, tokens: Witnesses) -> Rows:
-    """They tell the table's scale too: a board with its stones on it is not a card with its pips."""
-    weights = (tokens.beliefs * tokens.scores) ** 3
-    implied = np.log(card_heights(tokens)) @ weights / (weights.sum() + 1e-9)
-    return np.asarray((np.log(2 * abs(frames_of(outlines)[2]) + 1e-3) - implied) * min(weights.sum(), 1))
+def _by_the_tokens(frames: Spots, tokens: Witnesses) -> Rows:
+    """A board with its stones on it is not a card with its pips, and a cube is not a small plain back."""
+    centres, _, downs = frames
+    heights, merit = 2 * abs(downs)[:, None] + 1e-3, tokens.beliefs * tokens.scores
+    scale = np.log(heights / card_heights(tokens)) @ merit**3 / max(np.sum(merit**3), 1)
+    alike = (abs(tokens.places - centres[:, None]) < heights / 3) & (tokens.heights > heights * 0.6)
+    return np.column_stack([scale, 2 * (alike * merit).max(axis=1, initial=0)])
 
 
 def _outlines(read: Witnesses, members: Rows) -> Points:
@@ -89,13 +102,10 @@ def _outlines(read: Witnesses, members: Rows) -> Points:
     return guessed
 
 
-def _among_the_others(
-    read: Witnesses, members: Rows, affinity: Rows, outlines: Points, backing: Rows, size: tuple[int, int]
-) -> Rows:
+def _among_the_others(read: Witnesses, members: Rows, frames: Spots, size: tuple[int, int]) -> Rows:
     """Whether each may be only a part of a stronger one, buried, out of the picture or out of scale."""
-    frames, strength = frames_of(outlines), members @ read.strengths
+    strength = members @ read.strengths
     heights, stronger = abs(frames[2]) + 1e-3, np.tri(len(members), k=-1, dtype=bool)
-    theirs = stronger[:, members.argmax(axis=0)]  # whether each witness is of a stronger candidate
     lead = members.argmax(axis=1)
     probes = frames[0, :, None] + frames[1, :, None] * _PROBES.real + frames[2, :, None] * _PROBES.imag
     probes = np.column_stack([probes, read.places[lead]]).astype(np.complex64)
@@ -107,7 +117,6 @@ def _among_the_others(
     host = under_stronger[:, 1].argmin(axis=1)
     margins = np.minimum(points_at(probes), size - points_at(probes)).min(axis=2) / heights[:, None]
     clear = np.minimum(under_any - 1, margins * 2).clip(-1, 0.6) * 2
-    twins = np.where(theirs & (backing > 0.3), abs(read.places - read.places[lead, None]), np.inf).min(axis=1)
     usual = np.average(np.log(heights), weights=strength**3 + 1e-9)
     return np.column_stack(
         [
@@ -117,8 +126,6 @@ def _among_the_others(
             np.minimum(under_stronger.min(axis=2), 2),
             strength[host] * stronger.any(axis=1) / 3,
             np.log(heights / heights[host]) * stronger.any(axis=1),
-            np.where(theirs, affinity[lead], NEVER).max(axis=1) / 5,
-            np.minimum(twins / heights, 4) / 2,
             (np.log(heights) - usual) * 2,
             np.full(len(members), strength.max() / 3),
         ]

@@ -10,7 +10,6 @@ from overhand.vision.recognition.labels import CELL
 from overhand.vision.sighting import Point
 
 CARD_HEIGHT = 56  # in the detector's input, where it sees enough of a hand at once to know it
-LONGEST_SIDE = 800
 FINER = 4
 # A hand is what is likely to be one, round a part that surely is.
 LIKELY, SURELY = 0.45, 0.85

@@ -54,7 +54,7 @@ def named(read: Witnesses, found: Candidates, verdicts: Rows, thresholds: Thresh
         stems = read.stems[indices[n]]
         seen = _seen(corners(found.outlines[n]), verdicts[n].tolist(), names[n], thresholds.sure)
         if isinstance(seen, SeenCard) and isinstance(seen.card, Card):
-            seen = _by_its_index(seen, names[n], letters[n], indexed=len(stems) > 0)
+            seen = _by_its_index(seen, names[n], letters[n], proven=len(stems) > 0 and not found.twinned[n])
         groups.append(Group(seen, stems, outlined[n]))
     return groups
 
@@ -77,8 +77,8 @@ def _seen(outline: tuple[Point, ...], verdicts: list[float], names: Rows, sure_f
     return SeenCard(outline, ranked[0], sure, right, tuple(ranked[1:possible]))
 
 
-def _by_its_index(seen: SeenCard, names: Rows, letter: str | None, *, indexed: bool) -> SeenCard:
-    """Pips and pictures alone make no card sure, and a letter with two meanings waits for its deck."""
-    if not indexed:
+def _by_its_index(seen: SeenCard, names: Rows, letter: str | None, *, proven: bool) -> SeenCard:
+    """Only an index of its own makes a card sure, and a letter with two meanings waits for its deck."""
+    if not proven:
         return replace(seen, sure=False, others=tuple(NAMES[n] for n in np.argsort(-names)[1:]))
     return replace(seen, sure=seen.sure and bool(names.max() > 0.75), letter=letter if seen.sure else None)

@@ -15,7 +15,7 @@ from overhand.vision.recognition.labels import Found
 Rows = NDArray[Any]
 MOST_PROPOSALS = 1500  # two whole decks with four indices fit
 # Things of one sort are the same if squares of this side, in stems, mostly overlap.
-_SQUARES = np.array([1.1, 0.5, 0.5, 0.8])
+_SQUARES = np.array([1, 0.5, 0.5, 0.8])
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,10 @@ def search(detector: Detector, pyramid: Pyramid, best_height: float, expected_he
     looks = [detector.look(pyramid, scale) for scale in dict.fromkeys(min(it, largest) for it in first)]
     closest = min(LAST_RESORT / side, largest)
     if not (expected_height or _tells_the_scale(looks)) and np.log(closest / looks[0].scale) > PLAY:
-        looks.append(detector.look(pyramid, closest))
+        last = detector.look(pyramid, closest)
+        # From so near, the pips of a large card are a table of faint tokens.
+        if _best(last) > CONVINCING or max(map(_best, looks)) < LIKELY:
+            looks.append(last)
     overviews = list(looks)
     while True:
         found = _merged(looks, best_height)
@@ -61,6 +64,10 @@ def search(detector: Detector, pyramid: Pyramid, best_height: float, expected_he
         scale = float(unmet[len(unmet) // 2])
         looks.append(detector.look(pyramid, scale, _occupied(found, best_height / scale, pyramid)))
     return Search(found, min(overviews, key=lambda it: abs(np.log(it.scale * usual / hands.CARD_HEIGHT))))
+
+
+def _best(look: Look) -> float:
+    return float(look.proposals.scores.max(initial=0))
 
 
 def _tells_the_scale(looks: list[Look]) -> bool:

@@ -37,7 +37,7 @@ def token_cases(read: Witnesses, cards: Sequence[Group], size: tuple[int, int]) 
         odds(read.shown[:, Shown.NOTHING]),
         odds(1 / (1 + np.exp(-read.logits[:, labels.STACKED]))),
         np.log(radius * 2 / read.heights) * 3,
-        np.log(radius / 15),
+        np.log(np.minimum(radius, 45) / 15),
         (np.log(radius) - usual) * 2,
         kin.max(axis=1) * 2,
         np.log1p(kin.sum(axis=1)),
