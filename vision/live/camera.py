@@ -287,7 +287,7 @@ class Camera:
             self._frame = None
             if self._lookout:
                 self._lookout.watcher.interrupt()
-            return self._lost(wishes, frame)
+            return _without_picture(wishes, frame)
         if frame is self._frame and wishes is was:
             return None
         self._frame = frame
@@ -298,14 +298,8 @@ class Camera:
             # One bad frame must not end the camera for the evening.
             log.exception(UNREADABLE)
             self._failed = True
-            return self._lost(wishes, UNREADABLE)
+            return _without_picture(wishes, UNREADABLE)
         return replace(report, framing=self._framing)
-
-    def _lost(self, wishes: _Wishes, cause: str) -> Report:
-        """A lost picture is not an empty table."""
-        report = _without_picture(wishes, cause)
-        lost = report.status == PictureStatus.CAMERA_LOST
-        return report.showing(self._lookout.pieces) if lost and self._lookout else report
 
     def _lookout_for(self, picture: Picture, orientation: Orientation) -> Lookout:
         now = self._lookout

@@ -34,10 +34,6 @@ class Lookout:
             known = (*before._last.pieces, *before._awaited)
             self._awaited = [replace(piece, thing=shifted(piece.thing, move)) for piece in known]
 
-    @property
-    def pieces(self) -> tuple[Tracked, ...]:
-        return self._last.pieces
-
     def _change_to(self, orientation: Orientation) -> Points:
         return np.asarray(orientation.matrix @ np.linalg.inv(self.orientation.matrix))
 
@@ -58,7 +54,7 @@ class Lookout:
         }
         report = self.watcher.see(picture, time, placed)
         if report.status == PictureStatus.HIDDEN:
-            return self._under_old_ids(report)
+            return report
         self._find_awaited(report)
         self._last = replace(self._under_old_ids(report), moved=report.moved or self._was_moved)
         return self._last
