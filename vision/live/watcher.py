@@ -67,8 +67,7 @@ class Watcher:
         if self._is_hidden(change):
             self.interrupt()
             lost = all_areas(areas, Status.LOST)
-            hidden = Report(PictureStatus.HIDDEN, lost, size=self.size, message=COVERED)
-            return hidden.showing(self._view.pieces)
+            return Report(PictureStatus.HIDDEN, lost, size=self.size, message=COVERED)
         if change.gain > NEW_LIGHT:
             self._stale = self._view.unread = np.full_like(self._stale, 255)
         now = self._snapshot(change, time)

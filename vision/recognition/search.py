@@ -1,4 +1,4 @@
-"""Choose where to look, and how closely: two cheap looks tell how large things are, and the rest follows."""
+"""Choose where to look, and how closely: a cheap look tells how large things are, and the rest follows."""
 
 from dataclasses import dataclass
 
@@ -11,8 +11,8 @@ from overhand.vision.recognition.detector import Detector, Look, Window
 from overhand.vision.recognition.labels import Found
 from overhand.vision.recognition.proposals import Proposals, Rows
 
-FIRST_LOOKS = (512, 192)  # long sides that between them catch a card from 1/16 of the picture to all of it
-LAST_RESORT = 1400
+# Long sides: for most tables, for one card that fills the picture, and for tiny cards.
+FIRST_LOOKS = (512, 192, 1400)
 LONGEST_SIDE, MOST_ENLARGED = 2880, 2.2
 MOST_LOOKS = 6
 # Scores from which a proposal is read whatever its size, steers the search, and steers it whatever its size.
@@ -39,14 +39,10 @@ def search(detector: Detector, pyramid: Pyramid, best_height: float, expected_he
     """`best_height` is the card height at which the detector works best."""
     side = max(pyramid.size)
     largest = min(LONGEST_SIDE / side, MOST_ENLARGED)
-    first = [best_height / expected_height] if expected_height else [look / side for look in FIRST_LOOKS]
-    looks = [detector.look(pyramid, scale) for scale in dict.fromkeys(min(it, largest) for it in first)]
-    closest = min(LAST_RESORT / side, largest)
-    if not (expected_height or _tells_the_scale(looks)) and np.log(closest / looks[0].scale) > PLAY:
-        last = detector.look(pyramid, closest)
-        # From so near, the pips of a large card are a table of faint tokens.
-        if _best(last) > CONVINCING or max(map(_best, looks)) < LIKELY:
-            looks.append(last)
+    if expected_height:
+        looks = [detector.look(pyramid, min(best_height / expected_height, largest))]
+    else:
+        looks = _first_looks(detector, pyramid, [min(it / side, largest) for it in FIRST_LOOKS])
     overviews = list(looks)
     while True:
         found = _merged(looks, best_height)
@@ -64,6 +60,19 @@ def search(detector: Detector, pyramid: Pyramid, best_height: float, expected_he
         scale = float(unmet[len(unmet) // 2])
         looks.append(detector.look(pyramid, scale, _occupied(found, best_height / scale, pyramid)))
     return Search(found, min(overviews, key=lambda it: abs(np.log(it.scale * usual / hands.CARD_HEIGHT))))
+
+
+def _first_looks(detector: Detector, pyramid: Pyramid, scales: list[float]) -> list[Look]:
+    usual, far, near = scales
+    looks = [detector.look(pyramid, usual)]
+    if not _tells_the_scale(looks) and far < usual:
+        looks.append(detector.look(pyramid, far))
+    if not _tells_the_scale(looks) and np.log(near / usual) > PLAY:
+        last = detector.look(pyramid, near)
+        # From so near, the pips of a large card are a table of faint tokens.
+        if _best(last) > CONVINCING or max(map(_best, looks)) < LIKELY:
+            looks.append(last)
+    return looks
 
 
 def _best(look: Look) -> float:

@@ -104,7 +104,7 @@ def test_the_simulated_table_is_read_and_keeps_its_ids_through_a_pause_and_an_un
         for interrupt, restore in ((table.unplug, table.plug_in), (camera.pause, camera.resume)):
             interrupt()
             until(lambda: told[-1].laid["row"].status == Status.LOST)
-            assert faces(told[-1]) == ([] if told[-1].paused else ["4S", "9D"])
+            assert faces(told[-1]) == []
             restore()
             assert becomes(camera, PictureStatus.STEADY).laid["row"].cards == cards
             until(lambda: told[-1].status == PictureStatus.STEADY)

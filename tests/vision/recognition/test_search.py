@@ -43,7 +43,7 @@ class Eye:
 def test_cards_that_a_first_look_suits_get_no_other():
     eye = Eye((Found.INDEX, 0.9, 500, 500, 380))
     assert len(search(eye, PICTURE, BEST, None).proposals) == 1
-    assert len(eye.looks) == 2
+    assert len(eye.looks) == 1
 
 
 def test_a_known_size_takes_one_look():
@@ -76,7 +76,7 @@ def test_the_far_half_of_a_slanted_table_gets_a_look_of_its_own():
 def test_specks_in_a_carpet_do_not_draw_the_search_in():
     eye = Eye((Found.INDEX, 0.9, 500, 500, 380), specks=True)
     assert search(eye, PICTURE, BEST, None).proposals.sorts.tolist() == [Found.INDEX]
-    assert len(eye.looks) == 2
+    assert len(eye.looks) == 1
     bare = Eye(specks=True)
     search(bare, PICTURE, BEST, None)
     assert len(bare.looks) <= MOST_LOOKS
