@@ -5,11 +5,11 @@ from pathlib import Path
 
 import cv2
 
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Picture, points_at
 from overhand.vision.letters import in_deck
 from overhand.vision.recognition import hands, labels
 from overhand.vision.recognition.candidates import candidates
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.recognition.detector import Detector, Look
 from overhand.vision.recognition.joining import affinities, pairs, traits
 from overhand.vision.recognition.judges import Judges

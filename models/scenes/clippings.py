@@ -11,6 +11,15 @@ import numpy as np
 
 from overhand.models.scenes.canvas import CardTruth, IndexTruth, Scene, TokenTruth
 from overhand.models.scenes.paint import Rng, log_uniform, pick, rotation
+from overhand.vision.crops import (
+    NUDGE,
+    OUTLINE,
+    STEM,
+    Pyramid,
+    outline_view,
+    stem_view,
+    token_stem,
+)
 from overhand.vision.geometry import (
     Picture,
     Points,
@@ -21,15 +30,6 @@ from overhand.vision.geometry import (
     outline_of,
     project,
     shared_area,
-)
-from overhand.vision.recognition.crops import (
-    NUDGE,
-    OUTLINE,
-    STEM,
-    Pyramid,
-    outline_view,
-    stem_view,
-    token_stem,
 )
 from overhand.vision.recognition.detector import Detector
 from overhand.vision.recognition.labels import GLYPHS, SUITS, Found, Shown

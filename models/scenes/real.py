@@ -15,10 +15,10 @@ from overhand.models.scenes.canvas import CardTruth, IndexTruth, Scene, TokenTru
 from overhand.models.scenes.paint import Rng, pick, rotation
 from overhand.models.scenes.reaching import with_hands
 from overhand.models.scenes.sprites import Print, Sprite
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Points, card_height, project
 from overhand.vision.photos import open_photo
 from overhand.vision.recogniser import Recogniser
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.recognition.labels import Shown
 from overhand.vision.recognition.naming import Group
 from overhand.vision.sighting import SeenCard

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from overhand.models.scenes.paint import rounded_mask
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Picture, Points
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.recognition.labels import Shown
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom, as fractions of the card

@@ -7,9 +7,9 @@ import numpy as np
 from overhand.models.scenes.canvas import CardTruth, Scene
 from overhand.models.scenes.paint import Rng, log_uniform, pick
 from overhand.models.scenes.supply import Supply
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import shared_area, spots
 from overhand.vision.recognition.candidates import Candidates, Verdict
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.recognition.detector import Detector
 from overhand.vision.recognition.labels import GLYPHS, SUITS, Found, Shown
 from overhand.vision.recognition.proposals import Rows

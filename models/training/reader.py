@@ -14,7 +14,7 @@ from torch.nn import functional
 from overhand.models.scenes.clippings import UNMARKED, Clipping, clippings
 from overhand.models.scenes.paint import Rng, log_uniform
 from overhand.models.scenes.supply import Supply
-from overhand.vision.recognition.crops import HEIGHT, WIDTH, with_alpha
+from overhand.vision.crops import HEIGHT, WIDTH, with_alpha
 from overhand.vision.recognition.labels import (
     GLYPH,
     MIRRORED,

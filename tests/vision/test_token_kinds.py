@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from overhand.models.scenes.paint import sheet
+from overhand.vision.crops import Pyramid
 from overhand.vision.photos import open_photo
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.recognition.kinds import regrouped, sorted_into_kinds
 from overhand.vision.recognition.naming import corners
 from overhand.vision.sighting import SeenCard, SeenToken

@@ -7,8 +7,8 @@ from typing import TypeAlias
 import cv2
 import numpy as np
 
+from overhand.vision.crops import TOKEN_ROOM, Pyramid
 from overhand.vision.geometry import Picture, Points, Spots, points_at, spots
-from overhand.vision.recognition.crops import TOKEN_ROOM, Pyramid
 from overhand.vision.recognition.labels import CARD_POINTS, CELL, INDEX_POINTS, KEYPOINTS, Found
 from overhand.vision.recognition.proposals import Proposals
 from overhand.vision.recognition.runtime import Network

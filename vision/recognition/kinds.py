@@ -6,9 +6,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Points
 from overhand.vision.recognition.colours import named_apart
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.recognition.light import in_white_light
 from overhand.vision.recognition.looks import Looks, measured
 from overhand.vision.sighting import SeenCard, SeenToken

@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 import cv2
 import numpy as np
 
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Picture, Points
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.sighting import SeenCard
 
 SPOKES = 24

@@ -6,7 +6,8 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from overhand.engine.errors import BadInputError
-from overhand.vision.recognition import crops, labels
+from overhand.vision import crops
+from overhand.vision.recognition import labels
 
 MANIFEST, DETECTOR, READER, JUDGES = "manifest.json", "detector.onnx", "reader.onnx", "judges.npz"
 

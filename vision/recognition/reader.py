@@ -6,9 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from overhand.vision.geometry import Points, depth_in, in_frame, points_at
-from overhand.vision.recognition import labels
-from overhand.vision.recognition.crops import (
+from overhand.vision.crops import (
     ASPECT,
     NUDGE,
     OUTLINE,
@@ -18,6 +16,8 @@ from overhand.vision.recognition.crops import (
     stem_view,
     with_alpha,
 )
+from overhand.vision.geometry import Points, depth_in, in_frame, points_at
+from overhand.vision.recognition import labels
 from overhand.vision.recognition.labels import Found, Shown
 from overhand.vision.recognition.proposals import Proposals, Rows
 from overhand.vision.recognition.runtime import Network

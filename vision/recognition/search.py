@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import points_at
 from overhand.vision.recognition import hands
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.recognition.detector import Detector, Look, Window
 from overhand.vision.recognition.labels import Found
 from overhand.vision.recognition.proposals import Proposals, Rows

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from overhand.vision.crops import TOKEN_ROOM
 from overhand.vision.geometry import depth_in, frames_of, points_at
 from overhand.vision.recognition import labels
-from overhand.vision.recognition.crops import TOKEN_ROOM
 from overhand.vision.recognition.judges import evidence, odds
 from overhand.vision.recognition.labels import Shown
 from overhand.vision.recognition.naming import Group

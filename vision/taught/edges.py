@@ -10,8 +10,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from overhand.vision.crops import ASPECT, Pyramid
 from overhand.vision.geometry import Points, perspective, project
-from overhand.vision.recognition.crops import ASPECT, Pyramid
 
 # A side is searched in a strip that runs along it. In its pixels a card is LONG across, either way.
 LONG, REACH, PARTS, CHOICES = 160, 40, 12, 6

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from overhand.engine.cards import DECK, JOKER, Face
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Picture, Points, project
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.taught.fans import face_strips
 from overhand.vision.taught.landmarks import Marks, face_marks
 from overhand.vision.taught.likeness import (

@@ -6,8 +6,8 @@ from itertools import product
 import cv2
 import numpy as np
 
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Picture, Points, project
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.taught.landmarks import similarity
 from overhand.vision.taught.likeness import HALF_TURN, HEIGHT, TRUE_SHAPE, Shown
 

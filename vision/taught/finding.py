@@ -10,8 +10,8 @@ from statistics import median
 import cv2
 import numpy as np
 
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Points, card_height, length, middle, project, shared_area
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.sighting import Outlined, Sighting
 from overhand.vision.taught.covers import SAME_PLACE, apart, possible_covers, shown_under
 from overhand.vision.taught.edges import snapped

@@ -7,8 +7,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Points, card_height, project
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.sighting import SeenToken, Sighting
 
 # Between centres, where tokens that just touch are 1 apart. A slanted view brings those down to about 0.8.

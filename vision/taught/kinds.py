@@ -7,8 +7,8 @@ from itertools import combinations, product
 
 import numpy as np
 
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Picture, Points
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.sighting import Sighting
 from overhand.vision.taught.token_pictures import described, token_picture
 

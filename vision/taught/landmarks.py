@@ -9,8 +9,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Picture, Points
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.taught.likeness import CORNERS, HEIGHT
 
 CARD = 85  # the height in pixels at which a card's marks are looked for

@@ -6,8 +6,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from overhand.vision.crops import ASPECT, Pyramid
 from overhand.vision.geometry import Picture, Points, perspective, project
-from overhand.vision.recognition.crops import ASPECT, Pyramid
 
 WIDTH, HEIGHT = 88, 124
 SIZE = WIDTH, HEIGHT

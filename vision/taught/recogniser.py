@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Picture
 from overhand.vision.recogniser import Recogniser
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.sighting import SeenToken, Sighting
 from overhand.vision.taught.faces import Deck, TaughtFace
 from overhand.vision.taught.heaps import with_crowding

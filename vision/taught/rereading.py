@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Points, card_height, length, middle, on_card, shared_area
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.sighting import Outlined, Point, SeenCard, Sighting
 from overhand.vision.taught.faces import BACK, SAME, STANDARD, Deck, Match
 from overhand.vision.taught.finding import Finding

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Picture, Points, card_height, shared_area
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.sighting import Outlined, SeenCard, SeenToken, Sighting
 from overhand.vision.taught.edges import snapped
 from overhand.vision.taught.kinds import alike_sets

@@ -6,8 +6,8 @@ from itertools import product
 import cv2
 import numpy as np
 
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Picture, Points, project
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.recognition.kinds import traits
 from overhand.vision.recognition.looks import measured
 from overhand.vision.sighting import SeenToken

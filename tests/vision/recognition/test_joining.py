@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from overhand.vision.crops import Pyramid
 from overhand.vision.recognition import labels
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.recognition.joining import NEVER, join
 from overhand.vision.recognition.labels import GLYPHS, SUITS, Found, Shown
 from overhand.vision.recognition.reader import Witnesses

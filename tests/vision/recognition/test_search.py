@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import outline_of
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.recognition.detector import Look
 from overhand.vision.recognition.labels import Found
 from overhand.vision.recognition.proposals import Proposals

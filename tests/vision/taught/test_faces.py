@@ -8,9 +8,9 @@ import pytest
 
 from overhand.engine.cards import JOKER, parse_card
 from overhand.models.scenes.paint import rotation
+from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import card_height
 from overhand.vision.photos import open_photo
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.sighting import Outlined, SeenCard, SeenToken, Sighting
 from overhand.vision.taught.faces import BACK, Deck, TaughtFace
 from overhand.vision.taught.recogniser import TaughtRecogniser

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from overhand.models.scenes import props
+from overhand.vision.crops import Pyramid
 from overhand.vision.photos import open_photo
-from overhand.vision.recognition.crops import Pyramid
 from overhand.vision.sighting import SeenToken, Sighting
 from overhand.vision.taught.heaps import heaped, with_crowding
 from overhand.vision.taught.kinds import Kinds, TaughtKind, alike_sets

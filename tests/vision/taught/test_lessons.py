@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from overhand.engine.errors import RefusedError
-from overhand.vision.recognition.crops import Pyramid
+from overhand.vision.crops import Pyramid
 from overhand.vision.taught import lessons as module
 from overhand.vision.taught.faces import Deck
 from overhand.vision.taught.kinds import Kinds
