@@ -109,17 +109,10 @@ def test_a_mistyped_address_leaves_the_working_camera_alone(overhand, client, ta
     assert (overhand.session.camera.source, overhand.session.settings.now) == (table, before)
 
 
-def mirror(overhand, table):
-    with reframing(overhand):
-        table.mirrored = True
-        overhand.setup.choose_camera(None)
-        table.show()
-        overhand.session.camera.use(table)
-
-
+@pytest.mark.parametrize("table", [MarkedTable(mirrored=True)], ids=["mirrored"])
 def test_a_mirrored_picture_is_flipped_by_itself_and_the_tray_stays_on_its_patch(overhand, table):
-    mirror(overhand, table)
-    overhand.setup.place(None, LOPSIDED)
+    with reframing(overhand):
+        overhand.setup.place(None, LOPSIDED)
     with reframing(overhand):
         table.show(*WIN)
         until(lambda: overhand.session.camera.flipped)
