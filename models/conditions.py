@@ -14,5 +14,7 @@ class Condition(Word):
     MOTION_BLUR = "motion_blur"
     COLOURED_LIGHT = "coloured_light"
     TILT = "tilt"
+    MIRRORED = "mirrored"
+    BLACK_DECK = "black_deck"
     CROWDED = "crowded"
     NO_CARDS = "no_cards"

@@ -84,6 +84,18 @@ def _tilt(rng: Rng, picture: Picture, _outlines: Sequence[Points]) -> Picture:
     return jpeg(cv2.warpPerspective(picture, perspective(corners, seen), (width, height)), 85)
 
 
+def _mirrored(_rng: Rng, picture: Picture, _outlines: Sequence[Points]) -> Picture:
+    return cv2.flip(picture, 1)
+
+
+def _black_deck(_rng: Rng, picture: Picture, _outlines: Sequence[Points]) -> Picture:
+    """A negative in which black ink is silver and red ink is gold."""
+    ink = 1 - picture / np.percentile(picture[::8, ::8], 98, axis=(0, 1)).clip(1).astype(np.float32)
+    silver = ink[..., 2:].clip(0, 1)
+    gold = (ink[..., 1:2] - silver).clip(0, 1)
+    return cv2.convertScaleAbs(12 + silver * (215, 215, 215) + gold * (90, 230, 280))
+
+
 def _no_cards(_rng: Rng, picture: Picture, outlines: Sequence[Points]) -> Picture:
     """The photo with its cards painted out, which leaves its real table and clutter."""
     hidden = np.zeros(picture.shape[:2], np.uint8)
@@ -107,6 +119,8 @@ HARDSHIPS: dict[Condition, Callable[[Rng, Picture, Sequence[Points]], Picture]] 
     Condition.MOTION_BLUR: _motion_blur,
     Condition.COLOURED_LIGHT: _coloured_light,
     Condition.TILT: _tilt,
+    Condition.MIRRORED: _mirrored,
+    Condition.BLACK_DECK: _black_deck,
     Condition.CROWDED: partial(_shrunk, CROWD_HEIGHT),
     Condition.NO_CARDS: _no_cards,
 }
