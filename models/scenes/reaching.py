@@ -17,12 +17,8 @@ SMALL_CARD = 58  # pixels; hands are mostly looked for in small pictures, so tho
 
 def _somewhere(rng: Rng, side: int, card_height: float) -> Points:
     """An arm's outline. A raised hand looks larger, and either may be a left or a right one."""
-    size = (
-        np.array(SIZE)
-        * card_height
-        * rng.uniform(0.85, 1.5)
-        * (pick(rng, (-1, 1)) * rng.uniform(0.9, 1.1), 1)
-    )
+    breadth = rng.uniform(0.9, 1.1) if rng.random() < 0.8 else rng.uniform(0.55, 0.9)  # flat, or on its side
+    size = np.array(SIZE) * card_height * rng.uniform(0.85, 1.5) * (pick(rng, (-1, 1)) * breadth, 1)
     # Anything from a fingertip to the elbow may be in the middle of the picture.
     along = min(rng.exponential(0.2), 0.7)
     turn, spot = rotation(rng.uniform(0, 7)), rng.uniform(0, side, 2)
@@ -53,7 +49,7 @@ def with_hands(rng: Rng, scene: Scene, hands: Sequence[Sprite], card_height: flo
     canvas = Canvas(picture.copy(), (x, y), rng.uniform(0, 0.6))
     for _ in range(pick(rng, (1, 1, 2))):
         lift = log_uniform(rng, 0.02, 0.25) * min(card_height, 200)
-        canvas.lay(pick(rng, hands), _somewhere(rng, side, card_height), lift, rng.uniform(0.7, 1.1))
+        canvas.lay(pick(rng, hands), _somewhere(rng, side, card_height), lift, rng.uniform(0.55, 1.1))
     mask = canvas.painted
 
     def bare(points: Points) -> Points:
