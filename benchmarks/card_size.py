@@ -7,8 +7,8 @@ import matplotlib.pyplot as plt
 
 from overhand.models.conditions import Condition
 from overhand.models.evaluation import Tally, mark
-from overhand.models.hardships import samples
 from overhand.models.labelled import find_folders, read_folder
+from overhand.models.samples import samples
 from overhand.models.shipped import MODEL
 from overhand.vision.live import SMALLEST_CARD
 from overhand.vision.recogniser import Recogniser

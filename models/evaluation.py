@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from overhand.engine.cards import JOKER
-from overhand.models.hardships import Sample
 from overhand.models.labelled import ANY_COLOUR
+from overhand.models.samples import Sample
 from overhand.vision.annotate import FONT, annotate
 from overhand.vision.photos import save_photo
 from overhand.vision.sighting import SeenToken, Sighting

@@ -34,8 +34,8 @@ def evaluate(
     recogniser = load_recogniser(model)
     from overhand.models.clips import ClipTally, mark_clip, play
     from overhand.models.evaluation import Tally, mark, save_failure
-    from overhand.models.hardships import samples
     from overhand.models.labelled import find_folders, holds_clips, read_clips, read_folder
+    from overhand.models.samples import samples
 
     found = [folder for root in folders for folder in find_folders(root)]
     labelled = {folder: read_folder(folder) for folder in found if not holds_clips(folder)}

@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 from onnxruntime.quantization import QuantType, quant_pre_process, quantize_static
 
 from overhand.models.scenes.supply import Supply
-from overhand.models.training.loop import Pupil
+from overhand.models.training.loop import NetworkInTraining
 
 CALIBRATION_BATCHES = 24
 
 
-def load_weights(pupil: Pupil, checkpoint: Path) -> None:
-    pupil.network.load_state_dict(torch.load(checkpoint, map_location="cpu")["weights"])
+def load_weights(trainee: NetworkInTraining, checkpoint: Path) -> None:
+    trainee.network.load_state_dict(torch.load(checkpoint, map_location="cpu")["weights"])
 
 
 class _Calibration:
@@ -30,23 +30,25 @@ class _Calibration:
         return next(self._feeds, None)
 
 
-def export(pupil: Pupil, supply: Supply, checkpoint: Path, model: Path, seeds: Path) -> None:
+def export(trainee: NetworkInTraining, supply: Supply, checkpoint: Path, model: Path, seeds: Path) -> None:
     """Write the ONNX file into `model`, and the bare weights, to train on from, into `seeds`."""
-    load_weights(pupil, checkpoint)
-    weights = {key: v.half() if v.is_floating_point() else v for key, v in pupil.network.state_dict().items()}
-    torch.save({"weights": weights}, seeds / f"{pupil.name}.pt")
-    rng, target = np.random.default_rng(0), model / f"{pupil.name}.onnx"
-    batches = (pupil.inputs(pupil.lessons(rng, supply)) for _ in range(CALIBRATION_BATCHES))
+    load_weights(trainee, checkpoint)
+    weights = {
+        key: v.half() if v.is_floating_point() else v for key, v in trainee.network.state_dict().items()
+    }
+    torch.save({"weights": weights}, seeds / f"{trainee.name}.pt")
+    rng, target = np.random.default_rng(0), model / f"{trainee.name}.onnx"
+    batches = (trainee.inputs(trainee.lessons(rng, supply)) for _ in range(CALIBRATION_BATCHES))
     with TemporaryDirectory() as folder:
         exact = Path(folder) / "exact.onnx"
-        pupil.export(exact)
+        trainee.export(exact)
         quant_pre_process(exact, exact, skip_symbolic_shape=True)
         graph = onnx.load(exact).graph
         quantize_static(
             exact,
             target,
             _Calibration(graph.input[0].name, batches),
-            nodes_to_quantize=[node.name for node in graph.node if re.match(pupil.quantised, node.name)],
+            nodes_to_quantize=[node.name for node in graph.node if re.match(trainee.quantised, node.name)],
             activation_type=QuantType.QUInt8,
             per_channel=True,
             # With a bit to spare, processors without VNNI do not overflow.

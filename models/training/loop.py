@@ -24,7 +24,7 @@ WARM_UP_STEPS = 200
 Report = Callable[[int, dict[str, float]], None]
 
 
-class Pupil(Protocol):
+class NetworkInTraining(Protocol):
     name: str
     batch_size: int
     memory: int  # how many recent lessons a batch is drawn from: a scene costs too much to use once
@@ -79,35 +79,37 @@ def _has_bfloat16(device: torch.device) -> bool:
     )
 
 
-def teach(pupil: Pupil, supply: Supply, steps: int, seed: int, checkpoint: Path, report: Report) -> None:
+def teach(
+    trainee: NetworkInTraining, supply: Supply, steps: int, seed: int, checkpoint: Path, report: Report
+) -> None:
     """Carry on from `checkpoint`, if there is one, up to `steps`."""
-    device = next(pupil.network.parameters()).device
-    optimiser = Optimiser(pupil.network.train())
-    average: Any = ModelEMA(pupil.network, decay=0.998, tau=500)
+    device = next(trainee.network.parameters()).device
+    optimiser = Optimiser(trainee.network.train())
+    average: Any = ModelEMA(trainee.network, decay=0.998, tau=500)
     done = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, map_location=device)
-        pupil.network.load_state_dict(saved["latest"])
+        trainee.network.load_state_dict(saved["latest"])
         average.ema.load_state_dict(saved["weights"])
         optimiser.restore(saved["optimiser"])
         done = average.updates = saved["step"]
-    remembered: deque[Any] = deque(maxlen=pupil.memory)
+    remembered: deque[Any] = deque(maxlen=trainee.memory)
     replayed = range(max(0, done - WARM_UP_STEPS), steps)
     # A GPU waits for scenes unless other cores make them.
     workers = (os.cpu_count() or 1) - 1 if device.type == "cuda" else 0
-    lessons = stream(lambda rng: pupil.lessons(rng, supply), seed, replayed, workers)
+    lessons = stream(lambda rng: trainee.lessons(rng, supply), seed, replayed, workers)
     for step, fresh in zip(replayed, lessons, strict=True):
         remembered.extend(fresh)
         if step < done:
             continue
         rng = np.random.default_rng([seed, step, 1])
-        batch = [remembered[place] for place in rng.integers(len(remembered), size=pupil.batch_size)]
+        batch = [remembered[place] for place in rng.integers(len(remembered), size=trainee.batch_size)]
         with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
-            losses = pupil.losses(rng, batch)
-        optimiser.step(torch.stack(list(losses.values())).sum(), pupil.learning_rate * pace(step, steps))
-        average.update(pupil.network)
+            losses = trainee.losses(rng, batch)
+        optimiser.step(torch.stack(list(losses.values())).sum(), trainee.learning_rate * pace(step, steps))
+        average.update(trainee.network)
         if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == steps:
-            state = {"latest": pupil.network.state_dict(), "weights": average.ema.state_dict()}
+            state = {"latest": trainee.network.state_dict(), "weights": average.ema.state_dict()}
             partial = checkpoint.with_suffix(".partial")
             torch.save({**state, "optimiser": optimiser.state(), "step": step + 1}, partial)
             partial.replace(checkpoint)

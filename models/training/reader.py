@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from overhand.models.scenes.clippings import UNMARKED, Clipping, clippings
+from overhand.models.scenes.labelled_crops import UNMARKED, LabelledCrop, labelled_crops
 from overhand.models.scenes.paint import Rng, log_uniform
 from overhand.models.scenes.supply import Supply
 from overhand.vision.crops import HEIGHT, WIDTH, with_alpha
@@ -90,21 +90,21 @@ class Reader:
         self.network = ReaderNetwork().to(device)
 
     @staticmethod
-    def lessons(rng: Rng, supply: Supply) -> list[Clipping]:
+    def lessons(rng: Rng, supply: Supply) -> list[LabelledCrop]:
         cut = []
         for _ in range(2):
             # Seen from very close, the weave of a cloth or a court's robe is full of phantoms.
             height = log_uniform(rng, 52, 215) if rng.random() < 0.88 else log_uniform(rng, 300, 1000)
             side = 256 if height < 110 else 320
             scene = supply.scene(rng, side, height, float(np.clip(height / 105, 0.8, 2)))
-            cut += clippings(rng, scene, supply.detector)
+            cut += labelled_crops(rng, scene, supply.detector)
         return cut
 
     @staticmethod
-    def inputs(lessons: Sequence[Clipping]) -> NDArray[Any]:
+    def inputs(lessons: Sequence[LabelledCrop]) -> NDArray[Any]:
         return with_alpha(np.stack([lesson.picture for lesson in lessons]))
 
-    def losses(self, rng: Rng, lessons: Sequence[Clipping]) -> dict[str, Tensor]:
+    def losses(self, rng: Rng, lessons: Sequence[LabelledCrop]) -> dict[str, Tensor]:
         lessons = [
             it.mirrored() if it.flags[0] == 0 and rng.random() < MIRRORED_SHARE else it for it in lessons
         ]

@@ -17,12 +17,12 @@ from overhand.models.shipped import MODEL
 from overhand.models.training.detector import Detector
 from overhand.models.training.export import export, load_weights
 from overhand.models.training.judges import train_judges
-from overhand.models.training.loop import Pupil, Report, teach
+from overhand.models.training.loop import NetworkInTraining, Report, teach
 from overhand.models.training.reader import Reader
 from overhand.vision.recogniser import Recogniser
 from overhand.vision.recognition.manifest import DETECTOR, JUDGES, MANIFEST, READER, Manifest
 
-PUPILS: dict[str, Callable[[torch.device], Pupil]] = {"detector": Detector, "reader": Reader}
+TRAINEES: dict[str, Callable[[torch.device], NetworkInTraining]] = {"detector": Detector, "reader": Reader}
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,11 @@ def train(recipe: Recipe, out: Path, reporter: Callable[[str, int], Report]) -> 
     supply = Supply(stock, shipped.detector, real)
     for name, steps in recipe.steps.items():
         torch.manual_seed(recipe.seed)
-        pupil, checkpoint = PUPILS[name](device), out / f"{name}.checkpoint"
+        trainee, checkpoint = TRAINEES[name](device), out / f"{name}.checkpoint"
         if recipe.start_from:
-            load_weights(pupil, recipe.start_from / f"{name}.pt")
-        teach(pupil, supply, steps, recipe.seed, checkpoint, reporter(name, steps))
-        export(PUPILS[name](torch.device("cpu")), supply, checkpoint, model, seeds)
+            load_weights(trainee, recipe.start_from / f"{name}.pt")
+        teach(trainee, supply, steps, recipe.seed, checkpoint, reporter(name, steps))
+        export(TRAINEES[name](torch.device("cpu")), supply, checkpoint, model, seeds)
     (model / MANIFEST).write_text(Manifest().model_dump_json(indent=2) + "\n", "utf-8")
     if not recipe.judge_scenes:
         shutil.copy(MODEL / JUDGES, model)

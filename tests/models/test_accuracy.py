@@ -7,8 +7,8 @@ import pytest
 
 from overhand.models.conditions import Condition
 from overhand.models.evaluation import Tally, mark
-from overhand.models.hardships import samples
 from overhand.models.labelled import find_folders, read_folder
+from overhand.models.samples import samples
 from overhand.vision.photos import open_photo
 from tests.pictures import names
 

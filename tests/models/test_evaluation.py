@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 
 from overhand.models.evaluation import mark
-from overhand.models.hardships import Sample
+from overhand.models.samples import Sample
 from overhand.vision.sighting import Outlined, SeenToken, Sighting
 
 

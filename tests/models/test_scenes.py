@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from overhand.models.scenes.canvas import Canvas
-from overhand.models.scenes.clippings import clippings
 from overhand.models.scenes.dealer import deal
+from overhand.models.scenes.labelled_crops import labelled_crops
 from overhand.models.scenes.sprites import CardSprite
 from overhand.models.scenes.stock import Sources, gather
 from overhand.models.scenes.tiles import SIDE, keypoints, tile
@@ -45,5 +45,5 @@ def test_labels_turn_with_the_picture_and_keypoints_give_the_outline_back(quarte
 
 def test_the_reader_is_shown_every_sort_of_thing(stock, recogniser):
     rng = np.random.default_rng(0)
-    cut = [c for _ in range(60) for c in clippings(rng, deal(rng, stock, SIDE, 80), recogniser.detector)]
-    assert {clipping.answers[0] for clipping in cut} >= set(Shown)
+    cut = [c for _ in range(60) for c in labelled_crops(rng, deal(rng, stock, SIDE, 80), recogniser.detector)]
+    assert {crop.answers[0] for crop in cut} >= set(Shown)

@@ -14,7 +14,7 @@ from overhand.models.scenes.stock import Sources, gather
 from overhand.models.scenes.supply import Supply
 from overhand.models.shipped import MODEL
 from overhand.models.training.export import load_weights
-from overhand.models.training.recipe import PUPILS
+from overhand.models.training.recipe import TRAINEES
 from overhand.vision.recogniser import Recogniser
 from overhand.vision.recognition.manifest import JUDGES
 from overhand.vision.recognition.runtime import Network
@@ -63,12 +63,12 @@ def test_training_on_from_the_shipped_weights_exports_a_model_that_reads(tmp_pat
 
 @pytest.mark.parametrize(("name", "scores"), [("detector", np.s_[:, 4:9]), ("reader", np.s_[:])])
 def test_the_seeds_are_the_shipped_weights(name, scores, recogniser):
-    rng, pupil = np.random.default_rng(0), PUPILS[name](torch.device("cpu"))
-    load_weights(pupil, SEEDS / f"{name}.pt")
-    batch = pupil.inputs(pupil.lessons(rng, Supply(gather(rng, Sources(), 30), recogniser.detector)))
+    rng, trainee = np.random.default_rng(0), TRAINEES[name](torch.device("cpu"))
+    load_weights(trainee, SEEDS / f"{name}.pt")
+    batch = trainee.inputs(trainee.lessons(rng, Supply(gather(rng, Sources(), 30), recogniser.detector)))
     planes = batch[..., :3].transpose(0, 3, 1, 2) / np.float32(255) if name == "detector" else batch
     with torch.no_grad():
-        outputs = pupil.network.eval()(torch.from_numpy(planes))
+        outputs = trainee.network.eval()(torch.from_numpy(planes))
     exact = (outputs[0] if name == "detector" else outputs).numpy()[scores]
     shipped = Network(MODEL / f"{name}.onnx", 1)(batch)[scores]
     assert np.corrcoef(exact.ravel(), shipped.ravel())[0, 1] > 0.985

@@ -110,7 +110,7 @@ def _no_cards(_rng: Rng, picture: Picture, outlines: Sequence[Points]) -> Pictur
     return np.asarray(picture * (1 - share) + filling * share, np.uint8)
 
 
-HARDSHIPS: dict[Condition, Callable[[Rng, Picture, Sequence[Points]], Picture]] = {
+_DEGRADINGS: dict[Condition, Callable[[Rng, Picture, Sequence[Points]], Picture]] = {
     Condition.CARDS_120: partial(_shrunk, 120),
     Condition.CARDS_90: partial(_shrunk, 90),
     Condition.CARDS_70: partial(_shrunk, 70),
@@ -150,7 +150,7 @@ def _sample(photo: LabelledPhoto, condition: Condition, recogniser: Recogniser) 
     if condition is Condition.NO_CARDS and Counter(str(it.card) for it in seen if it.sure) != sample.cards:
         return None  # a card that was not well placed would not be painted out
     outlines = [np.array(card.outline) for card in seen]
-    picture = HARDSHIPS[condition](rng, sample.picture, outlines) if outlines else sample.picture
+    picture = _DEGRADINGS[condition](rng, sample.picture, outlines) if outlines else sample.picture
     return replace(
         sample, picture=picture, cards=Counter() if condition is Condition.NO_CARDS else sample.cards
     )

@@ -35,26 +35,26 @@ from overhand.vision.recognition.detector import Detector
 from overhand.vision.recognition.labels import GLYPHS, SUITS, Found, Shown
 
 UNMARKED = -100  # PyTorch's cross entropy skips this answer
-MOST_CLIPPINGS = 64
+MOST_CROPS = 64
 GIANT = 0.4  # an index this long, in card heights
 
 
 @dataclass(frozen=True)
-class Clipping:
+class LabelledCrop:
     picture: Picture
     answers: tuple[int, int, int]  # what it shows, the glyph and the suit
     nudges: Points  # four for a stem and eight for an outline; NaN where there is none
     flags: tuple[float, float]  # whether an index is mirrored, and a token stacked; NaN for anything else
 
-    def mirrored(self) -> "Clipping":
+    def mirrored(self) -> "LabelledCrop":
         """An index as a flipped camera shows it. It is named once the picture has been put right."""
         nudges = self.nudges * np.tile([-1, 1], 6)
-        return Clipping(self.picture[:, ::-1], (self.answers[0], UNMARKED, UNMARKED), nudges, (1, np.nan))
+        return LabelledCrop(self.picture[:, ::-1], (self.answers[0], UNMARKED, UNMARKED), nudges, (1, np.nan))
 
 
 @dataclass(frozen=True)
 class _Cut:
-    """A clipping before it is cut."""
+    """A crop before it is cut."""
 
     view: Points
     shown: int = Shown.NOTHING
@@ -62,21 +62,21 @@ class _Cut:
     truth: Points = field(default_factory=lambda: np.zeros((0, 2)))  # a stem or an outline
     stacked: float = np.nan
 
-    def clipping(self, pyramid: Pyramid) -> Clipping:
+    def cropped(self, pyramid: Pyramid) -> LabelledCrop:
         nudges, place = np.full(12, np.nan), project(np.linalg.inv(self.view), self.truth)
         if len(place) == 2:
             nudges[:4] = (place - STEM).ravel() / NUDGE
         elif len(place) == 4:
             nudges[4:] = (place - OUTLINE).ravel() / NUDGE
         flags = 0 if self.shown == Shown.INDEX else np.nan, self.stacked
-        return Clipping(pyramid.crop(self.view), (self.shown, *self.name), nudges, flags)
+        return LabelledCrop(pyramid.crop(self.view), (self.shown, *self.name), nudges, flags)
 
 
-def clippings(rng: Rng, scene: Scene, detector: Detector) -> list[Clipping]:
+def labelled_crops(rng: Rng, scene: Scene, detector: Detector) -> list[LabelledCrop]:
     pyramid = Pyramid(scene.picture)
     cuts = [*_round_the_truth(rng, scene), *_as_proposed(rng, scene, pyramid, detector), *_decoys(rng, scene)]
     cuts = [cut for cut in cuts if cut.shown != Shown.NOTHING or rng.random() < 0.7]
-    return [cuts[n].clipping(pyramid) for n in rng.permutation(len(cuts))[:MOST_CLIPPINGS]]
+    return [cuts[n].cropped(pyramid) for n in rng.permutation(len(cuts))[:MOST_CROPS]]
 
 
 def _name(glyph: str | None, suit: str | None) -> tuple[int, int]:
