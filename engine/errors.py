@@ -16,6 +16,11 @@ class TooManyCopiesError(BadInputError):
 class MalformedCommandError(BadInputError):
     """A command or a setting has the wrong shape, whatever the state of the game."""
 
+    def __init__(self, cause: str, field: tuple[str | int, ...] = ()) -> None:
+        super().__init__(f"{'.'.join(map(str, field))}: {cause}" if field else cause)
+        # So that a form can put the cause beside the field. Rows count from 0.
+        self.cause, self.field = cause, field
+
 
 class RefusedError(BadInputError):
     """A well-formed command that the game does not allow now. Nothing has changed."""

@@ -2,19 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from types import ModuleType
-from typing import Any, ClassVar, Final, Generic, TypeAlias, TypeVar
+from typing import Any, ClassVar, Final, Generic, Literal, TypeAlias, TypeVar
 
 from pydantic import JsonValue, TypeAdapter
 from pydantic_core import to_jsonable_python
 
 from overhand.engine.cards import DECK, parse_card, quoted, split_names
-from overhand.engine.errors import MalformedCommandError, RefusedError
+from overhand.engine.errors import BadInputError, MalformedCommandError, RefusedError
 from overhand.engine.forms import Field, form
-from overhand.engine.laid import Laid, Piece
-from overhand.engine.model import Model, Name, validated
+from overhand.engine.laid import Kind, Laid, Piece
+from overhand.engine.model import Model, Name, listed, validated
 from overhand.engine.view import Offer, View
 
 State = TypeVar("State")
@@ -23,6 +22,13 @@ M = TypeVar("M", bound=Model)
 # A seat's number, or TABLE for the shared screen.
 Viewer: TypeAlias = int | None
 TABLE: Final = None
+# A game cannot tell a display that joined by its code from the host's own screen. The referee can.
+DISPLAY: Final = "display"
+Actor: TypeAlias = Viewer | Literal["display"]
+
+
+def viewer_of(actor: Actor) -> Viewer:
+    return TABLE if isinstance(actor, str) else actor
 
 
 class Message(Model):
@@ -43,27 +49,33 @@ class Event(Message, Generic[State]):
     # What happened, in words that anyone at the table may read.
     text: str = ""
 
+    @property
+    def reveals(self) -> bool:
+        """It tells the table a secret, which undoing it cannot take back."""
+        return False
+
     @abstractmethod
     def apply(self, state: State) -> State: ...
-
-
-@dataclass(frozen=True, slots=True)
-class Decision(Generic[State]):
-    events: tuple[Event[State], ...]
-    # Rules that the command goes against. The table may overrule them.
-    warnings: tuple[str, ...]
-    # Areas whose pieces it uses up.
-    uses: tuple[str, ...]
 
 
 class Turn(Generic[State]):
     """A decision in the making. `state` follows the events as they are added."""
 
-    def __init__(self, state: State, actor: Viewer, laid: Laid) -> None:
-        self.state, self.actor, self.laid = state, actor, laid
+    def __init__(self, game: "Game[State]", state: State, actor: Viewer, laid: Laid) -> None:
+        self.game, self.state, self.actor, self._laid = game, state, actor, laid
         self.events: list[Event[State]] = []
+        # Rules that it goes against. The table may overrule them.
         self.warnings: list[str] = []
+        # Areas whose pieces it uses up, and whether it went by what is laid at all.
         self.uses: list[str] = []
+        self.looked = False
+        # Whose choice it turned out to be.
+        self.whose: int | None = None
+
+    @property
+    def laid(self) -> Laid:
+        self.looked = True
+        return self._laid
 
     def add(self, event: Event[State]) -> None:
         self.events.append(event)
@@ -77,6 +89,7 @@ class Turn(Generic[State]):
 
     def only(self, seat: int, who: str) -> None:
         require(self.actor in (TABLE, seat), f"That is for {who} to do.")
+        self.whose = seat
 
 
 class Command(Message, Generic[State]):
@@ -84,6 +97,8 @@ class Command(Message, Generic[State]):
 
     # Several people give this command at once, so it does not make their screens stale.
     simultaneous: ClassVar[bool] = False
+    # It bears on a result, so an amendment may slip it in before one.
+    afterthought: ClassVar[bool] = False
 
     @abstractmethod
     def decide(self, turn: Turn[State]) -> None:
@@ -95,13 +110,23 @@ def require(allowed: object, reason: str) -> None:
         raise RefusedError(reason)
 
 
-def offer(command: type[Message], label: str, given: Mapping[str, object] = {}, **details: Any) -> Offer:
-    """An offer of this command with some of its values already given."""
+class ByTheBook(Offer):
+    """Withheld where the table would have to overrule a warning."""
+
+
+def offer(
+    command: type[Message],
+    label: str,
+    given: Mapping[str, object] = {},
+    *,
+    by_the_book: bool = False,
+    **details: Any,
+) -> Offer:
+    """A candidate offer of this command, with some of its values already given."""
     values = to_jsonable_python(dict(given))
     parts = [name if value is True else str(value).lower() for name, value in values.items()]
-    return Offer(
-        id=":".join([command.type, *parts]), label=label, command={"type": command.type, **values}, **details
-    )
+    named = {"id": ":".join([command.type, *parts]), "command": {"type": command.type, **values}}
+    return (ByTheBook if by_the_book else Offer)(label=label, **named | details)
 
 
 def defined_in(*modules: ModuleType) -> dict[str, Any]:
@@ -119,17 +144,19 @@ def _adapter(model: type[Model]) -> TypeAdapter[Any]:
     return TypeAdapter(model)
 
 
-def parse(model: type[M], value: object) -> M:
-    parsed: M = validated(_adapter(model), value)
+def parse(model: type[M], value: object, context: str | None = None) -> M:
+    parsed: M = validated(_adapter(model), value, context)
     return parsed
 
 
-def parse_message(known: Mapping[str, type[M]], value: Mapping[str, object], noun: str) -> M:
+def parse_message(
+    known: Mapping[str, type[M]], value: Mapping[str, object], noun: str, context: str | None = None
+) -> M:
     fields = dict(value)
     name = str(fields.pop("type", ""))
     if name not in known:
         raise MalformedCommandError(f"This game has no {noun} called {quoted(name)}.")
-    return parse(known[name], fields)
+    return parse(known[name], fields, context)
 
 
 class Seat(Model):
@@ -175,21 +202,19 @@ class Game(ABC, Generic[State]):
 
     @abstractmethod
     def show(self, state: State, laid: Laid, viewer: Viewer) -> View[Any]:
-        """The view, which may still hold other seats' offers but nothing secret from the viewer."""
+        """The view, with nothing in it that is secret from the viewer.
 
-    def decide(self, state: State, actor: Viewer, command: Command[State], laid: Laid) -> Decision[State]:
-        turn = Turn(state, actor, laid)
+        Its offers are candidates: only those that `decide` would accept from the viewer are shown.
+        """
+
+    def menu(self, state: State, viewer: Viewer) -> Iterable[Offer]:
+        """Further candidates, which are not worked out until someone opens the menu."""
+        return ()
+
+    def decide(self, turn: Turn[State], command: Command[State]) -> None:
+        before = len(turn.events)
         command.decide(turn)
-        return Decision(tuple(turn.events), tuple(turn.warnings), tuple(turn.uses))
-
-    def apply(self, state: State, event: Event[State]) -> State:
-        return event.apply(state)
-
-    def view(self, state: State, laid: Laid, viewer: Viewer) -> View[Any]:
-        view = self.show(state, laid, viewer)
-        if viewer is TABLE:
-            return view
-        return view.but(offers=tuple(offer for offer in view.offers if offer.seat in (None, viewer)))
+        require(len(turn.events) > before, "That would change nothing.")
 
     def split_faces(self, text: str) -> list[str]:
         """The faces in a list that someone typed, each still to be read."""
@@ -203,15 +228,23 @@ class Game(ABC, Generic[State]):
         """A colour that was never taught counts as the first of `token_kinds`."""
         return token.face if token.face and token.face in self.token_kinds else "".join(self.token_kinds[:1])
 
-    def read_seats(self, seats: Iterable[object]) -> tuple[Seat, ...]:
+    def read_piece(self, text: str, kind: Kind) -> str:
+        """A face or a kind of token, from what someone typed."""
+        if kind != Kind.TOKEN:
+            return self.read_face(text)
+        if (name := text.strip().lower()) not in self.token_kinds:
+            kinds = listed(self.token_kinds, "or") or "none in this game"
+            raise BadInputError(f"{quoted(text)} is not a kind of token: {kinds}.")
+        return name
+
+    def read_seats(self, seats: Iterable[object], context: str | None = None) -> tuple[Seat, ...]:
         given = list(seats)
         if len(given) not in self.seats:
             raise RefusedError(
                 f"{self.title} seats {self.seats[0]} to {self.seats[-1]} people, not {len(given)}."
             )
-        read = tuple(
-            parse(self.seat_type, {"name": seat} if isinstance(seat, str) else seat) for seat in given
-        )
+        described = [{"name": seat} if isinstance(seat, str) else seat for seat in given]
+        read = tuple(parse(self.seat_type, seat, context) for seat in described)
         check_names(seat.name for seat in read)
         return read
 

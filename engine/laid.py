@@ -8,6 +8,11 @@ from overhand.engine.model import Model
 _CARDS = {str(card): card for card in DECK}
 
 
+def face_label(face: str | None) -> str:
+    """A piece as it reads in a sentence."""
+    return _CARDS[face].label if face in _CARDS else face or "an unread card"
+
+
 class Status(StrEnum):
     STEADY = "steady"
     COVERED = "covered"

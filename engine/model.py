@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Annotated, Any, Self, TypeVar
 
@@ -11,14 +11,16 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
-    StringConstraints,
     TypeAdapter,
     ValidationError,
+    ValidationInfo,
 )
 
 from overhand.engine.errors import MalformedCommandError
 
 T = TypeVar("T")
+# What is read back from a log was accepted once, so its text is taken as it stands.
+STORED = "stored"
 
 
 class Model(BaseModel):
@@ -28,6 +30,8 @@ class Model(BaseModel):
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed."""
+        if unknown := changes.keys() - vars(self).keys():
+            raise TypeError(f"{type(self).__name__} has no field called {listed(sorted(unknown), 'or')}.")
         return self.model_copy(update=changes)
 
 
@@ -65,9 +69,21 @@ def _filled(text: str) -> str:
     return text
 
 
-Text = Annotated[str, StringConstraints(max_length=500), AfterValidator(one_line)]
+def _line_of(longest: int) -> AfterValidator:
+    def tidy(text: str, info: ValidationInfo) -> str:
+        if info.context == STORED:
+            return text
+        # Normalising changes the length, though never fourfold.
+        if len(text) > 4 * longest or len(line := one_line(text)) > longest:
+            raise ValueError(f"must be at most {longest} characters long")
+        return line
+
+    return AfterValidator(tidy)
+
+
+Text = Annotated[str, _line_of(500)]
 Phrase = Annotated[Text, AfterValidator(_filled)]
-Name = Annotated[str, StringConstraints(max_length=60), AfterValidator(one_line), AfterValidator(_filled)]
+Name = Annotated[str, _line_of(60), AfterValidator(_filled)]
 
 
 def _numeral(value: object) -> object:
@@ -79,15 +95,40 @@ def _numeral(value: object) -> object:
 numeral = BeforeValidator(_numeral)
 
 
-def validated(adapter: TypeAdapter[T], value: object) -> T:
+_CAUSES = {
+    "missing": "must be filled in",
+    "extra_forbidden": "is not known here",
+    "greater_than_equal": "must be at least {ge}",
+    "less_than_equal": "must be at most {le}",
+    "too_short": "must have at least {min_length}",
+    "too_long": "must have at most {max_length}",
+    "string_too_short": "must not be empty",
+    "string_too_long": "must be at most {max_length} characters long",
+    "string_type": "must be text",
+    "value_error": "{error}",
+    **dict.fromkeys(("enum", "literal_error"), "must be {expected}"),
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "must be a whole number"),
+    **dict.fromkeys(("bool_type", "bool_parsing"), "must be yes or no"),
+}
+
+
+def malformed(complaint: Mapping[str, Any]) -> MalformedCommandError:
+    """One of pydantic's errors, in plain words."""
+    words = _CAUSES.get(complaint["type"])
+    cause = words.format_map(complaint.get("ctx", {})) if words else complaint["msg"]
+    # A part in brackets names the branch of a union.
+    place = (
+        it if isinstance(it, int) else one_line(it[:60]) for it in complaint["loc"] if "[" not in str(it)
+    )
+    return MalformedCommandError(one_line(cause)[:300], tuple(place))
+
+
+def validated(adapter: TypeAdapter[T], value: object, context: str | None = None) -> T:
     """The value as the adapter's type, or one line on the first thing wrong with it."""
     try:
-        return adapter.validate_python(value)
+        return adapter.validate_python(value, context=context)
     except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(str(part) for part in first["loc"])
-        cause = first["msg"].removeprefix("Value error, ")
-        raise MalformedCommandError(one_line(f"{place}: {cause}" if place else cause)[:300]) from None
+        raise malformed(error.errors()[0]) from None
 
 
 def listed(words: Iterable[object], joint: str = "and") -> str:

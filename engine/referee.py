@@ -1,73 +1,59 @@
-"""One game in progress: its state, its table, its history and undo. It knows no game by name."""
+"""One game in progress: its state, its table, and its history. It knows no game by name."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from hashlib import blake2s
-from typing import Any, Final
+from itertools import chain, dropwhile, islice
+from typing import Any
 
-from pydantic import JsonValue
-from pydantic_core import from_json, to_json
+from pydantic_core import to_jsonable_python
 
-from overhand.engine.cards import quoted
-from overhand.engine.errors import BadInputError, OverrulableError, StaleOfferError
-from overhand.engine.game import TABLE, Command, Event, Game, Viewer, parse, parse_message, require
-from overhand.engine.laid import Area, Kind, Laid, Origin
-from overhand.engine.model import Model, counted, listed
+from overhand.engine import amending, undoing
+from overhand.engine.entries import Entering
+from overhand.engine.errors import OverrulableError, StaleOfferError
+from overhand.engine.game import TABLE, Actor, Command, Seat, Turn, parse, parse_message, require, viewer_of
+from overhand.engine.history import (
+    AMENDED,
+    NOTED,
+    STARTED,
+    TYPED,
+    History,
+    Json,
+    Move,
+    Record,
+    Standing,
+    kept,
+)
+from overhand.engine.laid import Laid
+from overhand.engine.model import STORED, Model
+from overhand.engine.offering import accepted, menu_of, view_of
 from overhand.engine.registry import find_game
-from overhand.engine.table import MOST_TYPED, Entry, Table
-from overhand.engine.view import AreaView, NextRow, Offer, View
+from overhand.engine.seating import Presence, Seated
+from overhand.engine.table import Entry, Note, Table
+from overhand.engine.view import NextRow, Offer, View
 
-STARTED: Final = "started"
-UNDONE: Final = "undone"
-UNDO: Final[dict[str, JsonValue]] = {"type": "undo"}
-_CHECKPOINT_EVERY: Final = 16
-
-
-class Record(Model):
-    """All that one command did: the unit of the log, and of undo."""
-
-    id: str | None = None
-    actor: Viewer = TABLE
-    events: tuple[dict[str, Any], ...]
-    overruled: tuple[str, ...] = ()
+__all__ = ["Past", "Record", "Referee", "opening"]
+Lines = tuple[str, ...]
 
 
-@dataclass(slots=True)
-class Move:
-    """A command that has not been undone. `number` is its place in the log, from 0.
+class Past(Model):
+    """A row of the history."""
 
-    A long game holds thousands, so the events stay packed and only a few moves keep the state they led to.
-    """
-
-    game: Game[Any]
     number: int
-    packed: bytes
-    lines: tuple[str, ...]
-    overruled: tuple[str, ...]
-    checkpoint: Any = None
-    uses: tuple[str, ...] = ()
-    receipt: tuple[Entry, ...] = ()
-
-    @property
-    def events(self) -> tuple[Event[Any], ...]:
-        return _events(self.game, from_json(self.packed))
+    lines: Lines
+    amendable: bool
 
 
 @dataclass(frozen=True, slots=True)
 class _Outgoing:
     """A reading whose row was taken away. Cards land one by one, so it is kept after they rescore it."""
 
-    # The length of the log then: any later command ends the wait.
-    length: int
+    # Any later command ends the wait.
+    state: Any
     row: NextRow
     command: Mapping[str, object]
     laid: Laid
     reading: tuple[Entry, ...]
-
-
-def _events(game: Game[Any], events: Iterable[Mapping[str, object]]) -> tuple[Event[Any], ...]:
-    return tuple(parse_message(game.events, event, "event") for event in events)
 
 
 def opening(game_id: str, seats: Iterable[object], settings: object = None) -> Record:
@@ -82,6 +68,20 @@ def opening(game_id: str, seats: Iterable[object], settings: object = None) -> R
     return Record(events=(event,))
 
 
+def _dumped(notes: Iterable[Note]) -> tuple[Json, ...]:
+    return tuple(note.model_dump(mode="json", exclude_defaults=True) for note in notes)
+
+
+def _record_of(turn: Turn[Any], commands: Iterable[Mapping[str, object]]) -> Record:
+    return Record(
+        events=tuple(event.as_json() for event in turn.events),
+        overruled=tuple(turn.warnings),
+        commands=to_jsonable_python([dict(it) for it in commands]),
+        laid=kept(turn.laid) if turn.looked or turn.uses else None,
+        uses=tuple(dict.fromkeys(turn.uses)),
+    )
+
+
 class Referee:
     """Replays a log and then adds to it. Each record goes to `write` before anything changes.
 
@@ -94,20 +94,22 @@ class Referee:
         records = iter(log)
         started = next(records).events[0]
         self.game = find_game(started["game"])
-        self.settings = parse(self.game.settings_type, started["settings"])
-        self.seats = self.game.read_seats(started["seats"])
-        self.moves: list[Move] = []
-        self._state = self._opening = self.game.start(self.settings, self.seats)
-        self._table = Table(resumed=resumed)
+        settings = parse(self.game.settings_type, started["settings"], STORED)
+        self._as_started = Seated(settings=settings, seats=self.game.read_seats(started["seats"], STORED))
+        state = self.game.start(settings, self._as_started.seats)
+        self._history = History(self.game, state, state)
+        # Every way of acting goes by these to make a repeated tap act once.
+        self._ids: set[str | None] = set()
+        self._said: tuple[Json, ...] = ()
+        for record in records:
+            self._take(record, self._history.after(record))
+        said = [Note.model_validate(note) for note in self._said]
+        self._table = Table(said, self._history.length, resumed=resumed)
         self._outgoing: _Outgoing | None = None
         self._write = write
-        self._ids: set[str | None] = set()
-        self._views: dict[Viewer, tuple[Any, Laid, View[Any]]] = {}
-        self._length = 1
-        for record in records:
-            self._replay(record)
+        self._views: dict[Actor, tuple[Any, Laid, View[Any]]] = {}
         # The length of the log when the game last moved on; offers from before that are stale.
-        self._epoch = self._length
+        self._epoch = self._history.length
 
     @classmethod
     def start(cls, game_id: str, seats: Iterable[object], settings: object = None) -> "Referee":
@@ -117,74 +119,117 @@ class Referee:
     @property
     def state(self) -> Any:
         """The whole state, secrets included. Show people a `view`."""
-        return self._state
+        return self._history.state
 
-    def history(self, moves: int = 50) -> tuple[str, ...]:
+    def _seated(self, state: Any) -> Seated:
+        return state if isinstance(state, Seated) else self._as_started
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        """Everyone who has sat at this game, by the names that they have now."""
+        return self._seated(self.state).seats
+
+    @property
+    def presence(self) -> tuple[Presence, ...]:
+        return tuple(map(self._seated(self.state).presence, range(len(self.seats))))
+
+    @property
+    def settings(self) -> Model:
+        return self._seated(self.state).settings
+
+    @property
+    def moves(self) -> list[Move]:
+        """All that the history tells, oldest first."""
+        return list(self._history.told())[::-1]
+
+    def history(self, moves: int = 50) -> Lines:
         """What the last moves did, oldest first, in words that anyone may read."""
-        return tuple(line for move in self.moves[max(len(self.moves) - moves, 0) :] for line in move.lines)
+        last = list(islice(self._history.told(), max(moves, 0)))
+        return tuple(line for move in reversed(last) for line in move.lines)
 
-    def _replay(self, record: Record) -> None:
-        if record.events[0]["type"] == UNDONE:
-            self.moves.pop()
-            kept = len(self.moves) - len(self.moves) % _CHECKPOINT_EVERY
-            events = tuple(event for move in self.moves[kept:] for event in move.events)
-            self._state = reduce(
-                self.game.apply, events, self.moves[kept - 1].checkpoint if kept else self._opening
-            )
-        else:
-            events = _events(self.game, record.events)
-            self._state = reduce(self.game.apply, events, self._state)
-            lines = tuple(event.text for event in events if event.text)
-            self.moves.append(Move(self.game, self._length, to_json(record.events), lines, record.overruled))
-            if len(self.moves) % _CHECKPOINT_EVERY == 0:
-                self.moves[-1].checkpoint = self._state
-        self._ids.add(record.id)
-        self._length += 1
+    def past(self, before: int | None = None, moves: int = 50) -> tuple[Past, ...]:
+        """A page of the whole history, newest first, from just before that number."""
+        told = dropwhile(lambda move: before is not None and move.number >= before, self._history.told())
+        return tuple(
+            Past(number=move.number, lines=move.lines, amendable=bool(move.record.commands))
+            for move in islice((move for move in told if move.lines), moves)
+        )
 
-    def _commit(self, record: Record) -> None:
-        if self._write:
-            self._write(record)
-        self._replay(record)
+    def amendable(self, number: int, actor: Actor = TABLE) -> amending.Amendable:
+        self._check_amender(actor)
+        return amending.amendable(self._history, number).but(token=self._history_token())
 
-    def _view(self, viewer: Viewer = TABLE) -> View[Any]:
+    def _check_seat(self, actor: Actor) -> None:
+        require(viewer_of(actor) in (TABLE, *range(len(self.seats))), f"There is no seat {actor}.")
+
+    def _shown(self, actor: Actor, state: Any, laid: Laid) -> View[Any]:
         # Most camera readings change nothing, and a view is worth a few milliseconds.
-        state, laid, last = self.state, self._table.laid, self._views.get(viewer)
+        viewer = viewer_of(actor)
+        last = self._views.get(viewer)
         if not (last and last[0] is state and last[1] == laid):
-            last = self._views[viewer] = state, laid, self.game.view(state, laid, viewer)
+            last = self._views[viewer] = state, laid, view_of(self.game, state, laid, viewer)
         return last[2]
 
-    def _check_seat(self, viewer: Viewer) -> None:
-        require(viewer is TABLE or viewer in range(len(self.seats)), f"There is no seat {viewer}.")
+    def _view(self, actor: Actor = TABLE) -> View[Any]:
+        return self._shown(actor, self.state, self._table.laid)
 
-    def view(self, viewer: Viewer = TABLE) -> View[Any]:
+    def view(self, viewer: Actor = TABLE, *, menu: bool = True) -> View[Any]:
+        """The menu grows with a campaign, so a screen that is redrawn at every change goes without."""
         self._check_seat(viewer)
-        view = self._view(viewer)
-        faces = [[(p.face, p.sure) for p in area.pieces if not p.used] for area in view.areas]
-        offers = [
-            offer.but(token=_token(self._epoch, offer.id, faces if offer.records else None))
-            for offer in view.offers
-        ]
-        if self.moves:
-            hint = next(iter(self.moves[-1].lines), "")
-            token = _token(self._length, "undo")
-            offers.append(Offer(id="undo", label="Undo", command=UNDO, hint=hint, group="undo", token=token))
+        view = self._tapless(self._view(viewer))
+        more = menu_of(self.game, self.state, self._table.laid, viewer_of(viewer)) if menu else ()
+        offers = (self._stamped(view, offer) for offer in (*view.offers, *more))
+        return view.but(offers=(*offers, *self._history_offers(viewer)))
+
+    def _tapless(self, view: View[Any]) -> View[Any]:
+        """A sweep records only cards that were seen to arrive, and to leave."""
         if view.when_cleared and self._table.out_of_view:
-            prompt = "These cards are no longer in the tray's view: tap to record them, or lay new ones."
-            view = view.but(when_cleared=None, prompt=prompt)
+            why = "are no longer in the tray's view"
         elif view.when_cleared and self._table.needs_tap(view.holds):
-            prompt = "These cards were already on the table: tap to record them, or lay new ones."
-            view = view.but(when_cleared=None, prompt=prompt)
-        return view.but(offers=tuple(offers))
+            why = "were already on the table"
+        else:
+            return view
+        return view.but(when_cleared=None, prompt=f"These cards {why}: tap to record them, or lay new ones.")
+
+    def _stamped(self, view: View[Any], offer: Offer) -> Offer:
+        """Its token goes stale with the step, with the cards that it records and with its form's values."""
+        areas = view.areas if offer.records else ()
+        faces = [[(it.face, it.sure) for it in area.pieces if not it.used] for area in areas]
+        token = _token(self._epoch, offer.id, faces, [it.default for it in offer.fields])
+        return offer.but(token=token, asks=bool(offer.fields))
+
+    def _history_token(self) -> str:
+        return _token(self._epoch, self._history.step and self._history.step.number)
+
+    def _history_offers(self, actor: Actor) -> Iterator[Offer]:
+        offers = undoing.offers(self._history, self._table, actor)
+        mending = amending.second_thoughts(self._history) if undoing.may_amend(self.game, actor) else ()
+        return (offer.but(token=self._history_token()) for offer in (*mending, *offers))
+
+    def offer(self, offer_id: str, viewer: Actor = TABLE) -> Offer:
+        """One offer with its form, from the screen or the menu."""
+        self._check_seat(viewer)
+        if offer := next(self._offers(viewer, lambda it: it.id == offer_id), None):
+            return offer
+        raise StaleOfferError("The game has moved on, and that is no longer on offer.")
+
+    def _offers(self, actor: Actor, wanted: Callable[[Offer], bool]) -> Iterator[Offer]:
+        view, viewer = self._view(actor), viewer_of(actor)
+        menu = filter(wanted, self.game.menu(self.state, viewer))
+        found = chain(
+            filter(wanted, view.offers), accepted(self.game, self.state, self._table.laid, viewer, menu)
+        )
+        return (self._stamped(view, offer) for offer in found)
 
     def submit(
         self,
         command: Command[Any] | Mapping[str, object],
-        actor: Viewer = TABLE,
+        actor: Actor = TABLE,
         *,
         command_id: str | None = None,
         token: str | None = None,
         overrule: bool = False,
-    ) -> tuple[str, ...]:
+    ) -> Lines:
         """Carry out a command and say what happened, or raise and change nothing.
 
         A `command_id` that was seen before does nothing. With a `token`, the command must answer that offer.
@@ -193,81 +238,126 @@ class Referee:
             return ()
         self._check_seat(actor)
         given = command.as_json() if isinstance(command, Command) else command
-        if token is not None:
-            self._check_token(given, actor, token)
-        if given.get("type") == UNDO["type"]:
-            return self._undo(actor, command_id)
-        lines = self._carry_out(given, actor, command_id, overrule)
+        on_history = given.get("type") in (undoing.UNDO, undoing.REDO, amending.AMEND)
+        answered = (offer.token for offer in self._offers(actor, lambda it: it.is_answered_by(given)))
+        if token is not None and token not in ([self._history_token()] if on_history else answered):
+            raise StaleOfferError("The game has moved on since that was shown: look again.")
+        if on_history:
+            return self._rewrite(given, actor, command_id, overrule)
+        lines = self._carry_out(given, self._table.laid, actor, command_id, overrule)
         self._table.hold(self._view().holds)
         return lines
 
-    def undo(self) -> tuple[str, ...]:
-        return self.submit(UNDO)
+    def undo(self) -> Lines:
+        """Take back the last command, whatever has been typed since."""
+        return self.submit({"type": undoing.UNDO})
 
-    def _check_token(self, command: Mapping[str, object], actor: Viewer, token: str) -> None:
-        for offer in self.view(actor).offers:
-            if offer.token == token and all(command.get(key) == it for key, it in offer.command.items()):
-                return
-        raise StaleOfferError("The game has moved on since that was shown: look again.")
+    def redo(self) -> Lines:
+        """Do again what was last taken back, unless something else has been done since."""
+        return self.submit({"type": undoing.REDO})
+
+    def _take(self, record: Record, history: History) -> None:
+        self._history = history
+        self._ids.add(record.id)
+        self._said = self._said if record.said is None else record.said
+
+    def _commit(self, record: Record, table: Table, *, rewrites: bool = False) -> None:
+        """The record is read back and its outcome shown first, so that nothing unreadable is ever written."""
+        history = self._history.after(Record.model_validate_json(record.model_dump_json()))
+        view = self._shown(TABLE, history.state, table.laid)
+        if rewrites:
+            # What was laid for an action that is now gone must not pass to whoever acts next.
+            table.use(table.laid.areas.keys() - {area.id for area in view.areas}, table.laid)
+        seated, said = self._seated(history.state), _dumped(table.said)
+        players = tuple(seated.names[seat] for seat in seated.members)
+        standing = Standing(position=view.title, over=view.over, players=players)
+        record = record.but(said=None if said == self._said else said, standing=standing)
+        if self._write:
+            self._write(record)
+        self._table = table
+        self._take(record, history)
 
     def _carry_out(
         self,
         given: Mapping[str, object],
-        actor: Viewer = TABLE,
+        laid: Laid,
+        actor: Actor = TABLE,
         command_id: str | None = None,
         overrule: bool = False,
-        earlier: _Outgoing | None = None,
-    ) -> tuple[str, ...]:
+    ) -> Lines:
         command = parse_message(self.game.commands, given, "command")
-        decision = self.game.decide(self.state, actor, command, earlier.laid if earlier else self._table.laid)
-        if decision.warnings and not overrule:
-            raise OverrulableError(decision.warnings)
-        require(decision.events, "That would change nothing.")
-        events = tuple(event.as_json() for event in decision.events)
-        self._commit(Record(id=command_id, actor=actor, events=events, overruled=decision.warnings))
-        self.moves[-1].uses = decision.uses
-        reading = earlier.reading if earlier else self._table.reading()
-        self.moves[-1].receipt = self._table.use(decision.uses, reading)
+        turn = Turn(self.game, self.state, viewer_of(actor), laid)
+        self.game.decide(turn, command)
+        if turn.warnings and not overrule:
+            raise OverrulableError(tuple(turn.warnings))
+        table = self._table.copy()
+        table.use(turn.uses, laid)
+        asked = {"type": command.type, **command.model_dump(mode="json", exclude_unset=True)}
+        self._commit(_record_of(turn, [asked]).but(id=command_id, actor=actor), table)
         if not command.simultaneous:
-            self._epoch = self._length
-        return self.moves[-1].lines
+            self._epoch = self._history.length
+        return self.history(1)
 
-    def _undo(self, actor: Viewer, command_id: str | None) -> tuple[str, ...]:
-        require(self.moves, "There is nothing to undo.")
-        move = self.moves[-1]
-        self._commit(Record(id=command_id, actor=actor, events=({"type": UNDONE, "number": move.number},)))
-        self._epoch = self._length
-        self._table.restore(move.uses, move.receipt)
-        self._table.release_if_changed()
-        self._table.hold(self._view().holds)
-        return tuple(f"Undone: {line}" for line in move.lines[:1])
+    def _check_amender(self, actor: Actor) -> None:
+        require(undoing.may_amend(self.game, actor), "The history is amended on the shared screen.")
+        # What no longer fits would tell how many tokens someone has allocated.
+        require(not self._view().secret, "The history can be amended once the secrets are revealed.")
 
-    def _succeeded(self) -> _Outgoing | None:
+    def _rewrite(
+        self, given: Mapping[str, object], actor: Actor, command_id: str | None, overrule: bool
+    ) -> Lines:
+        table, seat = self._table.copy(), viewer_of(actor)
+        who = undoing.SCREENS[actor] if seat is TABLE else self.seats[seat].name
+        if given["type"] == amending.AMEND:
+            self._check_amender(actor)
+            asked = parse(amending.Amendment, {key: it for key, it in given.items() if key != "type"})
+            outcome = amending.amended(self._history, asked)
+            if outcome.drops_a_reveal:
+                undoing.check_reveal(self.game, actor)
+            if outcome.warnings and not overrule:
+                raise OverrulableError(outcome.warnings)
+            event: Json = {"type": AMENDED, "text": f"{who} {outcome.text}", "moves": outcome.moves}
+            lines: Lines = (*outcome.lines, event["text"])
+        elif given["type"] == undoing.REDO:
+            event, lines = undoing.redo(self._history, table, actor)
+        else:
+            event, lines = undoing.undo(self._history, table, actor, who, entries=bool(given.get("entries")))
+        self._commit(Record(id=command_id, actor=actor, events=(event,)), table, rewrites=True)
+        self._epoch = self._history.length
+        self._settle()
+        return lines
+
+    def _succeeded(self, view: View[Any]) -> _Outgoing | None:
         """The reading whose next row now lies on the table, if there is one."""
-        if emptied := self._table.emptied:
-            view = self.view()
-            if view.next_row and view.next_row.area in emptied and view.when_cleared:
-                laid, reading = self._table.laid, self._table.reading()
-                self._outgoing = _Outgoing(self._length, view.next_row, view.when_cleared, laid, reading)
-            elif self._outgoing and self._outgoing.row.area in emptied:
-                self._outgoing = None
+        emptied = self._table.emptied
+        if view.next_row and view.next_row.area in emptied and view.when_cleared:
+            laid, reading = self._table.laid, self._table.reading()
+            self._outgoing = _Outgoing(self.state, view.next_row, view.when_cleared, laid, reading)
+        elif self._outgoing and self._outgoing.row.area in emptied:
+            self._outgoing = None
         old = self._outgoing
-        if old is None or old.length != self._length:
+        if old is None or old.state is not self.state:
             return None
         return old if self._table.replacements(old.row.area, old.reading) == old.row.cards else None
 
-    def _follow(self) -> tuple[str, ...]:
-        """After any change on the table: record a held reading that was cleared, and hold a complete one."""
-        lines: tuple[str, ...] = ()
-        if self._table.swept and (command := self.view().when_cleared):
-            lines = self._carry_out(command)
-        elif outgoing := self._succeeded():
-            lines = self._carry_out(outgoing.command, earlier=outgoing)
+    def _settle(self) -> None:
         self._table.release_if_changed()
         self._table.hold(self._view().holds)
+
+    def _follow(self) -> Lines:
+        """After any change on the table: record a held reading that was cleared, and hold a complete one."""
+        lines: Lines = ()
+        view = self._tapless(self._view())
+        if self._table.swept and view.when_cleared:
+            lines = self._carry_out(view.when_cleared, self._table.laid)
+        elif outgoing := self._succeeded(view):
+            lines = self._carry_out(outgoing.command, outgoing.laid)
+        self._settle()
+        if _dumped(self._table.said) != self._said:
+            self._commit(Record(events=({"type": NOTED},)), self._table)
         return lines
 
-    def see(self, seen: Laid) -> tuple[str, ...]:
+    def see(self, seen: Laid) -> Lines:
         """Take in the camera's reading of the areas in use. Returns what was recorded, if anything."""
         self._table.see(seen)
         return self._follow()
@@ -276,94 +366,55 @@ class Referee:
         """Say that the tray or the camera was moved, so that the next reading is not taken for a sweep."""
         self._table.reframe()
 
-    def _area(self, area_id: str) -> AreaView:
-        areas = {area.id: area for area in self._view().areas}
-        require(area_id in areas, f"No area called {quoted(area_id)} is in use now.")
-        return areas[area_id]
+    def _enter(self, enter: Callable[[Entering], str], actor: Actor, command_id: str | None) -> Lines:
+        if command_id is not None and command_id in self._ids:
+            return ()
+        self._check_seat(actor)
+        entry = Entering(self.game, self.state, self._table.copy(), self._view(actor), actor)
+        text = enter(entry)
+        old, new = self._table.notes, entry.table.notes
+        changed = {note.area for note in set(old) ^ set(new)}
+        if not (changed or entry.commands):
+            return ()
+        before, after = (_dumped(it for it in notes if it.area in changed) for notes in (old, new))
+        typed = Record(events=({"type": TYPED, "text": text},))
+        record = _record_of(entry.turn, entry.commands) if entry.commands else typed
+        self._commit(record.but(id=command_id, actor=actor, before=before, after=after), entry.table)
+        return self.history(int(bool(entry.commands))) + self._follow()
 
-    def _face(self, text: str, kind: Kind) -> str:
-        if kind != Kind.TOKEN:
-            return self.game.read_face(text)
-        if (name := text.strip().lower()) not in self.game.token_kinds:
-            kinds = listed(self.game.token_kinds, "or") or "none in this game"
-            raise BadInputError(f"{quoted(text)} is not a kind of token: {kinds}.")
-        return name
-
-    def lay(self, area_id: str, faces: str | Sequence[str], following: Sequence[str] = ()) -> tuple[str, ...]:
+    def lay(
+        self,
+        area_id: str,
+        faces: str | Sequence[str],
+        following: Sequence[str] = (),
+        *,
+        actor: Actor = TABLE,
+        command_id: str | None = None,
+    ) -> Lines:
         """Type cards into an area: `lay("played", "8H 10S JD")`. Once it is full, fill the `following`."""
-        areas = [self._area(name) for name in dict.fromkeys([area_id, *following])]
-        require(all(area.counts == Kind.CARD for area in areas), "That area is for tokens.")
-        names = self.game.split_faces(faces) if isinstance(faces, str) else faces
-        cards = [self._face(name, Kind.CARD) for name in names]
-        gaps = [area.id for area in areas for _ in range(area.lacking)]
-        if set(gaps) <= {area_id}:
-            self._table.type_in(area_id, cards)
-        else:
-            require(
-                len(cards) <= len(gaps), f"There is room for {counted(len(gaps), 'card')}, not {len(cards)}."
-            )
-            for gap, card in zip(gaps, cards, strict=False):
-                self._table.type_in(gap, [card])
-        return self._follow()
+        return self._enter(lambda it: it.lay(area_id, faces, following), actor, command_id)
 
-    def count_tokens(self, area_id: str, kind: str, change: int) -> tuple[str, ...]:
+    def count_tokens(
+        self, area_id: str, kind: str, change: int, *, actor: Actor = TABLE, command_id: str | None = None
+    ) -> Lines:
         """Correct the number of tokens of one kind in an area, by plus or minus `change`."""
-        face = self._face(kind, Kind.TOKEN)
-        area = self._area(area_id)
-        lying = [piece for piece in area.live(Kind.TOKEN) if piece.face == face]
-        absent = max(area.declared - len(area.live(Kind.TOKEN)), 0)
-        allowed = -len(lying) - absent <= change <= 99
-        require(allowed, f"The count of {face} tokens cannot change by {change}.")
-        self._take_count(area, face)
-        if change > 0:
-            self._table.type_in(area_id, [face] * (absent + change), Kind.TOKEN)
-        lying.sort(key=lambda piece: (piece.origin != Origin.TYPED, piece.sure))
-        lines: tuple[str, ...] = ()
-        for index in range(-change):
-            lines = self._one_fewer(area_id) or lines
-            if index >= absent:
-                self._table.dismiss(lying[index - absent].id)
-        return lines + self._follow()
+        return self._enter(lambda it: it.count_tokens(area_id, kind, change), actor, command_id)
 
-    def recount(self, area_id: str, kind: str, total: int) -> tuple[str, ...]:
+    def recount(
+        self, area_id: str, kind: str, total: int, *, actor: Actor = TABLE, command_id: str | None = None
+    ) -> Lines:
         """Say how many tokens of one kind an area holds, where some lie on others."""
-        face, area = self._face(kind, Kind.TOKEN), self._area(area_id)
-        require(
-            any(self.game.kind_of(it) == face for it in area.uncounted), "That count is no longer asked for."
-        )
-        require(0 <= total <= MOST_TYPED, f"A count is from 0 to {MOST_TYPED}.")
-        lying = [piece for piece in area.live(Kind.TOKEN) if self.game.kind_of(piece) == face]
-        self._take_count(area, face)
-        self._table.type_in(area_id, [face] * (total - len(lying)), Kind.TOKEN)
-        for piece in lying[total:]:
-            self._table.dismiss(piece.id)
-        return self._follow()
+        return self._enter(lambda it: it.recount(area_id, kind, total), actor, command_id)
 
-    def _take_count(self, area: Area, kind: str) -> None:
-        self._table.take_count(piece.id for piece in area.uncounted if self.game.kind_of(piece) == kind)
-
-    def _one_fewer(self, area_id: str) -> tuple[str, ...]:
-        """Taking a token off the table does not lower a count that was declared: that takes a command."""
-        command = next((area.when_fewer for area in self._view().areas if area.id == area_id), None)
-        return self._carry_out(command) if command else ()
-
-    def correct(self, piece_id: str, face: str | None) -> tuple[str, ...]:
+    def correct(
+        self, piece_id: str, face: str | None, *, actor: Actor = TABLE, command_id: str | None = None
+    ) -> Lines:
         """Say what a piece really is; None is "not a card". It sticks until the piece leaves."""
-        entry = self._table.find(piece_id)
-        lines: tuple[str, ...] = ()
-        if face is None:
-            if entry.live and entry.reading.kind == Kind.TOKEN:
-                lines = self._one_fewer(entry.area)
-                self._take_count(self._table.laid[entry.area], self.game.kind_of(entry.piece))
-            self._table.dismiss(piece_id)
-        else:
-            self._table.correct(piece_id, self._face(face, entry.reading.kind))
-        return lines + self._follow()
+        return self._enter(lambda it: it.correct(piece_id, face), actor, command_id)
 
-    def clear(self, *area_ids: str) -> tuple[str, ...]:
+    def clear(self, *area_ids: str, actor: Actor = TABLE, command_id: str | None = None) -> Lines:
         """Set aside what lies in these areas without recording it."""
-        self._table.use([self._area(area_id).id for area_id in area_ids], self._table.reading())
-        return self._follow()
+        return self._enter(lambda it: it.clear(area_ids), actor, command_id)
 
 
 def _token(*parts: object) -> str:

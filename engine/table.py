@@ -1,14 +1,35 @@
 """What the camera sees, plus what people corrected and typed, minus what has been used up."""
 
 from collections.abc import Collection, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
-from itertools import count
 
 from overhand.engine.errors import RefusedError
 from overhand.engine.laid import Area, Kind, Laid, Origin, Piece, Status
+from overhand.engine.model import Model
 
 MOST_TYPED = 60
 _MOST_REMEMBERED = 500
+
+
+class Note(Model):
+    """What people have said of one piece, as the log keeps it."""
+
+    id: str
+    area: str
+    # What it was typed or read as.
+    kind: Kind = Kind.CARD
+    face: str | None = None
+    stacked: bool = False
+    typed: bool = False
+    correction: str | None = None
+    dismissed: bool = False
+    used: bool = False
+    counted_for: tuple[str, ...] | None = None
+
+    def is_of(self, other: "Note") -> bool:
+        """The camera's ids do not outlast a restart, so a piece is known again by its place and reading."""
+        return all(getattr(self, it) == getattr(other, it) for it in ("area", "kind", "face", "stacked"))
 
 
 @dataclass(slots=True, eq=False)
@@ -53,6 +74,25 @@ class Entry:
         origin = Origin.TYPED if self.typed else Origin.CORRECTED
         return piece.but(kind=kind, face=self.correction, sure=True, origin=origin)
 
+    @property
+    def note(self) -> Note:
+        return Note(
+            id=self.id,
+            area=self.area,
+            kind=self.reading.kind,
+            face=self.reading.face,
+            stacked=self.reading.kind == Kind.TOKEN and not self.reading.sure,
+            typed=self.typed,
+            correction=self.correction,
+            dismissed=self.dismissed,
+            used=self.used,
+            counted_for=self.counted_for,
+        )
+
+    def take(self, note: Note) -> None:
+        self.id, self.correction, self.dismissed = note.id, note.correction, note.dismissed
+        self.used, self.counted_for = note.used, note.counted_for
+
     def could_be(self, seen: Piece) -> bool:
         """False when the camera kept an id although one card plainly replaced another."""
         before = self.reading
@@ -69,15 +109,60 @@ class Entry:
 class Table:
     """Follows the pieces from one camera reading to the next. It knows no game."""
 
-    def __init__(self, *, resumed: bool = False) -> None:
+    def __init__(self, said: Sequence[Note] = (), series: int = 0, *, resumed: bool = False) -> None:
+        """`said` is from before a restart. Ids of one `series` differ from those of any other."""
         self._entries: list[Entry] = []
         self._statuses: dict[str, Status] = {}
         self._held_areas: tuple[str, ...] = ()
         # Used and corrected pieces that left, in case a moved or relabelled tray brings their ids back.
         self._remembered: dict[str, Entry] = {}
-        self._numbers = count(1)
+        self._series, self._made = series, 0
         # Whatever a resumed game first sees may have been recorded already.
         self._looked_at: set[str] | None = set() if resumed else None
+        # What was said of pieces that the camera has yet to see again.
+        self._awaited = [note for note in said if not note.typed]
+        self.change((), said)
+
+    def copy(self) -> "Table":
+        """One to try a change on."""
+        other = copy(self)
+        other._entries = [replace(entry) for entry in self._entries]
+        other._remembered, other._awaited = dict(self._remembered), list(self._awaited)
+        return other
+
+    def _new_id(self) -> str:
+        self._made += 1
+        return f"p{self._series}.{self._made}"
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return tuple(entry.note for entry in self._entries)
+
+    @property
+    def said(self) -> tuple[Note, ...]:
+        """All that a camera could not tell again after a restart."""
+        entries = [entry for entry in self._entries if not entry.used]
+        heaps = {piece for entry in entries for piece in entry.counted_for or ()}
+        said = (e.note for e in entries if e.typed or e.correction or e.dismissed or e.id in heaps)
+        return (*said, *self._awaited)
+
+    def change(self, old: Sequence[Note], new: Sequence[Note]) -> None:
+        """Take back what was said in `old`, and say `new`."""
+        order = [note.id for note in new]
+        unsaid = {note.id for note in old} - set(order)
+        self._entries = [entry for entry in self._entries if not (entry.typed and entry.id in unsaid)]
+        lying = {entry.id: entry for entry in self._entries}
+        for note in new:
+            if note.typed and note.id not in lying:
+                piece = Piece(id=note.id, kind=note.kind, face=note.face, origin=Origin.TYPED)
+                lying[note.id] = Entry(note.id, note.area, piece)
+                self._entries.append(lying[note.id])
+            if entry := lying.get(note.id):
+                entry.take(note)
+                entry.held = entry.area in self._held_areas and entry.is_seen_card
+        # The order of a pile can break a tie.
+        placed = (lying[piece] for piece in order if piece in lying)
+        self._entries = [next(placed) if entry.id in order else entry for entry in self._entries]
 
     @property
     def laid(self) -> Laid:
@@ -116,7 +201,7 @@ class Table:
         arrivals = []
         for name, area in steady.items():
             for piece in area.pieces:
-                known = by_camera_id.pop(piece.id, None) or self._remembered.pop(piece.id, None)
+                known = by_camera_id.pop(piece.id, None) or self._recall(piece.id)
                 if known and known.could_be(piece):
                     missing = [entry for entry in missing if entry is not known]
                     self._place(known, name, piece)
@@ -129,9 +214,15 @@ class Table:
         for entry in left:
             if entry.lies_in in steady or not hidden:
                 self._leave(entry)
+        self._awaited = [note for note in self._awaited if note.area in hidden]
         self._drop_stale_counts()
         if self._looked_at is not None:
             self._looked_at = None if steady and not hidden else self._looked_at | set(steady)
+
+    def _recall(self, camera_id: str) -> Entry | None:
+        entry = self._remembered.pop(camera_id, None)
+        # Copies of the table share what is remembered.
+        return entry and replace(entry)
 
     def reframe(self) -> None:
         """The areas now show another part of the table. What is missing from them was not seen to leave."""
@@ -173,9 +264,13 @@ class Table:
         return new
 
     def _arrive(self, area: str, piece: Piece) -> None:
-        entry = Entry(f"p{next(self._numbers)}", area, piece, lies_in=area)
+        entry = Entry(self._new_id(), area, piece, lies_in=area)
         entry.needs_tap = self._looked_at is not None and area not in self._looked_at
-        known = piece.face and (piece.sure or piece.kind == Kind.CARD)
+        awaited = next((note for note in self._awaited if note.is_of(entry.note)), None)
+        if awaited:
+            self._awaited.remove(awaited)
+            entry.take(awaited)
+        known = not awaited and piece.face and (piece.sure or piece.kind == Kind.CARD)
         for index, other in enumerate(self._entries):
             if other.typed and other.area == area and known and other.piece.face == piece.face:
                 # The camera has caught up with a piece that someone typed in.
@@ -260,38 +355,43 @@ class Table:
         """A copy of all that counts now."""
         return tuple(replace(entry) for entry in self._shown() if entry.live)
 
-    def use(self, areas: Collection[str], reading: Sequence[Entry]) -> tuple[Entry, ...]:
-        """Use up what the reading has in these areas. The receipt is for `restore`."""
-        receipt = tuple(entry for entry in reading if entry.area in areas)
-        ids = {entry.id for entry in receipt}
+    def use(self, areas: Collection[str], laid: Laid) -> None:
+        """Use up what `laid` has in these areas."""
+        ids = {piece.id for area in areas for piece in laid[area].pieces}
         for entry in [entry for entry in self._entries if entry.id in ids]:
             entry.used = True
             if entry.typed:
                 self._entries.remove(entry)
         if any(area in self._held_areas for area in areas):
             self._release()
-        return receipt
 
-    def restore(self, areas: Collection[str], receipt: Sequence[Entry]) -> None:
+    def restore(self, areas: Collection[str], laid: Laid) -> None:
         """After an undo, bring back what was used up in these areas, even if it has been cleared away."""
         # Whatever was typed there since belongs to a moment that no longer follows.
         self._entries = [entry for entry in self._entries if not (entry.typed and entry.area in areas)]
-        if receipt:
+        returning = [(area, piece) for area in areas for piece in laid[area].pieces]
+        if returning:
             self._release()
-        lying = {entry.id: entry for entry in self._entries}
-        for old in receipt:
-            self._remembered.pop(old.reading.id, None)
-            if old.id in lying:
-                self._entries.remove(lying[old.id])
-            entry = replace(old, reading=lying.get(old.id, old).reading)
-            entry.held = entry.is_seen_card
-            entry.gone = entry.held and old.id not in lying
-            if entry.held or entry.typed or old.id in lying:
-                self._entries.append(entry)
-        if any(entry.is_seen_card for entry in receipt):
-            self._held_areas = tuple(dict.fromkeys(entry.area for entry in receipt))
+        for area, piece in returning:
+            self._bring_back(area, piece)
+        if any(entry.held for entry in self._entries) and returning:
+            self._held_areas = tuple(dict.fromkeys(area for area, _ in returning))
         for entry in self._entries:
             entry.needs_tap = True
+
+    def _bring_back(self, area: str, piece: Piece) -> None:
+        lying = next((entry for entry in self._entries if entry.id == piece.id), None)
+        left = next((self._recall(key) for key, it in self._remembered.items() if it.id == piece.id), None)
+        entry = lying or left or Entry(piece.id, area, piece)
+        if lying:
+            self._entries.remove(lying)
+        if entry.typed and piece.kind == Kind.TOKEN:
+            entry.counted_for = self._counted_for(area)
+        entry.area, entry.lies_in, entry.used = area, None if entry.typed else area, False
+        entry.held = entry.is_seen_card
+        entry.gone = entry.held and not lying
+        if entry.held or entry.typed or lying:
+            self._entries.append(entry)
 
     def find(self, piece_id: str) -> Entry:
         for entry in self._shown():
@@ -330,7 +430,9 @@ class Table:
 
     def _drop_stale_counts(self) -> None:
         """Once a stack is spread, its tokens must not count twice."""
-        for entry in [e for e in self._entries if e.counted_for and e.counted_for != self._heap(e.area)]:
+        unseen = {note.area for note in self._awaited}
+        counts = [entry for entry in self._entries if entry.counted_for and entry.area not in unseen]
+        for entry in [entry for entry in counts if entry.counted_for != self._heap(entry.area)]:
             entry.counted_for, entry.dismissed = None, False
             if entry.typed:
                 self._entries.remove(entry)
@@ -340,5 +442,5 @@ class Table:
             raise RefusedError(f"An area holds at most {MOST_TYPED} typed pieces.")
         heap = self._counted_for(area) if kind == Kind.TOKEN else None
         for face in faces:
-            piece = Piece(id=f"p{next(self._numbers)}", kind=kind, face=face, origin=Origin.TYPED)
+            piece = Piece(id=self._new_id(), kind=kind, face=face, origin=Origin.TYPED)
             self._entries.append(Entry(piece.id, area, piece, counted_for=heap))

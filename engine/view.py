@@ -1,5 +1,6 @@
 """What one viewer is shown: all that a display, a phone or the lights need, and nothing secret from them."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import Generic, Literal, TypeVar
 
@@ -49,6 +50,8 @@ class Offer(Model):
     label: str
     command: dict[str, JsonValue]
     fields: tuple[Field, ...] = ()
+    # It has fields, even if they were left out to keep a screen small.
+    asks: bool = False
     hint: str = ""
     prominence: Prominence = "secondary"
     # Offers of one group belong side by side; a selected one is the choice in force.
@@ -59,6 +62,9 @@ class Offer(Model):
     # It records what lies on the table, so its token goes stale when that changes.
     records: bool = False
     token: str = ""
+
+    def is_answered_by(self, command: Mapping[str, object]) -> bool:
+        return all(command.get(key) == value for key, value in self.command.items())
 
 
 class Light(StrEnum):
@@ -71,6 +77,7 @@ class Light(StrEnum):
     TIE = "tie"
     LOSS = "loss"
     UNSURE = "unsure"
+    AWAY = "away"
 
 
 class Cue(Model):

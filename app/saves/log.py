@@ -12,7 +12,7 @@ from overhand.engine.errors import BadInputError
 from overhand.engine.referee import Record
 
 APPLICATION_ID = int.from_bytes(b"OvHd", "big")
-FORMAT = 1
+FORMAT = 2
 _BATCH = 50
 
 # EXTRA also syncs the folder, which is what makes a commit last through a power cut.
@@ -28,10 +28,17 @@ CREATE TABLE log (
     command_id TEXT UNIQUE,
     actor INTEGER,
     events TEXT NOT NULL,
-    overruled TEXT NOT NULL
+    overruled TEXT NOT NULL,
+    notes TEXT NOT NULL DEFAULT '{{}}'
 );
 CREATE TRIGGER never_updated BEFORE UPDATE ON log BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
 CREATE TRIGGER never_deleted BEFORE DELETE ON log BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+"""
+_UPGRADE = f"""
+BEGIN IMMEDIATE;
+ALTER TABLE log ADD COLUMN notes TEXT NOT NULL DEFAULT '{{}}';
+PRAGMA user_version = {FORMAT};
+COMMIT;
 """
 
 
@@ -61,7 +68,7 @@ class Log:
             raise
 
     def _begin(self, first: Record) -> None:
-        self._length = 0
+        self._length, self._format = 0, FORMAT
         with self._writing():
             self._db.executescript(_SCHEMA)
             self.append(first)
@@ -77,6 +84,7 @@ class Log:
                 raise UnreadableSaveError(
                     f"{self.path.name} was saved by a newer Overhand (format {version}): upgrade to open it."
                 )
+            self._format = version
             self._db.execute(_DURABLE)
             self._length, end = self._db.execute("SELECT count(*), max(number) + 1 FROM log").fetchone()
             if self._length != end or self._db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
@@ -112,14 +120,18 @@ class Log:
     def records(self) -> Iterator[Record]:
         # In batches, so that neither the whole file nor a lock on it is held during a replay.
         query = (
-            "SELECT command_id, actor, events, overruled FROM log "
+            f"SELECT command_id, actor, events, overruled, {'notes' if self._format > 1 else 'NULL'} FROM log "
             "WHERE number BETWEEN ? AND ? ORDER BY number"
         )
         for first in range(0, self._length, _BATCH):
             rows = self._db.execute(query, (first, min(first + _BATCH, self._length) - 1)).fetchall()
-            for command_id, actor, events, overruled in rows:
+            for command_id, actor, events, overruled, notes in rows:
                 yield Record(
-                    id=command_id, actor=actor, events=json.loads(events), overruled=json.loads(overruled)
+                    id=command_id,
+                    actor=actor,
+                    events=json.loads(events),
+                    overruled=json.loads(overruled),
+                    **json.loads(notes or "{}"),
                 )
 
     def times(self) -> list[datetime]:
@@ -137,9 +149,13 @@ class Log:
             record.actor,
             json.dumps(record.events),
             json.dumps(record.overruled),
+            record.model_dump_json(exclude={"id", "actor", "events", "overruled"}, exclude_defaults=True),
         )
         with self._writing():
-            self._db.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?)", row)
+            if self._format < FORMAT:
+                self._db.executescript(_UPGRADE)
+                self._format = FORMAT
+            self._db.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?)", row)
         self._length += 1
 
     def close(self) -> None:

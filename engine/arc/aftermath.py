@@ -15,6 +15,7 @@ from overhand.engine.arc.turns import (
     as_storyteller,
     change,
     change_action,
+    in_play,
     names,
     psychonaut,
     side_at,
@@ -76,7 +77,7 @@ class Absorb(Command[State]):
     """Offer Vajra against the coming damage. It is paid only if the damage is dealt."""
 
     type = "absorb"
-    simultaneous = True
+    simultaneous = afterthought = True
     seat: int
     vajra: Amount
 
@@ -85,7 +86,8 @@ class Absorb(Command[State]):
         who = as_psychonaut(turn, self.seat)
         require(self.seat in action.active, "Supporters take no damage.")
         require(self.vajra <= who.vajra, f"{who.name} has only {who.vajra} Vajra.")
-        aura = who.aura.after(verdict_of(action.sides[action.side_of(self.seat)]).consequence, self.vajra)
+        damage = verdict_of(action.sides[action.side_of(self.seat)]).consequence
+        aura = who.aura.after(damage, self.vajra)
         text = f"{who.name} will absorb {self.vajra} damage, to be left {aura}."
         change_action(turn, action.pledging(action.pledge(self.seat).but(absorbs=self.vajra)), text)
 
@@ -99,17 +101,13 @@ def _take_reward(turn: Turn[State], index: int) -> Side:
     return side
 
 
-def can_skip(state: State) -> bool:
-    return state.phase < LAST_PHASE and not state.skip
-
-
 class SkipNext(Command[State]):
     type = "skip_next"
     side: int = 0
 
     def decide(self, turn: Turn[State]) -> None:
         _take_reward(turn, self.side)
-        require(can_skip(turn.state), "There is no challenge left to skip.")
+        require(turn.state.phase < LAST_PHASE and not turn.state.skip, "There is no challenge left to skip.")
         turn.add(events.SkipEarned(text="The next challenge will be skipped."))
 
 
@@ -222,8 +220,7 @@ class Rescue(Command[State]):
             turn.warn(f"A rescue costs {cost} Vajra at this table, not {paid}.")
         require(not payers or turn.actor is TABLE or turn.actor in payers, "That is for a rescuer to do.")
         for payment in self.payments:
-            payer = psychonaut(turn.state, payment.seat)
-            require(payer.aura.in_play, f"{payer.name} is out of play.")
+            payer = in_play(turn.state, payment.seat)
             require(payment.vajra <= payer.vajra, f"{payer.name} has only {payer.vajra} Vajra.")
             if payer.seat not in action.supporters:
                 turn.warn(f"{payer.name} is not a supporter.")

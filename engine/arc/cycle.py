@@ -17,8 +17,8 @@ from overhand.engine.arc.turns import (
     at,
     change,
     change_action,
+    in_play,
     names,
-    psychonaut,
     side_at,
     with_side,
     write_element,
@@ -34,8 +34,7 @@ _LATE = "Active players may add nothing once the Storyteller's card is due."
 
 def _side(turn: Turn[State], seats: tuple[int, ...], gap: int = 0) -> Side:
     state = turn.state
-    for who in (psychonaut(state, seat) for seat in seats):
-        require(who.aura.in_play, f"{who.name} is out of play.")
+    for who in (in_play(state, seat) for seat in seats):
         if who not in state.may_act:
             turn.warn(f"{who.name}'s cracked Aura costs them this action.")
     presumed = [it.id for it in state.elements if it.presumed and set(it.affects or seats) & set(seats)]
@@ -116,11 +115,27 @@ class BackOut(Command[State]):
         turn.add(events.DifficultyWritten(difficulty=None))
 
 
+def reseat_action(turn: Turn[State], action: Action) -> None:
+    """Whoever is absent drops out of the open action, and whoever is new supports it."""
+    here = [who.seat for who in turn.state.in_play]
+    sides = tuple(
+        it.but(seats=tuple(seat for seat in it.seats if seat not in turn.state.absences))
+        for it in action.sides
+    )
+    if not all(side.seats for side in sides):
+        BackOut().decide(turn)
+        return
+    supporters = tuple(seat for seat in here if seat not in action.active)
+    pledges = tuple(it for it in action.pledges if it.seat not in turn.state.absences)
+    if (after := action.but(sides=sides, supporters=supporters, pledges=pledges)) != action:
+        change_action(turn, after)
+
+
 class Commit(Command[State]):
     """One psychonaut's part so far, in total. What is left out stays as it is."""
 
     type = "commit"
-    simultaneous = True
+    simultaneous = afterthought = True
     seat: int
     vajra: Amount | None = None
     bonus: Amount | None = Field(default=None, title="Magick and artifacts")
@@ -155,6 +170,7 @@ class Commit(Command[State]):
 
 class TakeRisk(Command[State]):
     type = "take_risk"
+    afterthought = True
     side: int = 0
     risk: int = Field(ge=0, le=MOST_RISK)
 
@@ -169,6 +185,7 @@ class TakeRisk(Command[State]):
 
 class FoolishOptimism(Command[State]):
     type = "foolish_optimism"
+    afterthought = True
     side: int = 0
     declared: bool = True
 
@@ -188,6 +205,7 @@ class AcceptType(Command[State]):
     """Cards of this type double. It replaces the virtue, or the method, accepted before."""
 
     type = "accept_type"
+    afterthought = True
     side: int = 0
     kind: ActionType
     accepted: bool = True
@@ -206,6 +224,7 @@ class Rule(Command[State]):
     """The Storyteller's other calls on one side: cards that may not double, and a penalty."""
 
     type = "rule"
+    afterthought = True
     side: int = 0
     refused: tuple[Name, ...] = Field(default=(), max_length=30, title="Cards that do not double")
     penalty: Amount = 0
@@ -223,6 +242,7 @@ class Rule(Command[State]):
 
 class ApplyElement(Command[State]):
     type = "apply_element"
+    afterthought = True
     side: int = 0
     element: int
     applies: bool = True

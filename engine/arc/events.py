@@ -29,6 +29,10 @@ class Revealed(Event[State]):
     type = "revealed"
     action: Action
 
+    @property
+    def reveals(self) -> bool:
+        return True
+
     def apply(self, state: State) -> State:
         return state.but(action=self.action, step=Step.REVEAL, written=None)
 
@@ -38,7 +42,10 @@ class PsychonautChanged(Event[State]):
     psychonaut: Psychonaut
 
     def apply(self, state: State) -> State:
-        return state.but(psychonauts=replaced(state.psychonauts, self.psychonaut.seat - 1, self.psychonaut))
+        who = self.psychonaut
+        return state.but(psychonauts=replaced(state.psychonauts, who.seat - 1, who)).renamed(
+            who.seat, who.name
+        )
 
 
 class ElementWritten(Event[State]):

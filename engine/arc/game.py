@@ -1,18 +1,19 @@
 """The ARC Cycle behind the game interface."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pydantic import Field
 
-from overhand.engine.arc import aftermath, cycle, events, track
+from overhand.engine.arc import aftermath, cycle, events, offers, track
 from overhand.engine.arc.deck import FACES, parse_void_card, split_void_names
 from overhand.engine.arc.settings import Settings
 from overhand.engine.arc.show import ArcBoard, show
 from overhand.engine.arc.state import Psychonaut, State
-from overhand.engine.arc.turns import Amount
-from overhand.engine.game import Game, Seat, Viewer, defined_in
+from overhand.engine.arc.turns import Amount, change
+from overhand.engine.game import Seat, Turn, Viewer, defined_in
 from overhand.engine.laid import Laid
-from overhand.engine.view import View
+from overhand.engine.seating import SeatedGame
+from overhand.engine.view import Offer, View
 
 
 class Player(Seat):
@@ -21,7 +22,13 @@ class Player(Seat):
     )
 
 
-class Arc(Game[State]):
+def _psychonaut(settings: Settings, seat: int, player: Seat) -> Psychonaut:
+    assert isinstance(player, Player)
+    vajra = settings.starting_vajra if player.vajra is None else player.vajra
+    return Psychonaut(seat=seat, name=player.name, vajra=vajra)
+
+
+class Arc(SeatedGame[State]):
     id = "arc"
     title = "The ARC Cycle"
     credit = "from Blood Red Dreaming, on the Professor Harbinger site"
@@ -37,16 +44,21 @@ class Arc(Game[State]):
     events = defined_in(events)
 
     def start(self, settings: Settings, seats: Sequence[Player]) -> State:
-        psychonauts = tuple(
-            Psychonaut(
-                seat=seat, name=it.name, vajra=settings.starting_vajra if it.vajra is None else it.vajra
-            )
-            for seat, it in enumerate(seats[1:], start=1)
-        )
-        return State(settings=settings, storyteller=seats[0].name, psychonauts=psychonauts)
+        psychonauts = tuple(_psychonaut(settings, seat, it) for seat, it in enumerate(seats) if seat)
+        return State(settings=settings, seats=tuple(seats), psychonauts=psychonauts)
 
     def show(self, state: State, laid: Laid, viewer: Viewer) -> View[ArcBoard]:
         return show(state, laid, viewer)
+
+    def menu(self, state: State, viewer: Viewer) -> Iterator[Offer]:
+        yield from offers.corrections(state)
+        yield from super().menu(state, viewer)
+
+    def follow(self, turn: Turn[State], before: State) -> None:
+        for seat in range(len(before.seats), len(turn.state.seats)):
+            change(turn, _psychonaut(turn.state.settings, seat, turn.state.seats[seat]))
+        if turn.state.action and turn.state.step in cycle.OPEN:
+            cycle.reseat_action(turn, turn.state.action)
 
     def split_faces(self, text: str) -> list[str]:
         return split_void_names(text)

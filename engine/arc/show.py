@@ -20,7 +20,7 @@ from overhand.engine.game import Viewer
 from overhand.engine.laid import Area, Kind, Laid
 from overhand.engine.model import Model
 from overhand.engine.terms import Term, added_up, total
-from overhand.engine.view import AreaView, Cue, Light, Tally, View, shown
+from overhand.engine.view import AreaView, Light, Tally, View, shown
 
 _TRACK = tuple(Place.of(phase) for phase in range(1, LAST_PHASE + 1))
 _STAND_INS = {face: str(card.but(stand_in=None)) for face, card in FACES.items() if card.stand_in}
@@ -167,8 +167,8 @@ def _final_tally(state: State, action: Action) -> Tally:
     )
 
 
-def _lights(state: State, reading: tray.Reading | None) -> tuple[Light, ...]:
-    lights, action = [Light.IDLE] * (len(state.psychonauts) + 1), state.action
+def _lights(state: State, reading: tray.Reading | None) -> dict[int, Light]:
+    lights, action = {}, state.action
     if state.step in (Step.SET, Step.BOLSTER):
         lights[STORYTELLER] = Light.WAITING
     for side in action.sides if action else ():
@@ -177,7 +177,7 @@ def _lights(state: State, reading: tray.Reading | None) -> tuple[Light, ...]:
             lights[seat] = _LIGHTS.get(side.verdict.result, Light.WIN) if side.verdict else light
     for seat in action.supporters if action and state.step in (Step.BOLSTER, Step.RESCUE) else ():
         lights[seat] = Light.WAITING
-    return tuple(lights)
+    return lights
 
 
 def show(state: State, laid: Laid, viewer: Viewer) -> View[ArcBoard]:
@@ -196,7 +196,7 @@ def show(state: State, laid: Laid, viewer: Viewer) -> View[ArcBoard]:
         title=titles.get(state.step, str(place)),
         step=state.step,
         prompt=_prompt(state, reading, opening),
-        cue=Cue(seats=_lights(state, reading), shuffle=opening),
+        cue=state.cue(_lights(state, reading), shuffle=opening),
         board=ArcBoard(
             track=_TRACK,
             phase=state.phase,

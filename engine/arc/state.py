@@ -1,12 +1,15 @@
 """Where an Incursion stands."""
 
+from typing import Self
+
 from overhand.engine.arc.aura import Aura
 from overhand.engine.arc.deck import ActionType
 from overhand.engine.arc.scoring import FULL_HAND, Band, Consequence, Verdict
 from overhand.engine.arc.settings import Settings
-from overhand.engine.model import Model, Word
+from overhand.engine.model import Model, Word, replaced
+from overhand.engine.seating import LEAD, Seated
 
-STORYTELLER = 0
+STORYTELLER = LEAD
 LAST_PHASE = 12
 _SCENES = ("The Bazaar",) + ("The Pursuit",) * 3 + ("The Showdown",) * 2
 
@@ -134,9 +137,8 @@ class Action(Model):
         return tuple(seat for side in self.sides for seat in side.seats)
 
 
-class State(Model):
+class State(Seated):
     settings: Settings
-    storyteller: str
     psychonauts: tuple[Psychonaut, ...]
     step: Step = Step.SET
     phase: int = 1
@@ -153,9 +155,15 @@ class State(Model):
     def at(self, seat: int) -> Psychonaut:
         return self.psychonauts[seat - 1]
 
+    def renamed(self, seat: int, name: str) -> Self:
+        state = super().renamed(seat, name)
+        if seat == STORYTELLER:
+            return state
+        return state.but(psychonauts=replaced(self.psychonauts, seat - 1, self.at(seat).but(name=name)))
+
     @property
     def in_play(self) -> tuple[Psychonaut, ...]:
-        return tuple(who for who in self.psychonauts if who.aura.in_play)
+        return tuple(who for who in self.psychonauts if who.aura.in_play and who.seat not in self.absences)
 
     @property
     def may_act(self) -> tuple[Psychonaut, ...]:

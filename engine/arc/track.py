@@ -16,7 +16,7 @@ from overhand.engine.arc.turns import (
     psychonaut,
     write_element,
 )
-from overhand.engine.game import Command, Turn, check_names, require
+from overhand.engine.game import Command, Turn, require
 from overhand.engine.model import Name, Text
 
 CARD_PRICE = 2
@@ -118,7 +118,7 @@ class CorrectPsychonaut(Command[State]):
         if after.aura != before.aura:
             after = after.but(sits_out=None)
         change(turn, after, f"{after.name}'s record is corrected: {after.vajra} Vajra, Aura {after.aura}.")
-        check_names([turn.state.storyteller, *(who.name for who in turn.state.psychonauts)])
+        turn.state.check_names()
 
 
 class AddElement(Command[State]):

@@ -45,11 +45,15 @@ def psychonaut(state: State, seat: int) -> Psychonaut:
     return state.at(seat)
 
 
-def as_psychonaut(turn: Turn[State], seat: int) -> Psychonaut:
-    who = psychonaut(turn.state, seat)
-    turn.only(seat, who.name)
-    require(who.aura.in_play, f"{who.name} is out of play.")
+def in_play(state: State, seat: int) -> Psychonaut:
+    who = psychonaut(state, seat)
+    require(who in state.in_play, f"{who.name} is out of play.")
     return who
+
+
+def as_psychonaut(turn: Turn[State], seat: int) -> Psychonaut:
+    turn.only(seat, psychonaut(turn.state, seat).name)
+    return in_play(turn.state, seat)
 
 
 def side_at(action: Action, index: int) -> Side:

@@ -29,6 +29,7 @@ class Oppose(Command[State]):
     """Say what an action is measured against, and whom it helps. It replaces what was said before."""
 
     type = "oppose"
+    afterthought = True
     action: int
     against: int | None = Field(default=None, title="Opposed by")
     number: Count | None = Field(default=None, title="Or a number to beat")
@@ -69,6 +70,7 @@ class Modify(Command[State]):
     """The modifiers that the table confirms for an action. They replace those confirmed before."""
 
     type = "modify"
+    afterthought = True
     action: int
     narrower: bool = Field(default=False, title="The narrower aptitude (+2)")
     item: Item | None = Field(default=None, description="+2 for what it was made for, +1 for another use.")
@@ -92,6 +94,7 @@ class Reallocate(Command[State]):
     """Move committed tokens to another action or, given a faculty, to a new one."""
 
     type = "reallocate"
+    afterthought = True
     source: int
     tokens: int = Field(ge=1, le=99)
     target: int | None = Field(default=None, title="To this action")
@@ -103,6 +106,7 @@ class Reallocate(Command[State]):
         conflict = conflict_at(turn, Step.ADJUST)
         source = _action(conflict, self.source)
         who = as_owner(turn, source.character)
+        require(source.tokens, "That action has no action tokens.")
         require(self.tokens <= source.tokens, f"That action has {counted(source.tokens, 'action token')}.")
         if self.target is not None:
             target = _action(conflict, self.target)
@@ -128,6 +132,7 @@ class Reallocate(Command[State]):
 
 class AddPower(Command[State]):
     type = "add_power"
+    afterthought = True
     action: int
 
     def decide(self, turn: Turn[State]) -> None:
@@ -141,6 +146,7 @@ class AddPower(Command[State]):
 
 class CallOnPassion(Command[State]):
     type = "call_on_passion"
+    afterthought = True
     action: int
     passion: int
 
@@ -149,10 +155,10 @@ class CallOnPassion(Command[State]):
         action = _action(conflict, self.action)
         who = as_owner(turn, action.character)
         require(not action.passion, "Only one passion can drive an action.")
-        passion = who.passion_at(self.passion)
+        left, passion = who.passion.spend(1, "passion"), who.passion_at(self.passion)
         text = f"{who.name} spends a passion token ({passion.label})."
         change_conflict(turn, conflict.with_action(self.action, passion=passion.rating), text)
-        change(turn, action.character, who.but(passion=who.passion.spend(1, "passion")))
+        change(turn, action.character, who.but(passion=left))
 
 
 class PayFatigue(Command[State]):

@@ -5,11 +5,12 @@ from pydantic import Field
 from overhand.engine.game import Command, Turn, check_names, require
 from overhand.engine.model import counted, listed
 from overhand.engine.mortal_coil import events
-from overhand.engine.mortal_coil.pools import Pool
-from overhand.engine.mortal_coil.settings import StandIns, table_pools
-from overhand.engine.mortal_coil.sheet import Character, Level, Sheet
+from overhand.engine.mortal_coil.pools import Magic, Pool
+from overhand.engine.mortal_coil.settings import StandIns
+from overhand.engine.mortal_coil.sheet import Character, Sheet
 from overhand.engine.mortal_coil.state import GM, Count, State, Step, Theme
 from overhand.engine.mortal_coil.turns import (
+    IN_SESSION,
     IN_THE_OPEN,
     as_gm,
     as_owner,
@@ -44,17 +45,18 @@ class AddCharacter(Sheet, Command[State]):
 
     def decide(self, turn: Turn[State]) -> None:
         at(turn, *IN_THE_OPEN)
-        state, sheet = turn.state, _read_sheet(self)
+        state = turn.state
         # Anyone may write up a supporting character.
         if self.seat != GM:
             player = as_seat(turn, self.seat, or_gm=True)
-            require(self.seat in state.without_character, f"{player} already has a character.")
+            require(state.character_of(self.seat) is None, f"{player} already has a character.")
         else:
             supporting = sum(character.seat == GM for character in state.characters)
             require(
                 supporting < MOST_CHARACTERS,
                 f"A campaign has at most {MOST_CHARACTERS} supporting characters.",
             )
+        sheet = _read_sheet(self)
         check_names([*(character.name for character in state.characters), sheet.name])
         turn.warn(*sheet.faults().values())
         whose = "a supporting character" if self.seat == GM else f"played by {state.names[self.seat]}"
@@ -82,6 +84,11 @@ class CorrectSheet(Sheet, Command[State]):
         check_names(character.name for character in turn.state.characters)
 
 
+def _set_power(turn: Turn[State], gm_power: int, main_power: int) -> None:
+    text = f"The GM has {gm_power} power tokens, and the main pool has {main_power}."
+    turn.add(events.PowerChanged(gm_power=gm_power, main_power=main_power, text=text))
+
+
 class BeginSession(Command[State]):
     type = "begin_session"
 
@@ -95,13 +102,26 @@ class BeginSession(Command[State]):
             )
         if state.unwritten:
             turn.warn(f"Everyone named in a passion needs a sheet: {listed(state.unwritten)}.")
-        elders = sum(
-            it.seat != GM and it.sheet.level in (Level.ANCIENT, Level.AGELESS) for it in state.characters
-        )
-        pools, number = table_pools(state.settings, len(state.names) - 1, elders), state.session + 1
+        pools, number = state.table_pools, state.session + 1
         turn.add(events.SessionChanged(session=number, step=Step.PLAY, text=f"Session {number}."))
-        text = f"The GM has {pools.gm_power} power tokens, and the main pool has {pools.main_power}."
-        turn.add(events.PowerChanged(gm_power=pools.gm_power, main_power=pools.main_power, text=text))
+        _set_power(turn, pools.gm_power, pools.main_power)
+
+
+def resize_pools(turn: Turn[State], before: State) -> None:
+    """Each pool gains or loses what a change of players or of rules makes of its size (MC-9, MC-10)."""
+    state, old, new = turn.state, before.table_pools, turn.state.table_pools
+    for seat in range(len(state.seats)):
+        more = new.gm_magic - old.gm_magic if seat == GM else new.player_magic - old.player_magic
+        if seat == len(before.seats):
+            turn.add(events.MagicChanged(seat=seat, magic=Magic(pool=Pool(available=new.player_magic))))
+        elif more:
+            magic = state.magic[seat].but(pool=state.magic[seat].pool.grown(more))
+            text = f"{state.names[seat]}'s magic pool is now {magic.pool.size}."
+            turn.add(events.MagicChanged(seat=seat, magic=magic, text=text))
+    gm_power = max(state.gm_power + new.gm_power - old.gm_power, 0)
+    main_power = max(state.main_power + new.main_power - old.main_power, 0)
+    if state.step in IN_SESSION and (gm_power, main_power) != (state.gm_power, state.main_power):
+        _set_power(turn, gm_power, main_power)
 
 
 class EndSession(Command[State]):
@@ -207,5 +227,4 @@ class CorrectPower(Command[State]):
     def decide(self, turn: Turn[State]) -> None:
         at(turn, *IN_THE_OPEN)
         as_gm(turn)
-        text = f"The GM has {self.gm_power} power tokens, and the main pool has {self.main_power}."
-        turn.add(events.PowerChanged(gm_power=self.gm_power, main_power=self.main_power, text=text))
+        _set_power(turn, self.gm_power, self.main_power)

@@ -7,6 +7,7 @@ from pydantic import Field
 from overhand.engine.cards import quoted
 from overhand.engine.errors import RefusedError
 from overhand.engine.game import Command, Turn, require
+from overhand.engine.laid import Laid
 from overhand.engine.model import Model, Text, counted, listed
 from overhand.engine.mortal_coil import events, tally
 from overhand.engine.mortal_coil.pools import Pool
@@ -39,6 +40,7 @@ def _joined(state: State, conflict: Conflict, goals: Sequence[Goal]) -> tuple[Co
     lines = []
     for goal in goals:
         name = character_at(state, goal.character).name
+        require(goal.character in state.cast, f"{name}'s player is not playing now.")
         require(not conflict.party(goal.character), f"{name} is already in the conflict.")
         require(len(conflict.parties) < MOST_PARTIES, f"A conflict has at most {MOST_PARTIES} characters.")
         conflict = conflict.but(parties=(*conflict.parties, Party(character=goal.character, goal=goal.goal)))
@@ -117,7 +119,7 @@ class Allocate(Command[State]):
     """Secret before the reveal. After it, this declares what lay under someone's hand."""
 
     type = "allocate"
-    simultaneous = True
+    simultaneous = afterthought = True
     character: int
     actions: tuple[Choice, ...] = Field(max_length=MOST_ACTIONS)
 
@@ -136,7 +138,7 @@ class Allocate(Command[State]):
             _move_on_when_all_declared(turn)
             return
         # Tried on a copy: no count may move before the reveal.
-        _declare(Turn(state, turn.actor, turn.laid), conflict, party, self.actions)
+        _declare(Turn(turn.game, state, turn.actor, Laid()), conflict, party, self.actions)
         # The GM's characters share the GM's pool, so their allocations must fit in it together.
         others = [it for it in state.allocations if it.character != self.character]
         for it in others:

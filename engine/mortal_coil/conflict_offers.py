@@ -45,37 +45,29 @@ def _allocate(state: State, conflict: Conflict, viewer: Viewer) -> Iterator[Offe
                 f"Change {who.name}'s actions" if allocation else f"Choose {who.name}'s actions",
                 {"character": party.character},
                 fields=_allocation_form(state, party, allocation.choices if allocation else ()),
-                seat=who.seat,
                 prominence="secondary" if allocation else "primary",
             )
     hint = "" if ready else "Whoever is not ready on a phone lifts a hand from their tokens."
     primary = ready or not state.allocations
-    yield offer(
-        commands.Reveal, "Reveal", hint=hint, seat=GM, prominence="primary" if primary else "secondary"
-    )
+    yield offer(commands.Reveal, "Reveal", hint=hint, prominence="primary" if primary else "secondary")
     outside = {
-        index: who.name
-        for index, who in enumerate(state.characters)
-        if not conflict.party(index) and viewer in (TABLE, GM, who.seat)
+        index: name
+        for index, name in state.cast.items()
+        if not conflict.party(index) and viewer in (TABLE, GM, state.characters[index].seat)
     }
-    if outside:
-        character, goal = form(commands.JoinConflict).values()
-        yield offer(commands.JoinConflict, "Join the conflict", fields=(character.among(outside), goal))
+    character, goal = form(commands.JoinConflict).values()
+    yield offer(commands.JoinConflict, "Join the conflict", fields=(character.among(outside), goal))
 
 
 def _declarations(state: State, conflict: Conflict, laid: Laid) -> Iterator[Offer]:
     for party in conflict.parties:
-        if not party.declared:
-            who, lying = state.characters[party.character], tray.counts(laid, party.character)
-            seen = [{"tokens": spot["action"], "power": spot["power"]} for spot in lying if spot.total()]
-            yield offer(
-                commands.Allocate,
-                f"Declare {who.name}'s actions",
-                {"character": party.character},
-                fields=_allocation_form(state, party, seen),
-                seat=who.seat,
-                prominence="primary",
-            )
+        lying, given = tray.counts(laid, party.character), {"character": party.character}
+        seen = [{"tokens": spot["action"], "power": spot["power"]} for spot in lying if spot.total()]
+        label, fields = (
+            f"Declare {state.characters[party.character].name}'s actions",
+            _allocation_form(state, party, seen),
+        )
+        yield offer(commands.Allocate, label, given, fields=fields, prominence="primary")
 
 
 def _opposition(state: State, conflict: Conflict, index: int) -> Iterator[Offer]:
@@ -94,7 +86,6 @@ def _opposition(state: State, conflict: Conflict, index: int) -> Iterator[Offer]
         f"What opposes {action.label}",
         given,
         fields=(against.among(others), number, helps.among(others)) if others else (number,),
-        seat=GM,
         group=group,
         prominence="secondary" if measured else "primary",
     )
@@ -118,30 +109,25 @@ def _new_action(who: Character) -> tuple[Field, Field, Field]:
 def _boosts(state: State, conflict: Conflict, index: int) -> Iterator[Offer]:
     action, group = conflict.actions[index], f"action-{index}"
     who, ask = state.characters[action.character], form(adjust.Reallocate)
-    if action.tokens:
-        own = {
-            i: it.label
-            for i, it in enumerate(conflict.actions)
-            if it.character == action.character and i != index
-        }
-        target = [ask["target"].among(own)] if own else []
-        yield offer(
-            adjust.Reallocate,
-            f"Reallocate from {action.label}",
-            {"source": index},
-            fields=(ask["tokens"].but(maximum=action.tokens), *target, *_new_action(who)),
-            hint="One of the moved tokens is spent.",
-            seat=who.seat,
-            group=group,
-        )
-    if state.power_of(who):
-        yield offer(
-            adjust.AddPower, f"Power token for {action.label}", {"action": index}, seat=who.seat, group=group
-        )
-    if who.passion.available and not action.passion:
-        fields = (form(adjust.CallOnPassion)["passion"].among(_passions(who)),)
-        label = f"Passion for {action.label}"
-        yield offer(adjust.CallOnPassion, label, {"action": index}, fields=fields, seat=who.seat, group=group)
+    own = {
+        i: it.label
+        for i, it in enumerate(conflict.actions)
+        if it.character == action.character and i != index
+    }
+    target = [ask["target"].among(own)] if own else []
+    yield offer(
+        adjust.Reallocate,
+        f"Reallocate from {action.label}",
+        {"source": index},
+        fields=(ask["tokens"].but(maximum=action.tokens), *target, *_new_action(who)),
+        hint="One of the moved tokens is spent.",
+        group=group,
+    )
+    yield offer(adjust.AddPower, f"Power token for {action.label}", {"action": index}, group=group)
+    fields = (form(adjust.CallOnPassion)["passion"].among(_passions(who)),)
+    yield offer(
+        adjust.CallOnPassion, f"Passion for {action.label}", {"action": index}, fields=fields, group=group
+    )
 
 
 def _seen_moves(state: State, conflict: Conflict, laid: Laid) -> Iterator[Offer]:
@@ -154,7 +140,6 @@ def _seen_moves(state: State, conflict: Conflict, laid: Laid) -> Iterator[Offer]
                 f"{who.name} moved {counted(shift.tokens, 'token')}: reallocate",
                 shift._asdict(),
                 fields=(what, faculty.but(required=True), aptitude) if shift.target is None else (),
-                seat=who.seat,
                 prominence="primary",
             )
 
@@ -166,18 +151,16 @@ def in_conflict(state: State, conflict: Conflict, laid: Laid, viewer: Viewer) ->
         yield from _declarations(state, conflict, laid)
     elif state.step == Step.ADJUST:
         yield from _seen_moves(state, conflict, laid)
-        yield offer(commands.ScoreRound, "Score the round", seat=GM, prominence="primary")
+        yield offer(commands.ScoreRound, "Score the round", prominence="primary")
         for index, action in enumerate(conflict.actions):
             if not action.dropped:
                 yield from _opposition(state, conflict, index)
                 yield from _boosts(state, conflict, index)
     if state.step == Step.SCORE:
-        yield offer(commands.EndConflict, "End the conflict", seat=GM, prominence="primary")
-        yield offer(commands.NextRound, "Another round", seat=GM)
+        yield offer(commands.EndConflict, "End the conflict", prominence="primary")
     else:
-        yield offer(commands.EndConflict, "Abandon the conflict", seat=GM, prominence="menu")
-    for party in conflict.parties if state.step in (Step.ADJUST, Step.SCORE) else ():
-        who = state.characters[party.character]
-        if party.stake.owed and state.power_of(who):
-            label = f"{who.name} pays fatigue with a power token"
-            yield offer(adjust.PayFatigue, label, {"character": party.character}, seat=who.seat)
+        yield offer(commands.EndConflict, "Abandon the conflict", prominence="menu")
+    yield offer(commands.NextRound, "Another round")
+    for party in conflict.parties:
+        label = f"{state.characters[party.character].name} pays fatigue with a power token"
+        yield offer(adjust.PayFatigue, label, {"character": party.character})

@@ -104,6 +104,11 @@ class ConflictChanged(Event[State]):
     conflict: Conflict | None
     step: Step
 
+    @property
+    def reveals(self) -> bool:
+        parties = self.conflict.parties if self.conflict else ()
+        return self.step == Step.REVEAL and not any(party.declared for party in parties)
+
     def apply(self, state: State) -> State:
         allocations = state.allocations if self.step == Step.ALLOCATE else ()
         return state.but(conflict=self.conflict, step=self.step, allocations=allocations)

@@ -1,19 +1,21 @@
 """Mortal Coil behind the game interface."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from overhand.engine.game import Game, Seat, Viewer, defined_in
+from overhand.engine.game import Seat, Turn, Viewer, defined_in
 from overhand.engine.laid import Laid
-from overhand.engine.mortal_coil import adjust, campaign, conflict, events, life, magic
+from overhand.engine.mortal_coil import adjust, campaign, conflict, events, life, magic, offers
 from overhand.engine.mortal_coil.pools import Magic, Pool
 from overhand.engine.mortal_coil.settings import Settings, table_pools
 from overhand.engine.mortal_coil.show import MortalCoilBoard, show
 from overhand.engine.mortal_coil.state import State
 from overhand.engine.mortal_coil.tray import TOKEN_KINDS
-from overhand.engine.view import View
+from overhand.engine.mortal_coil.turns import IN_THE_OPEN, at
+from overhand.engine.seating import SeatedGame
+from overhand.engine.view import Offer, View
 
 
-class MortalCoil(Game[State]):
+class MortalCoil(SeatedGame[State]):
     id = "mortal-coil"
     title = "Mortal Coil"
     credit = "by Brennan Taylor"
@@ -30,10 +32,21 @@ class MortalCoil(Game[State]):
     def start(self, settings: Settings, seats: Sequence[Seat]) -> State:
         pools = table_pools(settings, len(seats) - 1)
         sizes = (pools.gm_magic, *[pools.player_magic] * (len(seats) - 1))
-        names = tuple(seat.name for seat in seats)
         return State(
-            settings=settings, names=names, magic=tuple(Magic(pool=Pool(available=n)) for n in sizes)
+            settings=settings, seats=tuple(seats), magic=tuple(Magic(pool=Pool(available=n)) for n in sizes)
         )
 
     def show(self, state: State, laid: Laid, viewer: Viewer) -> View[MortalCoilBoard]:
         return show(state, laid, viewer)
+
+    def menu(self, state: State, viewer: Viewer) -> Iterator[Offer]:
+        # The forms hold the counts, which are secret while tokens are allocated.
+        if state.step in IN_THE_OPEN:
+            yield from offers.menu(state)
+        yield from super().menu(state, viewer)
+
+    def check_arranging(self, turn: Turn[State]) -> None:
+        at(turn, *IN_THE_OPEN)
+
+    def follow(self, turn: Turn[State], before: State) -> None:
+        campaign.resize_pools(turn, before)

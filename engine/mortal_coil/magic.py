@@ -105,6 +105,7 @@ class EstablishFact(_Wording):
         at(turn, *IN_THE_OPEN)
         state, name = turn.state, as_seat(turn, self.seat)
         require(len(state.facts) < MOST_FACTS, f"A campaign has at most {MOST_FACTS} magical facts.")
+        magic = state.magic[self.seat].establish_fact()
         require(self.priced_by in range(len(state.names)), f"There is no seat {self.priced_by}.")
         if self.priced_by == self.seat:
             turn.warn("A fact's price is set by someone other than its author.")
@@ -114,7 +115,7 @@ class EstablishFact(_Wording):
         )
         fact = Fact.model_validate(self.wording | {"author": self.seat})
         turn.add(events.FactChanged(index=len(state.facts), fact=fact, text=text))
-        turn.add(events.MagicChanged(seat=self.seat, magic=state.magic[self.seat].establish_fact()))
+        turn.add(events.MagicChanged(seat=self.seat, magic=magic))
 
 
 class CorrectFact(_Wording):

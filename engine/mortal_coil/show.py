@@ -12,7 +12,7 @@ from overhand.engine.mortal_coil.settings import StandIns
 from overhand.engine.mortal_coil.sheet import PASSION_POINTS, Faculty, Level, Sheet
 from overhand.engine.mortal_coil.state import GM, Allocation, Conflict, Fact, Score, State, Step, Theme
 from overhand.engine.mortal_coil.turns import IN_THE_OPEN
-from overhand.engine.view import AreaView, Cue, Light, Tally, View, shown
+from overhand.engine.view import AreaView, Light, Tally, View, shown
 
 
 class Pools(Model):
@@ -211,8 +211,8 @@ def _tally(state: State, conflict: Conflict, scores: tuple[Score, ...]) -> Tally
     return Tally(headline=f"{name}: {verdict.result.label}", outcome=verdict.result, reasons=reasons)
 
 
-def _lights(state: State, board: MortalCoilBoard) -> tuple[Light, ...]:
-    lights = [Light.IDLE] * len(state.names)
+def _lights(state: State, board: MortalCoilBoard) -> dict[int, Light]:
+    lights = {}
     for standing in sorted(board.standings, key=lambda it: not it.ready):
         lights[state.characters[standing.character].seat] = Light.ACTIVE if standing.ready else Light.WAITING
     margins: dict[int, int] = {}
@@ -223,7 +223,7 @@ def _lights(state: State, board: MortalCoilBoard) -> tuple[Light, ...]:
             margins[seat] = margins.get(seat, 0) + score.verdict.margin
     for seat, margin in margins.items():
         lights[seat] = Light.WIN if margin > 0 else Light.LOSS if margin else Light.TIE
-    return tuple(lights)
+    return lights
 
 
 def show(state: State, laid: Laid, viewer: Viewer) -> View[MortalCoilBoard]:
@@ -241,13 +241,13 @@ def show(state: State, laid: Laid, viewer: Viewer) -> View[MortalCoilBoard]:
         title=f"{title} · Conflict, round {conflict.round}" if conflict else title,
         step=state.step,
         prompt=_prompt(state, board, scores),
-        cue=Cue(seats=_lights(state, board)),
+        cue=state.cue(_lights(state, board)),
         board=board,
         areas=_areas(state, conflict, laid) if conflict else (),
         tally=_tally(state, conflict, scores) if conflict else None,
         offers=(
             *(in_conflict(state, conflict, laid, viewer) if conflict else ()),
-            *(in_the_open(state, viewer) if state.step in IN_THE_OPEN else ()),
+            *(in_the_open(state) if state.step in IN_THE_OPEN else ()),
         ),
         secret=state.step == Step.ALLOCATE,
         over=state.step == Step.OVER,

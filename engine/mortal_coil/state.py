@@ -7,11 +7,12 @@ from pydantic import Field
 from overhand.engine.model import Model, Text, Word, numeral, replaced
 from overhand.engine.mortal_coil.pools import Magic, Stake
 from overhand.engine.mortal_coil.scoring import Item, Verdict
-from overhand.engine.mortal_coil.settings import Settings
-from overhand.engine.mortal_coil.sheet import Character, Faculty
+from overhand.engine.mortal_coil.settings import Settings, TablePools, table_pools
+from overhand.engine.mortal_coil.sheet import Character, Faculty, Level
+from overhand.engine.seating import LEAD, Seated
 from overhand.engine.terms import Term
 
-GM = 0
+GM = LEAD
 Count = Annotated[int, Field(ge=0, le=99)]
 FactModifier = Annotated[Literal[0, 2, -2], numeral]
 
@@ -123,9 +124,8 @@ class Allocation(Model):
     choices: tuple[Choice, ...]
 
 
-class State(Model):
+class State(Seated):
     settings: Settings
-    names: tuple[str, ...]
     magic: tuple[Magic, ...]
     step: Step = Step.SET_UP
     session: int = 0
@@ -151,8 +151,19 @@ class State(Model):
         return character.power + (self.gm_power if character.seat == GM else 0)
 
     @property
+    def cast(self) -> dict[int, str]:
+        """The characters whose players are present."""
+        return {index: it.name for index, it in enumerate(self.characters) if it.seat not in self.absences}
+
+    @property
+    def table_pools(self) -> TablePools:
+        played = (self.characters[index] for index in self.cast)
+        elders = sum(it.seat != GM and it.sheet.level in (Level.ANCIENT, Level.AGELESS) for it in played)
+        return table_pools(self.settings, len(self.present) - 1, elders)
+
+    @property
     def without_character(self) -> tuple[int, ...]:
-        return tuple(seat for seat in range(1, len(self.names)) if self.character_of(seat) is None)
+        return tuple(seat for seat in self.present if seat != GM and self.character_of(seat) is None)
 
     @property
     def unwritten(self) -> tuple[str, ...]:

@@ -39,7 +39,7 @@ def as_gm(turn: Turn[State]) -> None:
 
 
 def as_seat(turn: Turn[State], seat: int, *, or_gm: bool = False) -> str:
-    require(seat in range(len(turn.state.names)), f"There is no seat {seat}.")
+    require(seat in turn.state.members, f"There is no seat {seat}.")
     if not (or_gm and turn.actor == GM):
         turn.only(seat, turn.state.names[seat])
     return turn.state.names[seat]

@@ -120,7 +120,8 @@ class SheetChanged(Event[State]):
     sheet: Sheet
 
     def apply(self, state: State) -> State:
-        return state.but(sheets=replaced(state.sheets, self.seat, self.sheet))
+        changed = state.but(sheets=replaced(state.sheets, self.seat, self.sheet))
+        return changed.renamed(self.seat, self.sheet.name)
 
 
 class ProgressCorrected(Event[State]):

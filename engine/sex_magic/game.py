@@ -1,12 +1,13 @@
 """Sex/Magic behind the game interface."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pydantic import Field
 
-from overhand.engine.game import Game, Seat, Viewer, defined_in
+from overhand.engine.game import Seat, Turn, Viewer, defined_in
 from overhand.engine.laid import Laid
-from overhand.engine.sex_magic import events, resolution, scenes, shapers
+from overhand.engine.seating import SeatedGame
+from overhand.engine.sex_magic import events, offers, resolution, scenes, shapers
 from overhand.engine.sex_magic.order import PLAYERS
 from overhand.engine.sex_magic.ranking import Gender
 from overhand.engine.sex_magic.settings import Settings
@@ -14,7 +15,8 @@ from overhand.engine.sex_magic.sheet import Sheet
 from overhand.engine.sex_magic.show import SexMagicBoard, show
 from overhand.engine.sex_magic.stages import Progress
 from overhand.engine.sex_magic.state import State
-from overhand.engine.view import View
+from overhand.engine.sex_magic.tray import order_areas
+from overhand.engine.view import Offer, View
 
 
 class Player(Seat):
@@ -24,7 +26,7 @@ class Player(Seat):
     )
 
 
-class SexMagic(Game[State]):
+class SexMagic(SeatedGame[State]):
     id = "sex-magic"
     title = "Sex/Magic"
     credit = "by Adam Dray"
@@ -38,7 +40,23 @@ class SexMagic(Game[State]):
 
     def start(self, settings: Settings, seats: Sequence[Player]) -> State:
         sheets = tuple(Sheet(name=seat.name, gender=seat.gender) for seat in seats)
-        return State(settings=settings, sheets=sheets, progress=(Progress(),) * len(seats))
+        return State(
+            settings=settings, seats=tuple(seats), sheets=sheets, progress=(Progress(),) * len(seats)
+        )
 
     def show(self, state: State, laid: Laid, viewer: Viewer) -> View[SexMagicBoard]:
         return show(state, laid)
+
+    def menu(self, state: State, viewer: Viewer) -> Iterator[Offer]:
+        yield from offers.corrections(state)
+        yield from super().menu(state, viewer)
+
+    def follow(self, turn: Turn[State], before: State) -> None:
+        seat, player = len(before.seats), turn.state.seats[-1]
+        if seat < len(turn.state.seats):
+            turn.add(events.SheetChanged(seat=seat, sheet=Sheet(**dict(player))))
+            turn.add(events.ProgressCorrected(seat=seat, progress=Progress()))
+        if turn.state.in_scene:
+            scenes.reseat_round(turn)
+        else:
+            turn.use(*(area for area in order_areas(before) if area not in order_areas(turn.state)))

@@ -23,11 +23,10 @@ def is_closed(state: State) -> bool:
 
 def _endings(state: State, outcome: Outcome | None) -> Iterator[Offer]:
     """One tap ends the scene, whichever of the stage's goals it met."""
-    seat, sheet = state.scene.spotlight, state.spotlight
-    progress, abilities = state.progress[seat], sheet.under(Trait.PSYCHE)
+    progress, abilities = state.progress[state.scene.spotlight], state.spotlight.under(Trait.PSYCHE)
     succeeded = state.play.succeeded or outcome == Outcome.WIN
     finished = succeeded or state.play.lost or outcome == Outcome.LOSS
-    common: dict[str, Any] = {"seat": seat, "group": "end_scene", "records": True}
+    common: dict[str, Any] = {"group": "end_scene", "records": True}
     if state.step == Step.EPILOGUE:
         yield offer(scenes.EndScene, "End the epilogue", {"story_goal": True}, prominence="primary", **common)
         yield offer(scenes.EndScene, "End scene: the epilogue is still to come", prominence="menu", **common)
@@ -51,56 +50,42 @@ def _endings(state: State, outcome: Outcome | None) -> Iterator[Offer]:
 
 
 def _recordings(state: State, rows: Rows) -> Iterator[Offer]:
-    seat = state.scene.spotlight
-    if rows.verdict and rows.played < rows.difficulty and not is_closed(state):
-        hint = "With too few cards, the Spotlight loses."
-        short = offer(
-            resolution.Record, "That's all I have", {"short": True}, seat=seat, records=True, hint=hint
-        )
-        yield short if rows.played or state.play.cards_called else short.but(prominence="menu")
-    elif rows.verdict and rows.played == rows.difficulty and rows.verdict.outcome != Outcome.UNSURE:
-        label = f"Record the {rows.outcome}" if rows.outcome else "Score the cards as they lie"
-        primary = rows.outcome == Outcome.TIE or (rows.outcome and state.step == Step.DEVELOPMENT)
-        yield offer(resolution.Record, label, records=True, prominence="primary" if primary else "secondary")
-    if not is_closed(state):
+    if rows.played < rows.difficulty and not is_closed(state):
         yield offer(
-            resolution.Concede, "Concede", seat=seat, prominence="secondary" if rows.played else "menu"
+            resolution.Record,
+            "That's all I have",
+            {"short": True},
+            records=True,
+            hint="With too few cards, the Spotlight loses.",
+            prominence="secondary" if rows.played or state.play.cards_called else "menu",
         )
+    label = f"Record the {rows.outcome}" if rows.outcome else "Score the cards as they lie"
+    primary = rows.outcome == Outcome.TIE or (rows.outcome and state.step == Step.DEVELOPMENT)
+    yield offer(resolution.Record, label, records=True, prominence="primary" if primary else "secondary")
+    yield offer(
+        resolution.Concede, "Concede", prominence="secondary" if rows.played else "menu", by_the_book=True
+    )
 
 
 def _resolution(state: State, rows: Rows) -> Iterator[Offer]:
-    challenger = state.scene.challenger
     if not rows.played:
-        waiting = rows.difficulty and not state.play.cards_called
-        common: dict[str, Any] = {
-            "seat": challenger,
-            "group": "challenge",
-            "prominence": "primary" if waiting else "secondary",
-        }
-        yield offer(resolution.ThankYou, "Thank you", **common)
-        if not state.play.cards_called:
-            yield offer(resolution.DrawCards, "Draw cards", **common)
+        prominence = "primary" if rows.difficulty and not state.play.cards_called else "secondary"
+        yield offer(resolution.ThankYou, "Thank you", group="challenge", prominence=prominence)
+        yield offer(resolution.DrawCards, "Draw cards", group="challenge", prominence=prominence)
     for suit in (None, *Suit):
         yield offer(
             resolution.DeclareTrump,
             f"{suit.symbol} {suit.word.capitalize()}" if suit else "No trump",
             {"suit": suit},
             hint=resolution.TOPICS[suit].capitalize() if suit else "",
-            seat=challenger,
             group="trump",
             selected=suit == state.play.trump,
         )
-    if state.step == Step.TIED:
-        yield offer(resolution.LetTieStand, "Let the tie stand", seat=challenger)
-    elif state.play.power_up is None and not rows.played:
+    yield offer(resolution.LetTieStand, "Let the tie stand")
+    if not rows.played:
         psyche = state.spotlight.psyche
-        yield offer(
-            resolution.PowerUp,
-            "Power up",
-            hint=f"Face {counted(psyche + 1, 'card')}, and draw {psyche} on a success.",
-            seat=state.scene.spotlight,
-            prominence="secondary" if psyche else "menu",
-        )
+        hint = f"Face {counted(psyche + 1, 'card')}, and draw {psyche} on a success."
+        yield offer(resolution.PowerUp, "Power up", hint=hint, prominence="secondary" if psyche else "menu")
 
 
 def _targets(state: State) -> Iterator[Offer]:
@@ -109,65 +94,55 @@ def _targets(state: State) -> Iterator[Offer]:
     known = [trait for trait in Trait if trait == Trait.PSYCHE or sheet.under(trait)]
     targets: list[Target] = [*Trait, *(ability for ability in Ability if ability.trait in known)]
     if sheet.mind is None or sheet.body is None or len(known) < len(Trait):
-        fields = amended(shapers.EditSheet, mind=sheet.mind, body=sheet.body, abilities=sheet.abilities)
-        ask = offer(
-            shapers.EditSheet, "Fill in Traits and Abilities", {"seat": seat}, fields=fields, seat=seat
+        yield offer(
+            shapers.EditSheet,
+            "Fill in Traits and Abilities",
+            {"seat": seat},
+            id=f"edit_sheet:{seat}:traits",
+            fields=amended(shapers.EditSheet, mind=sheet.mind, body=sheet.body, abilities=sheet.abilities),
+            prominence="primary",
         )
-        yield ask.but(id=f"{ask.id}:traits", prominence="primary")
     for target in targets:
-        if not sheet.barred(target, state.stage):
-            cards = sheet.cards_for(target)
-            hint = f"{counted(cards, 'card')} to beat."
-            if cards > 1:
-                hint += f" You draw only one, so you need {cards - 1} in hand."
-            label = sheet.describe(target)
-            yield offer(resolution.Develop, label, {"target": target}, hint=hint, seat=seat, group="develop")
+        cards, label = sheet.cards_for(target), sheet.describe(target)
+        hint = f"{counted(cards, 'card')} to beat."
+        if cards > 1:
+            hint += f" You draw only one, so you need {cards - 1} in hand."
+        yield offer(
+            resolution.Develop, label, {"target": target}, hint=hint, group="develop", by_the_book=True
+        )
 
 
 def in_scene(state: State, rows: Rows | None) -> Iterator[Offer]:
-    seat = state.scene.spotlight
-    outcome = rows.outcome if rows and not is_closed(state) else None
-    if not (rows and rows.in_doubt and not is_closed(state)):
-        yield from _endings(state, outcome)
+    yield from _endings(state, rows.outcome if rows and not is_closed(state) else None)
     if rows:
         yield from _recordings(state, rows)
-    if rows and state.step != Step.DEVELOPMENT and not is_closed(state):
+    if rows and not is_closed(state):
         yield from _resolution(state, rows)
     if state.step == Step.TARGET:
         yield from _targets(state)
-    if state.step in (Step.TARGET, Step.DEVELOPMENT):
-        yield offer(resolution.SkipDevelopment, "Skip Development", seat=seat)
-    if Stage.NORMAL_LIFE < state.stage < Stage.EPILOGUE and not state.spotlight.awakened:
-        fields = (
-            form(shapers.Awaken)["ability"].among(Trait.PSYCHE.abilities),
-            form(shapers.Awaken)["avatar"],
-        )
-        yield offer(shapers.Awaken, "Awaken", fields=fields, seat=seat)
-    if state.runs_on:
-        second = state.sheets[state.scenes[1].spotlight].name
-        yield offer(scenes.SwapScenes, f"Let {second} go first")
+    yield offer(resolution.SkipDevelopment, "Skip Development")
+    if state.stage != Stage.EPILOGUE:
+        ability, avatar = form(shapers.Awaken).values()
+        fields = (ability.among(Trait.PSYCHE.abilities), avatar)
+        yield offer(shapers.Awaken, "Awaken", fields=fields, by_the_book=True)
+    for scene in state.scenes[state.scene_index + 1 :][:1]:
+        name, likely = state.names[scene.spotlight], state.step == Step.RESOLUTION and state.play.results
+        prominence = "primary" if likely else "secondary"
+        yield offer(scenes.PassCards, f"These are {name}'s cards", prominence=prominence, records=True)
+        yield offer(scenes.SwapScenes, f"Let {name} go first")
     yield offer(scenes.DealAgain, "Deal the order again", prominence="menu")
 
 
 def corrections(state: State) -> Iterator[Offer]:
     for seat, sheet in enumerate(state.sheets):
+        menu: dict[str, Any] = {"given": {"seat": seat}, "prominence": "menu"}
         fields = amended(shapers.EditSheet, **{name: value for name, value in sheet if name != "developed"})
-        label = f"{sheet.name}'s sheet"
-        yield offer(
-            shapers.EditSheet,
-            label,
-            {"seat": seat},
-            fields=fields,
-            seat=seat,
-            prominence="menu",
-            group="sheets",
+        yield offer(shapers.EditSheet, f"{sheet.name}'s sheet", fields=fields, group="sheets", **menu)
+        fields, label = (
+            filled(shapers.CorrectProgress, **dict(state.progress[seat])),
+            f"Correct {sheet.name}'s progress",
         )
-    for seat, sheet in enumerate(state.sheets):
-        fields = filled(shapers.CorrectProgress, **dict(state.progress[seat]))
-        label = f"Correct {sheet.name}'s progress"
-        yield offer(
-            shapers.CorrectProgress, label, {"seat": seat}, fields=fields, prominence="menu", group="progress"
-        )
+        yield offer(shapers.CorrectProgress, label, fields=fields, group="progress", **menu)
     stages = {stage: stage.label for stage in Stage if stage != state.stage}
     fields = (form(scenes.SetStage)["stage"].among(stages),)
     yield offer(scenes.SetStage, "Go to another stage", fields=fields, prominence="menu")

@@ -42,6 +42,14 @@ class Order(Model):
         """The whole round, or nothing while someone must draw."""
         return pair_up(self.left.seats, self.right.seats) if self.left.seats and self.right.seats else ()
 
+    def among(self, seats: Sequence[int]) -> "Order":
+        """With each deal's place turned into the seat that it was dealt to."""
+        left, right = (
+            Ranking(**{name: tuple(seats[place] for place in places) for name, places in side})
+            for side in (self.left, self.right)
+        )
+        return Order(left=left, right=right)
+
 
 def _rank(piles: Sequence[Sequence[Strength]]) -> Ranking:
     must_draw = {seat for seat, pile in enumerate(piles) if not pile}

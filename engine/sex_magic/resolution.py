@@ -143,6 +143,7 @@ class Concede(Command[State]):
 
 class DeclareTrump(Command[State]):
     type = "declare_trump"
+    afterthought = True
     suit: Annotated[Suit, BeforeValidator(lambda text: parse_suit(str(text)))] | None
 
     def decide(self, turn: Turn[State]) -> None:

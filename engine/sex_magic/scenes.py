@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from overhand.engine.errors import RefusedError
-from overhand.engine.game import Command, Turn, require
+from overhand.engine.game import TABLE, Command, Turn, require
+from overhand.engine.laid import Laid
 from overhand.engine.model import listed
 from overhand.engine.sex_magic import events
-from overhand.engine.sex_magic.order import pair_up, who_must_draw
+from overhand.engine.sex_magic.order import Scene, pair_up, who_must_draw
 from overhand.engine.sex_magic.resolution import (
     CONTESTED,
     Record,
@@ -54,7 +55,7 @@ class StartRound(Command[State]):
         require(all(cards.piles), "Everyone needs two order cards.")
         if order is None:
             raise RefusedError("An unsure card could change the order: confirm it.")
-        require(order.scenes, who_must_draw([sheet.name for sheet in state.sheets], order, ORDER_CARDS))
+        require(order.scenes, who_must_draw(state.names, order, ORDER_CARDS))
         if not cards.settled:
             turn.warn("Something is over the cards, so they may have changed.")
         turn.use(*order_areas(state))
@@ -100,8 +101,7 @@ class EndScene(Command[State]):
         self._close_resolution(turn)
         self._tick(turn)
         state = turn.state
-        seats = range(len(state.sheets))
-        finished = all(state.progress[seat].had_scene and state.meets_goal(seat) for seat in seats)
+        finished = all(state.progress[seat].had_scene and state.meets_goal(seat) for seat in state.present)
         if finished and state.stage == Stage.EPILOGUE:
             turn.add(events.GameEnded(text="Every Shaper has had an epilogue. The game is over."))
             return
@@ -151,6 +151,46 @@ class EndScene(Command[State]):
         used = f", having used {self.ability.label}" if self.ability else ""
         text = f"{name} ends the scene{used}." + (f" {name} has met this stage's goal." if met else "")
         turn.add(events.SceneEnded(seat=seat, progress=after, text=text))
+
+
+class PassCards(Command[State]):
+    """Nobody ended the scene, and the cards on the table are already the next one's."""
+
+    type = "pass_cards"
+    afterthought = True
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *IN_SCENE)
+        require(any(turn.laid[row].cards for row in ROWS), "There are no cards on the table.")
+        without_them = Turn(turn.game, turn.state, TABLE, Laid())
+        EndScene().decide(without_them)
+        require(without_them.state.step == Step.RESOLUTION, "No other Resolution follows in this round.")
+        for event in without_them.events:
+            turn.add(event)
+
+
+def reseat_round(turn: Turn[State]) -> None:
+    """Whoever is absent loses their scene and hands on their challenges. Whoever is new plays last."""
+    state, now = turn.state, turn.state.scene_index
+    challengers = [
+        seat for seat in dict.fromkeys((*state.challengers, *state.present)) if seat in state.present
+    ]
+    waiting = {it.spotlight: it.challenger for it in state.scenes[now:] if it.spotlight in state.present}
+    waiting |= {seat: seat for seat in state.present if all(it.spotlight != seat for it in state.scenes)}
+    scenes = list(state.scenes[:now])
+    for spotlight, challenger in waiting.items():
+        if challenger == spotlight or challenger not in state.present:
+            duties = [*waiting.values(), *(it.challenger for it in scenes)]
+            challenger = min((seat for seat in challengers if seat != spotlight), key=duties.count)
+        scenes.append(Scene(spotlight=spotlight, challenger=challenger))
+    if waiting and tuple(scenes) != state.scenes:
+        turn.add(events.OrderSet(round=state.round, scenes=tuple(scenes), challengers=tuple(challengers)))
+    if state.scene.spotlight not in state.present:
+        turn.use(*ROWS)
+        if waiting:
+            _begin_scene(turn, now)
+        else:
+            turn.add(events.RoundEnded())
 
 
 class SetStage(Command[State]):

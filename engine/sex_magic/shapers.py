@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
-from overhand.engine.game import Command, Turn, check_names, require
-from overhand.engine.model import Name, Text, replaced
+from overhand.engine.game import Command, Turn, require
+from overhand.engine.model import Name, Text
 from overhand.engine.sex_magic import events
 from overhand.engine.sex_magic.ranking import Gender
 from overhand.engine.sex_magic.resolution import as_spotlight, at
@@ -14,7 +14,7 @@ from overhand.engine.sex_magic.state import State
 
 
 def _sheet(state: State, seat: int) -> Sheet:
-    require(seat in range(len(state.sheets)), f"There is no seat {seat}.")
+    require(seat in state.members, f"There is no seat {seat}.")
     return state.sheets[seat]
 
 
@@ -42,10 +42,10 @@ class EditSheet(Command[State]):
         turn.only(self.seat, before.name)
         after = before.but(**{name: value for name, value in self if name != "seat" and value is not None})
         require(len(set(after.abilities)) == len(after.abilities), "An Ability is listed twice.")
-        check_names(sheet.name for sheet in replaced(state.sheets, self.seat, after))
         known = set(before.faults(state.stage))
         turn.warn(*(fault for fault in after.faults(state.stage) if fault not in known))
         turn.add(events.SheetChanged(seat=self.seat, sheet=after, text=f"{after.name}'s sheet is updated."))
+        turn.state.check_names()
 
 
 class Awaken(Command[State]):
@@ -58,9 +58,9 @@ class Awaken(Command[State]):
         as_spotlight(turn)
         sheet = turn.state.spotlight
         require(not sheet.awakened, f"{sheet.name} has already awakened.")
-        require(self.ability.trait == Trait.PSYCHE, f"{self.ability.label} is not a Psyche Ability.")
         if turn.state.stage == Stage.NORMAL_LIFE:
             turn.warn("Shapers awaken in Stage 2.")
+        require(self.ability.trait == Trait.PSYCHE, f"{self.ability.label} is not a Psyche Ability.")
         abilities = tuple(dict.fromkeys([*sheet.abilities, self.ability]))
         after = sheet.but(psyche=1, abilities=abilities, avatar=self.avatar)
         text = f"{sheet.name} awakens, with Psyche 1 and {self.ability.label}."

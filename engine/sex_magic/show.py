@@ -22,7 +22,7 @@ from overhand.engine.sex_magic.tray import (
     read_order,
     read_rows,
 )
-from overhand.engine.view import AreaView, Cue, Light, NextRow, Tally, View, shown
+from overhand.engine.view import AreaView, Light, NextRow, Tally, View, shown
 
 _CONFIRM = "Tap the unsure card and say what it is."
 _COVERED = "Waiting for a clear view of the cards."
@@ -97,16 +97,17 @@ def _how_to_record(laid: Laid, areas: tuple[str, ...]) -> str:
 
 
 def _order_areas(state: State, laid: Laid, must_draw: set[str]) -> tuple[AreaView, ...]:
-    width = 1 / len(state.sheets)
+    width = 1 / len(state.present)
     areas = []
     for index, area in enumerate(order_areas(state)):
-        seat, side = divmod(index, 2)
+        column, side = divmod(index, 2)
+        seat = state.present[column]
         areas.append(
             shown(
                 laid[area],
                 id=area,
                 label=f"{state.sheets[seat].name}: {ORDER_CARDS[side]} card",
-                box=(seat * width, side / 2, width, 0.5),
+                box=(column * width, side / 2, width, 0.5),
                 seat=seat,
                 expects=max(len(laid[area].cards) + (area in must_draw), 1),
             )
@@ -116,7 +117,7 @@ def _order_areas(state: State, laid: Laid, must_draw: set[str]) -> tuple[AreaVie
 
 def _show_order(state: State, laid: Laid) -> View[SexMagicBoard]:
     cards, order = read_order(state, laid)
-    names = [sheet.name for sheet in state.sheets]
+    names = state.names
     dealt, scenes = sum(map(bool, cards.piles)), order.scenes if order and cards.settled else ()
     tally = Tally(headline=f"{dealt} of {len(cards.piles)}", reasons=cards.notes)
     must_draw = {area for area, pile in zip(order_areas(state), cards.piles, strict=True) if not pile}
@@ -138,24 +139,23 @@ def _show_order(state: State, laid: Laid) -> View[SexMagicBoard]:
         reasons = tuple(f"{names[s.spotlight]}, challenged by {names[s.challenger]}" for s in scenes)
         tally = Tally(headline=f"{names[scenes[0].spotlight]} goes first", outcome="ordered", reasons=reasons)
     areas = _order_areas(state, laid, must_draw)
-    lights = [Light.IDLE] * len(names)
+    lights = {}
     for index, area in enumerate(areas):
         if area.id in must_draw:
-            lights[index // 2] = Light.WAITING
+            lights[state.present[index // 2]] = Light.WAITING
         elif any(piece.id in tally.to_confirm for piece in area.pieces):
-            lights[index // 2] = Light.UNSURE
+            lights[state.present[index // 2]] = Light.UNSURE
     if scenes:
         lights[scenes[0].spotlight], lights[scenes[0].challenger] = Light.SPOTLIGHT, Light.CHALLENGER
-    start = [offer(StartRound, "Start the round", prominence="primary", records=True)] if scenes else []
     return View[SexMagicBoard](
         title=f"{state.stage.label} · Round {state.round + 1}",
         step=state.step,
         prompt=prompt,
-        cue=Cue(seats=tuple(lights), shuffle=state.round == 0 and not dealt),
+        cue=state.cue(lights, shuffle=state.round == 0 and not dealt),
         board=_board(state).but(scenes=scenes),
         areas=areas,
         tally=tally,
-        offers=(*start, *offers.corrections(state)),
+        offers=(offer(StartRound, "Start the round", prominence="primary", records=True, by_the_book=True),),
         holds=order_areas(state) if tally.outcome else (),
         when_cleared={"type": StartRound.type} if scenes else None,
     )
@@ -230,16 +230,14 @@ def _tally(state: State, rows: Rows) -> Tally | None:
     )
 
 
-def _lights(state: State, rows: Rows | None) -> tuple[Light, ...]:
-    lights = [Light.IDLE] * len(state.sheets)
+def _lights(state: State, rows: Rows | None) -> dict[int, Light]:
     spotlight = Light.SPOTLIGHT
     if rows and rows.outcome:
         spotlight = Light(rows.outcome)
     elif state.play.results and state.last and not (rows and rows.difficulty):
         special = {Result.SATISFIED: Light.WIN, Result.UNRESOLVED: Light.TIE}
         spotlight = special.get(state.last.result) or Light(state.last.result)
-    lights[state.scene.spotlight], lights[state.scene.challenger] = spotlight, Light.CHALLENGER
-    return tuple(lights)
+    return {state.scene.spotlight: spotlight, state.scene.challenger: Light.CHALLENGER}
 
 
 def _show_scene(state: State, laid: Laid) -> View[SexMagicBoard]:
@@ -279,11 +277,11 @@ def _show_scene(state: State, laid: Laid) -> View[SexMagicBoard]:
         title=f"{state.stage.label} · Round {state.round} · Scene {state.scene_index + 1}",
         step=state.step,
         prompt=prompt,
-        cue=Cue(seats=_lights(state, rows)),
+        cue=state.cue(_lights(state, rows)),
         board=board,
         areas=() if state.step == Step.EPILOGUE else areas,
         tally=_tally(state, rows) if rows else None,
-        offers=(*offers.in_scene(state, rows), *offers.corrections(state)),
+        offers=tuple(offers.in_scene(state, rows)),
         holds=ROWS if outcome else (),
         when_cleared={"type": Record.type} if outcome and outcome != Outcome.UNSURE else None,
         next_row=NextRow(area=DIFFICULTY, cards=escalated.lay) if outcome == Outcome.TIE else None,
@@ -299,8 +297,7 @@ def show(state: State, laid: Laid) -> View[SexMagicBoard]:
         title="The end",
         step=state.step,
         prompt="Every Shaper has had an epilogue. The game is over.",
-        cue=Cue(seats=(Light.IDLE,) * len(state.sheets)),
+        cue=state.cue({}),
         board=_board(state),
-        offers=tuple(offers.corrections(state)),
         over=True,
     )

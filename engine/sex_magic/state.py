@@ -1,7 +1,10 @@
 """Where a game of Sex/Magic stands."""
 
+from typing import Self
+
 from overhand.engine.cards import Suit
-from overhand.engine.model import Model, Word
+from overhand.engine.model import Model, Word, replaced
+from overhand.engine.seating import Seated
 from overhand.engine.sex_magic.contest import Verdict
 from overhand.engine.sex_magic.order import Scene
 from overhand.engine.sex_magic.settings import Settings
@@ -59,7 +62,7 @@ class Play(Model):
         return Result.LOSS in self.results
 
 
-class State(Model):
+class State(Seated):
     settings: Settings
     sheets: tuple[Sheet, ...]
     progress: tuple[Progress, ...]
@@ -101,6 +104,10 @@ class State(Model):
             cards = self.spotlight.cards_for(self.play.target)
             return Size(cards, cards)
         return difficulty_size(self.stage, self.play.power_up, self.play.ties)
+
+    def renamed(self, seat: int, name: str) -> Self:
+        sheets = replaced(self.sheets, seat, self.sheets[seat].but(name=name))
+        return super().renamed(seat, name).but(sheets=sheets)
 
     def meets_goal(self, seat: int) -> bool:
         return self.progress[seat].meets_goal(self.stage, self.sheets[seat])

@@ -19,7 +19,7 @@ ORDER_CARDS = ("Spotlight", "Challenger")
 
 
 def order_areas(state: State) -> tuple[str, ...]:
-    return tuple(f"{side}-{seat}" for seat in range(len(state.sheets)) for side in ("left", "right"))
+    return tuple(f"{side}-{seat}" for seat in state.present for side in ("left", "right"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,8 +70,9 @@ def read_order(state: State, laid: Laid) -> tuple[Cards, Order | None]:
     cards = read_cards(laid, order_areas(state))
     if not all(cards.piles):
         return cards, None
-    deals = map(Deal, cards.piles[::2], cards.piles[1::2], (sheet.gender for sheet in state.sheets))
-    return cards, scene_order(list(deals), challenger_uses_gender=state.settings.challenger_uses_gender)
+    deals = map(Deal, cards.piles[::2], cards.piles[1::2], (state.sheets[it].gender for it in state.present))
+    order = scene_order(list(deals), challenger_uses_gender=state.settings.challenger_uses_gender)
+    return cards, order and order.among(state.present)
 
 
 @dataclass(frozen=True, slots=True)
