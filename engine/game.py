@@ -211,6 +211,10 @@ class Game(ABC, Generic[State]):
         """Further candidates, which are not worked out until someone opens the menu."""
         return ()
 
+    def whole_board(self, state: State, viewer: Viewer) -> Model | None:
+        """The parts of a board that grow with a campaign, which a page asks for when it shows them."""
+        return None
+
     def decide(self, turn: Turn[State], command: Command[State]) -> None:
         before = len(turn.events)
         command.decide(turn)
