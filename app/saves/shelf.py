@@ -1,7 +1,9 @@
 """The folder of saved games."""
 
-import gc
-from collections.abc import Iterable
+import re
+import sqlite3
+from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
@@ -10,18 +12,31 @@ from typing import Self
 
 from platformdirs import user_data_path
 
-from overhand.app.saves.log import Log, UnreadableSaveError
+from overhand.app.saves.errors import (
+    DamagedSaveError,
+    NoSuchSaveError,
+    SaveFailedError,
+    UnreadableSaveError,
+    obstacle,
+    printable,
+)
+from overhand.app.saves.log import Log, Row, create, log_of
+from overhand.app.saves.replay import replayed, standing
+from overhand.app.saves.salvage import can_salvage, salvage
 from overhand.engine.cards import quoted
 from overhand.engine.errors import BadInputError
-from overhand.engine.game import TABLE
-from overhand.engine.model import Model
+from overhand.engine.game import parse
+from overhand.engine.model import Model, Name, one_line
 from overhand.engine.referee import Referee, opening
+from overhand.engine.registry import find_game
+
+__all__ = ["LARGEST_IMPORT", "SUFFIX", "NoSuchSaveError", "SavedGame", "Shelf", "Summary", "data_folder"]
 
 SUFFIX = ".overhand"
-
-
-class NoSuchSaveError(BadInputError):
-    """No saved game has that id."""
+# An empty file that keeps a deleted game's id from being given to another.
+_DELETED = ".deleted"
+LARGEST_IMPORT = 200_000_000
+_LONGEST_NAME = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +46,10 @@ class SavedGame:
     id: str
     log: Log
     referee: Referee
+
+    @property
+    def name(self) -> str:
+        return _tidied(self.log.name)
 
     def close(self) -> None:
         self.log.close()
@@ -46,6 +65,8 @@ class Summary(Model):
     """A line in the list of saved games. One that cannot be opened has only an id and an error."""
 
     id: str
+    # Empty until someone gives it one.
+    name: str = ""
     game: str = ""
     title: str = ""
     players: tuple[str, ...] = ()
@@ -53,6 +74,20 @@ class Summary(Model):
     over: bool = False
     last_played: datetime | None = None
     error: str | None = None
+    # It is damaged, and `recover` can make a game of its beginning.
+    recoverable: bool = False
+
+
+class _Naming(Model):
+    name: Name
+
+
+def _checked(name: str) -> str:
+    return parse(_Naming, {"name": name}).name if name.strip() else ""
+
+
+def _tidied(stored_name: str, ending: str = "") -> str:
+    return (one_line(stored_name)[: _LONGEST_NAME - len(ending)] + ending).strip()
 
 
 def data_folder(given: Path | None = None) -> Path:
@@ -60,82 +95,165 @@ def data_folder(given: Path | None = None) -> Path:
     return given.expanduser() if given else user_data_path("overhand", appauthor=False)
 
 
+def _id_of(path: Path) -> str:
+    return printable(path.stem)
+
+
+def _version_of(path: Path) -> tuple[int, ...]:
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_mtime_ns, status.st_size
+    return ()
+
+
 class Shelf:
     def __init__(self, data_dir: Path | None = None) -> None:
         self.folder = data_folder(data_dir) / "games"
+        # Files that failed to open. A list reads too little of a file to find every kind of damage.
+        self._damaged: dict[Path, tuple[int, ...]] = {}
 
-    def _files(self) -> dict[str, Path]:
-        # An empty file is a game whose start was cut short.
-        paths = self.folder.glob(f"*{SUFFIX}")
-        return {path.stem: path for path in paths if path.is_file() and path.stat().st_size}
+    def _files(self, suffix: str = SUFFIX) -> dict[str, Path]:
+        found = {}
+        for path in self.folder.glob(f"*{suffix}"):
+            # An empty file is a game whose start was cut short.
+            with suppress(FileNotFoundError):
+                if path.is_file() and (suffix == _DELETED or path.stat().st_size):
+                    found[_id_of(path)] = path
+        return found
+
+    def _find(self, save_id: str, suffix: str = SUFFIX) -> Path | None:
+        files, name = self._files(suffix), printable(save_id.strip().removesuffix(SUFFIX))
+        return files.get(printable(save_id)) or files.get(name) or files.get(name.lower())
 
     def _path(self, save_id: str) -> Path:
-        files, name = self._files(), save_id.strip().removesuffix(SUFFIX)
-        if path := files.get(save_id) or files.get(name) or files.get(name.lower()):
+        if path := self._find(save_id):
             return path
+        if self._find(save_id, _DELETED):
+            raise NoSuchSaveError(f"The saved game {quoted(save_id)} was already deleted.")
         raise NoSuchSaveError(f"There is no saved game called {quoted(save_id)} in {self.folder}.")
 
     def _claim(self, game_id: str) -> Path:
         self.folder.mkdir(parents=True, exist_ok=True)
-        for number in count(1):
+        ours = re.compile(rf"{re.escape(game_id)}-([0-9]{{1,9}})\.", re.IGNORECASE)
+        taken = (int(found[1]) for path in self.folder.iterdir() if (found := ours.match(path.name)))
+        for number in count(max(taken, default=0) + 1):
             path = self.folder / f"{game_id}-{number}{SUFFIX}"
-            try:
-                path.touch(0o600, exist_ok=False)
-            except FileExistsError:
-                continue
-            break
+            if not path.with_suffix(_DELETED).exists():
+                with suppress(FileExistsError):
+                    path.touch(0o600, exist_ok=False)
+                    break
         return path
 
-    def start(self, game_id: str, seats: Iterable[object], settings: object = None) -> SavedGame:
-        first = opening(game_id, seats, settings)
-        path = self._claim(game_id)
+    def _add(self, rows: Sequence[Row], referee: Referee, name: str) -> Path:
+        """A new file, of the rows that the referee has replayed."""
+        *earlier, last = rows
+        last = Row.of(last.number, last.record.but(standing=standing(referee)), last.at)
         try:
-            log = Log(path, first=first)
-        except OSError:
-            path.unlink()
+            path = self._claim(referee.game.id)
+            try:
+                create(path, [*earlier, last], name)
+            except BaseException:
+                path.unlink()
+                raise
+        except (OSError, sqlite3.OperationalError) as error:
+            raise SaveFailedError(f"Could not save in {self.folder}: {obstacle(error) or error}.") from error
+        return path
+
+    def start(
+        self, game_id: str, seats: Iterable[object], settings: object = None, name: str = ""
+    ) -> SavedGame:
+        first = opening(game_id, seats, settings)
+        log = Log(self._add([Row.of(0, first)], Referee([first]), _checked(name)))
+        log.load()
+        return SavedGame(_id_of(log.path), log, Referee([first], log.append, resumed=False))
+
+    def _open(self, path: Path) -> SavedGame:
+        log = Log(path)
+        try:
+            log.load()
+            with log.reading():
+                referee = replayed(log.records(), log.append)
+            return SavedGame(_id_of(path), log, referee)
+        except BaseException as error:
+            log.close()
+            if isinstance(error, DamagedSaveError):
+                self._damaged[path] = _version_of(path)
             raise
-        return SavedGame(log.path.stem, log, Referee([first], log.append, resumed=False))
 
     def open(self, save_id: str) -> SavedGame:
-        log = Log(self._path(save_id))
-        # A replay makes no cycles, and collecting during it slows a long game more than a short one.
-        gc.disable()
+        return self._open(self._path(save_id))
+
+    def rename(self, save_id: str, name: str) -> None:
+        """An empty name takes the old one away. The game may be open in another program."""
+        name = _checked(name)
+        with closing(Log(self._path(save_id))) as log:
+            log.load()
+            log.rename(name)
+
+    def export(self, save_id: str) -> bytes:
+        """The game's file, secrets included. One that could not be imported again is refused."""
+        with self.open(save_id) as saved:
+            return saved.log.as_bytes()
+
+    def take_in(self, data: bytes, file_name: str) -> str:
+        """Import a game under a new id. Only its rows and its name are taken from the file."""
+        label = printable(file_name[:200]) or "The file"
+        if len(data) > LARGEST_IMPORT:
+            raise UnreadableSaveError(
+                f"{label} is too large: a saved game is at most {LARGEST_IMPORT // 1_000_000} MB."
+            )
+        with log_of(data, label) as log, log.reading():
+            log.load()
+            rows = list(log.rows())
+            referee, name = replayed(row.record for row in rows), _tidied(log.name)
         try:
-            with log.reading():
-                referee = Referee(log.records(), log.append)
-                # A game that cannot be shown must not get as far as the table.
-                for viewer in (TABLE, *range(len(referee.seats))):
-                    referee.view(viewer)
-                return SavedGame(log.path.stem, log, referee)
-        except UnreadableSaveError:
-            log.close()
-            raise
-        finally:
-            gc.enable()
+            return _id_of(self._add(rows, referee, name))
+        except sqlite3.IntegrityError:
+            raise DamagedSaveError(f"{label} is damaged and cannot be read: it repeats itself.") from None
+
+    def recover(self, save_id: str) -> str:
+        """Copy what is good of a damaged game into a new one, and leave the old file as it is."""
+        path = self._path(save_id)
+        with suppress(DamagedSaveError), self._open(path) as saved:
+            raise BadInputError(f"{saved.id} is not damaged, so there is nothing to recover.")
+        rows, name = salvage(path)
+        if not rows:
+            raise UnreadableSaveError(f"{printable(path.name)} cannot be recovered: its beginning is lost.")
+        referee = replayed(row.record for row in rows)
+        return _id_of(self._add(rows, referee, _tidied(name or referee.game.title, " (recovered)")))
 
     def delete(self, save_id: str) -> None:
         path = self._path(save_id)
-        path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
+        path.with_suffix(_DELETED).touch(0o600)
         path.unlink()
+        path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
 
-    def summary(self, save_id: str) -> Summary:
+    def _summary(self, path: Path, *, thorough: bool) -> Summary:
         try:
-            with self.open(save_id) as saved, saved.log.reading():
-                referee, view = saved.referee, saved.referee.view()
+            with closing(Log(path)) as log, log.reading():
+                last = log.load(whole=False)
+                stands = last.record.standing
+                if thorough or stands is None or self._damaged.get(path) == _version_of(path):
+                    with self._open(path) as saved:
+                        stands = standing(saved.referee)
+                game = find_game(log.row(0).record.events[0]["game"])
                 return Summary(
-                    id=saved.id,
-                    game=referee.game.id,
-                    title=referee.game.title,
-                    players=tuple(seat.name for seat in referee.seats),
-                    position=view.title,
-                    over=view.over,
-                    last_played=saved.log.times()[-1],
+                    id=_id_of(path),
+                    name=_tidied(log.name),
+                    game=game.id,
+                    title=game.title,
+                    last_played=last.at,
+                    **dict(stands),
                 )
         except UnreadableSaveError as error:
-            return Summary(id=save_id, error=str(error))
+            recoverable = isinstance(error, DamagedSaveError) and can_salvage(path)
+            return Summary(id=_id_of(path), error=str(error), recoverable=recoverable)
 
-    def summaries(self) -> list[Summary]:
-        """Every saved game, the last played first."""
-        files = sorted(self._files().values(), key=lambda path: path.stat().st_mtime_ns, reverse=True)
-        found = [self.summary(path.stem) for path in files]
+    def summary(self, save_id: str) -> Summary:
+        return self._summary(self._path(save_id), thorough=False)
+
+    def summaries(self, *, thorough: bool = False) -> list[Summary]:
+        """Every saved game, the last played first. `thorough` replays each, and so finds all damage."""
+        files = sorted(self._files().values(), key=_version_of, reverse=True)
+        found = [self._summary(path, thorough=thorough) for path in files]
         return sorted(found, key=lambda it: -it.last_played.timestamp() if it.last_played else 0)

@@ -142,7 +142,7 @@ def add_event(path, event):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda path: tamper(path, "PRAGMA user_version = 2"), "saved by a newer Overhand"),
+        (lambda path: tamper(path, "PRAGMA user_version = 3"), "saved by a newer Overhand"),
         (lambda path: tamper(path, "PRAGMA application_id = 1"), "not an Overhand saved game"),
         (lambda path: tamper(path, "DROP TRIGGER never_deleted; DELETE FROM log"), "cannot be read"),
         (
