@@ -10,10 +10,9 @@ FILES := $(shell find $(PACKAGES) -type f ! -name '*.pyc' | LC_ALL=C sort | cat 
 demo: $(VENV)/play-$(FILES)
 	$(BIN)/overhand demo
 
-# Without npm, the browser tests skip and say why. Many tests wait on a clock, so three suit two cores.
-# A browser or the simulated board can be starved by the other two, so a failure is judged on its own.
+# Without npm, the browser tests skip and say why.
 test: $(VENV)/dev-$(FILES) $(if $(shell command -v npm),node_modules)
-	$(BIN)/pytest -n 3 --dist loadfile || $(BIN)/pytest --last-failed
+	$(BIN)/pytest -n 2 --dist loadfile
 
 # These two need PyTorch.
 lint: $(VENV)/train-$(FILES) node_modules

@@ -209,7 +209,8 @@ class Referee:
     def offer(self, offer_id: str, viewer: Actor = TABLE) -> Offer:
         """One offer with its form, from the screen or the menu."""
         self._check_seat(viewer)
-        if offer := next(self._offers(viewer, lambda it: it.id == offer_id), None):
+        offers = chain(self._history_offers(viewer), self._offers(viewer, lambda it: it.id == offer_id))
+        if offer := next((it for it in offers if it.id == offer_id), None):
             return offer
         raise StaleOfferError("The game has moved on, and that is no longer on offer.")
 

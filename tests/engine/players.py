@@ -2,7 +2,7 @@
 
 from overhand.engine.errors import BadInputError
 from tests.engine.stories import character
-from tests.engine.tables import deal, offered, tap
+from tests.engine.tables import offered, tap
 
 WORDS = ["Medium", "Lantern", "[bold]", "The Warden", "Ümit", "a b"]
 
@@ -42,7 +42,7 @@ def viewers(referee):
 def pick(referee, rng):
     """Someone's offer with its form filled in, or None. The main buttons are the likeliest."""
     actor = rng.choice(viewers(referee))
-    offers = [offer for offer in referee.view(actor).offers if offer.id != "undo"]
+    offers = [offer for offer in referee.view(actor).offers if offer.group != "undo"]
     if not offers:
         return None
     weights = [
@@ -54,7 +54,7 @@ def pick(referee, rng):
 
 
 def lay_something(referee, rng):
-    areas, faces = referee.view().areas, referee.game.faces
+    areas, faces = referee.view(menu=False).areas, referee.game.faces
     for area in rng.sample(areas, rng.randint(0, len(areas))):
         if area.counts == "token" or (referee.game.token_kinds and rng.random() < 0.2):
             referee.count_tokens(area.id, referee.game.token_kinds[0], rng.randint(0, 2))
@@ -101,7 +101,8 @@ def _shaper_scene(game, view):
 def _sex_magic(game, view):
     if view.step != "order":
         return _shaper_scene(game, view)
-    deal(game, *[f"{rank}S/{rank}H" for rank in range(2, 2 + len(game.seats))])
+    for area in view.areas:
+        game.lay(area.id, f"{area.seat % 9 + 2}{'S' if area.id.startswith('left') else 'H'}")
     return tap(game, "start_round")
 
 
@@ -129,7 +130,7 @@ def _mortal_coil(game, view):
 
 def move_on(referee):
     """Clear the table and take one step towards the end of the game, on the shared screen."""
-    referee.clear(*(area.id for area in referee.view().areas))
+    referee.clear(*(area.id for area in referee.view(menu=False).areas))
     return {"sex-magic": _sex_magic, "arc": _arc, "mortal-coil": _mortal_coil}[referee.game.id](
         referee, referee.view()
     )

@@ -3,7 +3,7 @@
 from itertools import count
 
 from overhand.engine.laid import Area, Kind, Laid, Piece, Status
-from overhand.engine.referee import Referee
+from overhand.engine.referee import Record, Referee, opening
 
 SHAPERS = [
     {"name": "Ana", "gender": "female"},
@@ -14,7 +14,7 @@ SHAPERS = [
 
 def tap(referee, offer_id, actor=None, *, overrule=False, **values):
     """Press a button that this viewer is shown, as a page would."""
-    offer = referee.view(actor).offer(offer_id)
+    offer = referee.offer(offer_id, actor)
     assert set(values) <= {field.name for field in offer.fields}
     return referee.submit(offer.command | values, actor, token=offer.token, overrule=overrule)
 
@@ -36,6 +36,25 @@ def first_scene(**settings):
     deal(referee, "KS/9H", "8S/10H", "2S/3H")
     tap(referee, "start_round")
     return referee
+
+
+def faces(referee):
+    """The cards that count in each area."""
+    return {area.id: " ".join(it.face for it in area.cards) for area in referee.view(menu=False).areas}
+
+
+class Kept:
+    """A game whose log outlasts its referee."""
+
+    def __init__(self, game_id, seats):
+        self.log = [opening(game_id, seats)]
+        self.referee = Referee(self.log[:], self.log.append, resumed=False)
+
+    def restart(self):
+        self.referee = Referee(
+            [Record.model_validate_json(it.model_dump_json()) for it in self.log], self.log.append
+        )
+        return self.referee
 
 
 class Camera:

@@ -16,6 +16,7 @@ from hypothesis.stateful import (
 )
 
 from overhand.engine.errors import BadInputError, OverrulableError
+from overhand.engine.mortal_coil.settings import magic_rate
 from overhand.engine.referee import Record, Referee, opening
 from tests.engine.players import fill, lay_something, move_on, pick, try_to, viewers
 from tests.engine.stories import STORIES
@@ -59,6 +60,12 @@ SETS_COUNTS = {
     "correct_magic",
     "correct_power",
     "correct_psychonaut",
+    "add_player",
+    "sit_out",
+    "bring_back",
+    "remove_player",
+    "change_rules",
+    "amend",
 }
 MOVES_A_FACULTY = {"harm", "raise_faculty", "restore_faculty"}
 
@@ -87,7 +94,8 @@ def power_due(command, before, after):
         return after.characters[command["character"]].sheet.aptitude(command["aptitude"]).rating
     if name == "use_item" and before.magic == after.magic:
         return 0
-    prices = {"add_power": 1, "pay_fatigue": 1, "raise_faculty": 5, "restore_faculty": 5, "buy_magic": 3}
+    prices = {"add_power": 1, "pay_fatigue": 1, "raise_faculty": 5, "restore_faculty": 5}
+    prices["buy_magic"] = magic_rate(before.settings)
     return 0 if command.get("free") else prices.get(name, int(command.get("with_power", False)))
 
 
@@ -99,8 +107,9 @@ def check_conservation(referee, command, before, tokens_before):
     if referee.game.id == "arc":
         assert change["vajra"] == -vajra_due(command, before, referee.state)
     elif referee.game.id == "mortal-coil":
+        bought = 3 if before.settings.magic_level == "high" else 2
         assert change["power"] == -power_due(command, before, referee.state)
-        assert change["magic"] == {"establish_fact": -1, "buy_magic": 2}.get(name, 0)
+        assert change["magic"] == {"establish_fact": -1, "buy_magic": bought}.get(name, 0)
         assert change["passion"] == 0
         assert change["action"] == 0 or name in MOVES_A_FACULTY
 
@@ -162,7 +171,7 @@ class Table(RuleBasedStateMachine):
     @precondition(lambda self: self.earlier)
     @rule()
     def undo_restores_the_state_before(self):
-        tap(self.referee, "undo")
+        self.referee.undo()
         assert self.referee.state == self.earlier.pop()
 
     @invariant()
@@ -195,7 +204,7 @@ def test_random_play_replays_undoes_conserves_tokens_and_can_always_be_finished(
 
 def secret_offer(referee):
     for seat in range(len(referee.seats)):
-        for offer in referee.view(seat).offers:
+        for offer in referee.view(seat, menu=False).offers:
             if offer.command["type"] in ("set_action", "set_opposed") or (
                 offer.id.startswith("allocate") and referee.view().secret
             ):
@@ -214,7 +223,8 @@ def two_secrets(offer, rng):
 @pytest.mark.parametrize("game_id", ["arc", "mortal-coil"])
 def test_games_that_differ_only_in_a_secret_look_the_same_to_everyone_else(game_id, logs):
     log, compared = logs[game_id], 0
-    starts = [log[:length] for length in range(1, len(log)) if any(secret_offer(Referee(log[:length])))]
+    ends = [length for length in range(1, len(log)) if log[length].commands]
+    starts = [log[:length] for length in ends if any(secret_offer(Referee(log[:length])))]
     for seed in range(20):
         rng = Random(seed)
         start = rng.choice(starts)

@@ -22,11 +22,11 @@ from tests.engine.tables import SHAPERS, first_scene, tap
     [
         ("poker", SHAPERS, {}, "no game called 'poker'"),
         ("sex-magic", SHAPERS[:2], {}, "seats 3 to 5 people, not 2"),
-        ("sex-magic", ["Ana", "Bo", "Cy"], {}, "gender: Field required"),
+        ("sex-magic", ["Ana", "Bo", "Cy"], {}, "gender: must be filled in"),
         ("arc", ["Sam", " \t"], {}, "name: must not be empty"),
         ("arc", ["Sam", "x" * 61], {}, "at most 60"),
         ("arc", ["Zoë", " ZOE\u0308 "], {}, "given twice"),
-        ("arc", ["Sam", "Ivy"], {"rescue": 3}, "rescue: Extra inputs"),
+        ("arc", ["Sam", "Ivy"], {"rescue": 3}, "rescue: is not known"),
         ("mortal-coil", COIL_PLAYERS, {"complete_margin": 5}, "must be greater"),
     ],
 )

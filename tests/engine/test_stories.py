@@ -17,9 +17,9 @@ def test_a_whole_game_runs_from_set_up_to_its_end(game_id):
 def test_a_whole_game_can_be_undone_move_by_move(game_id):
     seats, story = STORIES[game_id]
     states = []
-    referee = Referee([opening(game_id, seats)], lambda record: states.append(referee.state))
+    referee = Referee([opening(game_id, seats)], lambda it: it.commands and states.append(referee.state))
     story(referee)
     for before in states[::-1]:
         referee.undo()
         assert referee.state == before
-    assert not referee.moves
+    assert all("undid the reveal" in line for line in referee.history())
