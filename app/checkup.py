@@ -10,9 +10,9 @@ from enum import StrEnum
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from overhand.app.devices.choices import Choice
+from overhand.app.device_choices import Choice
 from overhand.app.saves.shelf import Shelf
-from overhand.app.server.evening import AlreadyPlayingError, claimed
+from overhand.app.server.assembly import AlreadyPlayingError, claimed
 from overhand.app.server.network import lan_addresses, listen
 from overhand.app.settings import FILE_NAME, Settings, SettingsFile
 from overhand.app.teaching import stored
@@ -94,7 +94,7 @@ def _kept_files(folder: Path) -> Iterator[Finding]:
     except OSError as error:
         yield Finding("data folder", Verdict.PROBLEM, f"{taught} cannot be read: {error.strerror}.")
         return
-    for summary in Shelf(folder).summaries():
+    for summary in Shelf(folder).summaries(thorough=True):
         if summary.error:
             yield Finding("data folder", Verdict.NOTE, f"{summary.error} Other games are not affected.")
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import AfterValidator, Field, JsonValue
 
-from overhand.app.devices.choices import Choices
+from overhand.app.device_choices import Choices
 from overhand.engine.errors import BadInputError
 from overhand.engine.game import parse
 from overhand.engine.model import Model
@@ -26,7 +26,7 @@ def _convex(corners: Corners) -> Corners:
     for index in range(4):
         (ax, ay), (bx, by), (cx, cy) = corners[index - 2], corners[index - 1], corners[index]
         if (bx - ax) * (cy - by) - (by - ay) * (cx - bx) < 0.001:
-            raise ValueError("the corners must enclose some table without crossing")
+            raise ValueError("The corners must enclose some of the table, without crossing.")
     return corners
 
 
@@ -44,6 +44,13 @@ def flipped(corners: Corners) -> Corners:
 
 # Clockwise from the top left, in fractions of the turned picture before any flip.
 Quad: TypeAlias = Annotated[Corners, AfterValidator(_convex)]
+
+
+class SeatCode(Model):
+    # Who sat there, since another person may come to have the seat's number.
+    name: str
+    # Empty once they have left.
+    code: str
 
 
 class Settings(Model):
@@ -64,6 +71,9 @@ class Settings(Model):
     # Who last played each game.
     players: dict[str, tuple[dict[str, JsonValue], ...]] = {}  # noqa: RUF012
     display_code: str = ""
+    # For each saved game, by its id.
+    codes: dict[str, tuple[SeatCode, ...]] = {}  # noqa: RUF012
+    # Where Overhand 0.1 kept the open game's codes. They move to `codes` when it is opened.
     seat_codes: tuple[str, ...] = ()
     devices: Choices = Choices()
 
@@ -120,3 +130,10 @@ class SettingsFile:
             except OSError as error:
                 raise OSError(f"Could not save to {self.path}: {error.strerror}.") from error
         self.now = changed
+
+    def follow(self, **changes: Any) -> None:
+        """For what has already happened in a game: it takes effect even if the disk will not take it yet."""
+        try:
+            self.change(**changes)
+        except OSError:
+            self.now = parse(Settings, dict(self.now) | changes)

@@ -25,7 +25,7 @@ import numpy as np
 
 from benchmarks.stock import let_it_rest
 from overhand.app.demo.table import TRAY, SimulatedTable, places
-from overhand.app.server.evening import evening
+from overhand.app.server.assembly import real_table
 from overhand.engine.cards import DECK
 from overhand.engine.referee import Referee
 from overhand.models.shipped import MODEL
@@ -263,9 +263,9 @@ def evening_megabytes(recogniser: Recogniser, minutes: float) -> Iterator[float]
         TemporaryDirectory() as folder,
         patch.object(capture, "time", source),
         patch.object(Watcher, "see", see_and_tell),
-        evening(Path(folder), recogniser, source) as app,
+        real_table(Path(folder), recogniser, source) as app,
     ):
-        app.state.setup.start("sex-magic", SEATS, {})
+        app.state.session.change(app.state.setup.start, "sex-magic", SEATS, {})
         for quarter in range(1, 5):
             most = 0.0
             while source.now < 15 * minutes * quarter:

@@ -8,7 +8,7 @@ def demo(port: Port = PORT + 1, no_browser: NoBrowser = False) -> None:
     """Watch a round play itself on a simulated table, and take over. Nothing is saved."""
     recogniser = load_recogniser()
 
-    from overhand.app.demo.routes import demonstration
+    from overhand.app.server.assembly import demonstration
     from overhand.app.server.network import listen
     from overhand.app.server.web import serve
 

@@ -13,7 +13,7 @@ from overhand.engine.errors import BadInputError
 from overhand.engine.model import one_line
 
 if TYPE_CHECKING:
-    from overhand.app.server.setup import Setup
+    from overhand.app.session.setup import Setup
 
 PORT = 8737
 
@@ -47,7 +47,7 @@ def _settle_certificate(setup: "Setup", fingerprint: str | None) -> None:
         )
         print(f"overhand: {refusal} {advice}", file=sys.stderr)
     elif shown.has_fingerprint(fingerprint):
-        setup.accept_certificate(shown)
+        setup.session.change(setup.accept_certificate, shown)
     else:
         raise BadInputError(f"The certificate at {shown.host} has another fingerprint: {shown.fingerprint}")
 
@@ -73,14 +73,14 @@ def play(
     recogniser = load_recogniser()
 
     from overhand.app.saves.shelf import data_folder
-    from overhand.app.server.evening import evening
+    from overhand.app.server.assembly import real_table
     from overhand.app.server.network import listen
     from overhand.app.server.web import serve
     from overhand.vision.live import source_for
 
     end_tidily_when_killed()
     with (
-        evening(
+        real_table(
             data_folder(data_dir),
             recogniser,
             None if camera is None else source_for(camera),

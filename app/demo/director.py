@@ -9,11 +9,11 @@ from typing import Any, Self
 from overhand.app.demo import arc, mortal_coil, sex_magic
 from overhand.app.demo.players import BLUE_CHIP, RED_CHIP, Players
 from overhand.app.demo.table import CARD_SIZE, CHIP_SIZE, CHIPS, SimulatedTable
-from overhand.app.server.screen import Demo, DemoCard
-from overhand.app.server.session import Session
+from overhand.app.session.session import Session
 from overhand.engine.errors import BadInputError
 from overhand.engine.game import require
 from overhand.engine.laid import Status
+from overhand.engine.model import Model
 from overhand.engine.referee import Referee
 from overhand.engine.registry import GAMES
 from overhand.engine.view import View
@@ -41,7 +41,24 @@ SCRIPTS = {
 }
 
 
+class DemoCard(Model):
+    id: str
+    face: str
+    at: tuple[float, float]
+    size: tuple[float, float]
+
+
+class Demo(Model):
+    playing: bool
+    # The games that can play themselves, with their titles.
+    games: dict[str, str]
+    cards: tuple[DemoCard, ...]
+    hand: tuple[str, ...]
+
+
 class Director:
+    """Its public methods are jobs for the game's owner."""
+
     def __init__(self, session: Session, table: SimulatedTable, pace: float = 1) -> None:
         """`pace` scales the time that the players leave for onlookers to read the display."""
         self.session, self.table, self.players = session, table, Players(session, table, seed=7)
@@ -49,8 +66,7 @@ class Director:
         self._hand: list[str] = []
         self._pace, self._games, self._stopped = pace, count(1), Event()
         self._thread = Thread(target=self._run, name="demo", daemon=True)
-        session.parts["demo"] = lambda _: self._shown()
-        self.begin(next(iter(SCRIPTS)))
+        session.change(self.begin, next(iter(SCRIPTS)))
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -60,7 +76,7 @@ class Director:
         self._stopped.set()
         self._thread.join()
 
-    def _shown(self) -> Demo:
+    def shown(self) -> Demo:
         return Demo(
             playing=self.playing,
             games={game: GAMES[game].title for game in SCRIPTS},
@@ -77,50 +93,45 @@ class Director:
 
     def begin(self, game: str) -> None:
         require(game in SCRIPTS, "That game has no demo.")
-        with self.session.changing():
-            if self.table.cards:
-                self.table.sweep()
-            self.playing = True
-            chips = list(SCRIPTS[game].chips)
-            self._hand = []
-            self._hand = self._fresh_cards(GAMES[game].faces)[: HAND - len(chips)] + chips
-            self.session.play(f"demo-{next(self._games)}", SCRIPTS[game].start())
+        if self.table.cards:
+            self.table.sweep()
+        self.playing = True
+        chips = list(SCRIPTS[game].chips)
+        self._hand = []
+        self._hand = self._fresh_cards(GAMES[game].faces)[: HAND - len(chips)] + chips
+        self.session.play(f"demo-{next(self._games)}", SCRIPTS[game].start())
 
     def let_play(self, playing: bool) -> None:
-        with self.session.changing():
-            self.playing = playing
+        self.playing = playing
 
     def lay(self, face: str, at: tuple[float, float] | str) -> None:
         """The visitor lays a card from their hand, at a point or in an area, and draws another."""
-        with self.session.changing():
-            self.playing = False
-            require(face in self._hand, "That card is not in your hand.")
-            require(len(self.table.cards) < MOST_CARDS, "The table is full: sweep it first.")
-            if isinstance(at, str):
-                areas = {area.id: area for area in self.players.referee.view().areas}
-                require(at in areas, "That area is no longer in use.")
-                if face in CHIPS:
-                    self.players.put_forward({at: 1}, face)
-                else:
-                    self.players.lay((at, face), room=max(areas[at].expects or 0, 2))
+        self.playing = False
+        require(face in self._hand, "That card is not in your hand.")
+        require(len(self.table.cards) < MOST_CARDS, "The table is full: sweep it first.")
+        if isinstance(at, str):
+            areas = {area.id: area for area in self.players.referee.view().areas}
+            require(at in areas, "That area is no longer in use.")
+            if face in CHIPS:
+                self.players.put_forward({at: 1}, face)
             else:
-                self.table.lay((face, at))
-            if face not in CHIPS:
-                self._hand[self._hand.index(face)] = self._fresh_cards(self.players.referee.game.faces)[0]
+                self.players.lay((at, face), room=max(areas[at].expects or 0, 2))
+        else:
+            self.table.lay((face, at))
+        if face not in CHIPS:
+            self._hand[self._hand.index(face)] = self._fresh_cards(self.players.referee.game.faces)[0]
 
     def move(self, card_id: str, to: tuple[float, float] | None) -> None:
         """The visitor moves a card that lies on the table, or with None takes it away."""
-        with self.session.changing():
-            self.playing = False
-            if to is None:
-                self.table.take(card_id)
-            else:
-                self.table.move(card_id, to)
+        self.playing = False
+        if to is None:
+            self.table.take(card_id)
+        else:
+            self.table.move(card_id, to)
 
     def sweep(self) -> None:
-        with self.session.changing():
-            self.playing = False
-            self.table.sweep()
+        self.playing = False
+        self.table.sweep()
 
     def _at_rest(self) -> bool:
         report = self.session.camera.report
@@ -137,24 +148,23 @@ class Director:
                 patience = 0 if agreed else patience - 1
 
     def _step(self) -> float:
-        with self.session.changing():
-            if not self.playing or self.session.paused or not self._at_rest():
-                return 0
-            referee = self.players.referee
-            try:
-                if self.players.put_right(referee.view()):
-                    return 2
-                linger = SCRIPTS[referee.game.id].move(referee.view(), self.players)
-            except (BadInputError, KeyError):
-                # The visitor has left the game somewhere that the script has no move for.
-                linger = None
-            if linger is None:
-                self.begin(referee.game.id)
-            return linger or 0
+        if not self.playing or self.session.paused or not self._at_rest():
+            return 0
+        referee = self.players.referee
+        try:
+            if self.players.put_right(referee.view()):
+                return 2
+            linger = SCRIPTS[referee.game.id].move(referee.view(), self.players)
+        except (BadInputError, KeyError):
+            # The visitor has left the game somewhere that the script has no move for.
+            linger = None
+        if linger is None:
+            self.begin(referee.game.id)
+        return linger or 0
 
     def _run(self) -> None:
         linger = 0.0
         while not self._stopped.is_set():
             self._wait_for_camera()
             if not self._stopped.wait(linger * self._pace) and self.playing:
-                linger = self._step()
+                linger = self.session.change(self._step)

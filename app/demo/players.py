@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from overhand.app.demo.table import CHIPS, Lying, SimulatedTable, chip_places, places
-from overhand.app.server.session import Session
+from overhand.app.session.session import Session
 from overhand.engine.cards import DECK, Card
 from overhand.engine.game import require
 from overhand.engine.laid import Kind

@@ -59,5 +59,6 @@ LOOKS: Final = {
     Light.TIE: Look(Colour(255, 190, 0), _seesaw, 4.0),
     Light.LOSS: Look(Colour(255, 40, 30), _still(0.8, 0.65, 0.5, 0.25, 0)),
     Light.UNSURE: Look(Colour(255, 70, 200), _search, 4.0),
+    Light.AWAY: Look(_WARM, _still(0, 0, 0, 0, 0)),
 }
 PAUSED: Final = Look(_WARM, _still(0, 0.1, 0.1, 0.1, 0))

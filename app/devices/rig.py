@@ -1,18 +1,17 @@
 """The table's devices together: cues go in, and what the pages should say about them comes out."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from threading import Event, Lock, Thread
 from typing import Self
 
-from overhand.app.devices.choices import Choices
+from overhand.app.device_choices import Choices
 from overhand.app.devices.lighting import Fader, Scene
 from overhand.app.devices.shuffler import Shuffler, ShufflerView
 from overhand.app.devices.virtual import VirtualMotors, VirtualStretch, virtual_stretches
 from overhand.engine.errors import RefusedError
 from overhand.engine.model import Model
-from overhand.engine.view import Cue
 from overhand.hardware.device import Device, Plug
 from overhand.hardware.pixels import BLACK, Frame
 
@@ -75,7 +74,7 @@ class Rig:
     def _paint(self, leds: int) -> Frame:
         now, choices = time.monotonic(), self.choices
         asking = self._asking if now - self._asked_at < _ASKING_SECONDS else None
-        scene = replace(self._scene, owners=choices.owners, brightness=choices.brightness, asking=asking)
+        scene = replace(self._scene, brightness=choices.brightness, asking=asking)
         return self._fader.frame(scene, leds, now)
 
     def use(self, choices: Choices) -> None:
@@ -94,12 +93,11 @@ class Rig:
                 self.stop()
                 self._board, self._shuffler = board, Shuffler(board.shuffle) if board else None
 
-    def follow(self, names: Sequence[str], cue: Cue | None, *, paused: bool) -> None:
-        """Take the shared display's cue, which is public, or None with no game."""
-        if paused and not self._scene.paused:
+    def follow(self, scene: Scene, *, shuffle: bool = False) -> None:
+        """`shuffle` says that the rules call for one now."""
+        if scene.paused and not self._scene.paused:
             self.stop()
-        self._scene = Scene(tuple(names), cue.seats, paused) if cue else Scene(paused=paused)
-        self._offered = bool(cue and cue.shuffle)
+        self._scene, self._offered = scene, shuffle
 
     def ask(self, asking: tuple[int, int] | None) -> None:
         """Light one stretch, of so many, by itself; with None go back to the game."""
@@ -128,7 +126,7 @@ class Rig:
         )
 
     def _watch(self) -> None:
-        # Devices do not call back themselves: a heartbeat must never wait for the game's lock.
+        # Devices do not call back themselves: a heartbeat must never wait for the game.
         told = None
         while not self._closing.wait(_WATCH_SECONDS):
             if self._motors:

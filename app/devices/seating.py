@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Final
-
-MOST_STRETCHES: Final = 16
 
 
 def stretch(index: int, count: int, leds: int) -> range:
@@ -14,6 +11,12 @@ def stretch(index: int, count: int, leds: int) -> range:
 
 def is_assigned(owners: Sequence[str | None], names: Sequence[str]) -> bool:
     return {name.casefold() for name in names} <= {owner.casefold() for owner in owners if owner}
+
+
+def renamed(owners: Sequence[str | None], old: str, new: str) -> tuple[str | None, ...]:
+    """The two names change places, so that undoing the rename puts everything back."""
+    swapped = {new.casefold(): old, old.casefold(): new}
+    return tuple(owner and swapped.get(owner.casefold(), owner) for owner in owners)
 
 
 def seat_stretches(owners: Sequence[str | None], names: Sequence[str], leds: int) -> list[tuple[int, range]]:

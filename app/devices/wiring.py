@@ -1,15 +1,19 @@
-"""Joins the devices to an evening: they follow its cues, show on its screens and are kept in its settings."""
+"""Joins the devices to the session: they follow its cues and are kept in its settings."""
 
 import sys
 from collections.abc import Callable
 from threading import Lock
 from typing import Any, Self
 
-from overhand.app.devices.choices import Choices
+from overhand.app.device_choices import Choices
+from overhand.app.devices.lighting import Scene
 from overhand.app.devices.rig import Rig
-from overhand.app.server.session import Session
+from overhand.app.devices.seating import renamed
+from overhand.app.session.session import Session
 from overhand.engine.game import parse
 from overhand.engine.model import one_line
+from overhand.engine.referee import Referee
+from overhand.engine.seating import Presence
 from overhand.engine.view import View
 
 Rechoose = Callable[[Choices], Choices]
@@ -21,18 +25,34 @@ class Devices:
         self._session = session
         self._choosing = Lock()
         self._printed: set[str] = set()
+        self._referee: Referee | None = None
+        self._names: list[str] = []
         if rechoose:
-            session.settings.change(devices=rechoose(session.settings.now.devices))
+            session.change(self._keep, dict(rechoose(session.settings.now.devices)))
         self.rig = Rig(self._announce, virtual=virtual)
         self.rig.use(session.settings.now.devices)
-        with session.changing():
-            session.listeners.append(self._follow)
-            session.parts["devices"] = lambda _: self.rig.view()
+        session.change(session.listeners.append, self._follow)
 
     def _follow(self, view: View[Any] | None, paused: bool) -> None:
+        """The shared display's cue is public."""
         referee = self._session.referee
-        names = [seat.name for seat in referee.seats] if referee else []
-        self.rig.follow(names, view.cue if view else None, paused=paused)
+        self._follow_names(referee)
+        if not (referee and view):
+            self.rig.follow(Scene(paused=paused))
+            return
+        seats = [seat for seat, presence in enumerate(referee.presence) if presence != Presence.LEFT]
+        names, lights = tuple(self._names[it] for it in seats), tuple(view.cue.seats[it] for it in seats)
+        owners = self._session.settings.now.devices.owners
+        self.rig.follow(Scene(names, lights, paused, owners), shuffle=view.cue.shuffle)
+
+    def _follow_names(self, referee: Referee | None) -> None:
+        settings, names = self._session.settings, [seat.name for seat in referee.seats] if referee else []
+        if referee is self._referee and len(names) == len(self._names):
+            for old, new in zip(self._names, names, strict=True):
+                if old != new:
+                    choices = settings.now.devices
+                    settings.follow(devices=choices.but(owners=renamed(choices.owners, old, new)))
+        self._referee, self._names = referee, names
 
     def _announce(self) -> None:
         self._session.refresh()
@@ -42,13 +62,15 @@ class Devices:
             print(f"overhand: {one_line(message)}", file=sys.stderr)
         self._printed = messages
 
+    def _keep(self, changes: dict[str, object]) -> None:
+        settings = self._session.settings
+        settings.change(devices=parse(Choices, dict(settings.now.devices) | changes))
+
     def change(self, **changes: object) -> None:
+        """No job for the game's owner, since letting go of a stalled device takes seconds."""
         with self._choosing:
-            choices = parse(Choices, dict(self.rig.choices) | changes)
-            with self._session.changing():
-                self._session.settings.change(devices=choices)
-            # Outside the game's lock, since letting go of a stalled device takes seconds.
-            self.rig.use(choices)
+            self._session.change(self._keep, changes)
+            self.rig.use(self._session.settings.now.devices)
 
     def __enter__(self) -> Self:
         return self

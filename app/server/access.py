@@ -1,12 +1,14 @@
-"""What a route asks for in order to learn who is calling: `Member` or `host_only`."""
+"""What a route asks for in order to learn who is calling: `Member`, `at_the_table` or `host_only`."""
 
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 
-from overhand.app.server.codes import HOST, Who, holder
 from overhand.app.server.guard import from_own_machine
-from overhand.app.server.session import Session
+from overhand.app.session.codes import HOST, Who, holder
+from overhand.app.session.session import Session
+from overhand.app.session.setup import Setup
+from overhand.engine.game import require
 
 
 async def _session(request: Request) -> Session:
@@ -15,6 +17,14 @@ async def _session(request: Request) -> Session:
 
 
 TheSession = Annotated[Session, Depends(_session)]
+
+
+async def _setup(request: Request) -> Setup:
+    setup: Setup = request.app.state.setup
+    return setup
+
+
+TheSetup = Annotated[Setup, Depends(_setup)]
 
 
 async def member(request: Request, session: TheSession) -> Who:
@@ -28,6 +38,10 @@ async def member(request: Request, session: TheSession) -> Who:
 
 
 Member = Annotated[Who, Depends(member)]
+
+
+async def at_the_table(who: Member, session: TheSession) -> None:
+    require(not session.is_waiting(who), "Another game is on the table.")
 
 
 async def host_only(who: Member) -> None:

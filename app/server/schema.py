@@ -2,9 +2,9 @@
 
 import json
 
-from overhand.app.demo.routes import router as demo_router
-from overhand.app.server.evening import ROUTERS
+from overhand.app.server import demo_routes
+from overhand.app.server.assembly import ROUTERS
 from overhand.app.server.web import build
 
 if __name__ == "__main__":
-    print(json.dumps(build(*ROUTERS, demo_router).openapi()))
+    print(json.dumps(build(*ROUTERS, demo_routes.router).openapi()))

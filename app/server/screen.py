@@ -1,15 +1,23 @@
 """All that one page is sent, whenever any of it changes."""
 
+from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, Union
+from zlib import crc32
 
+from overhand.app.demo.director import Demo
 from overhand.app.devices.rig import RigView
+from overhand.app.session.codes import HOST, Who
+from overhand.app.session.session import Polygon, Session
 from overhand.app.settings import Degrees
 from overhand.engine.game import About, Viewer
 from overhand.engine.model import Model
+from overhand.engine.referee import Referee
 from overhand.engine.registry import GAMES
-from overhand.engine.view import View
+from overhand.engine.seating import Presence
+from overhand.engine.view import Offer, View
 from overhand.vision.letters import Deck
-from overhand.vision.live import Certificate, PictureStatus
+from overhand.vision.live import Certificate, PictureStatus, Stream
 
 if TYPE_CHECKING:
     AnyView: TypeAlias = View[Any]
@@ -17,7 +25,8 @@ else:
     # Spelt out, so that every game's board is in the schema that the pages are checked against.
     AnyView = Union[tuple(View[game.board_type] for game in GAMES.values())]  # noqa: UP007
 
-Polygon: TypeAlias = tuple[tuple[float, float], ...]
+PAGES = Path(__file__).parents[1] / "pages"
+_LAST_LINES = 4
 
 
 class Playing(Model):
@@ -26,10 +35,15 @@ class Playing(Model):
     about: About
     has_page: bool
     names: tuple[str, ...]
+    presence: tuple[Presence, ...]
+    # Without the menu and the offers' forms, which are fetched when they are opened.
     view: AnyView
     # What the last action or sweep did.
     said: tuple[str, ...]
+    # Its last few lines.
     history: tuple[str, ...]
+    # Another number when what a page has fetched may be out of date. It has no order.
+    version: int = 0
 
 
 class Sight(Model):
@@ -56,26 +70,12 @@ class Framing(Model):
     areas: dict[str, Polygon]
 
 
-class DemoCard(Model):
-    id: str
-    face: str
-    at: tuple[float, float]
-    size: tuple[float, float]
-
-
-class Demo(Model):
-    playing: bool
-    # The games that can play themselves, with their titles.
-    games: dict[str, str]
-    cards: tuple[DemoCard, ...]
-    hand: tuple[str, ...]
-
-
 class Screen(Model):
     role: Literal["host", "display", "seat"]
     seat: Viewer
     paused: bool
     sight: Sight
+    # None too for a seat whose game is not the one on the table.
     game: Playing | None
     # A failure that no tap of anyone's caused, such as a full disk at a sweep.
     trouble: str
@@ -84,3 +84,51 @@ class Screen(Model):
     framing: Framing | None = None
     joined: tuple[Viewer, ...] = ()
     demo: Demo | None = None
+
+
+def without_forms(offers: Iterable[Offer]) -> tuple[Offer, ...]:
+    return tuple(offer.but(fields=()) for offer in offers)
+
+
+def _playing(session: Session, referee: Referee, who: Who) -> Playing:
+    view = referee.view(who.actor, menu=False)
+    playing = Playing(
+        id=session.game_id,
+        about=referee.game.about,
+        has_page=(PAGES / "games" / f"{referee.game.id}.js").is_file(),
+        names=tuple(seat.name for seat in referee.seats),
+        presence=referee.presence,
+        view=view.but(offers=without_forms(view.offers)),
+        said=session.said,
+        history=referee.history(_LAST_LINES)[-_LAST_LINES:],
+    )
+    # A count of changes would tell everyone how many tokens someone had put forward in secret.
+    return playing.but(version=crc32(playing.model_dump_json().encode(), session.states))
+
+
+def _framing(session: Session) -> Framing:
+    settings, camera, source = session.settings.now, session.camera, session.camera.source
+    return Framing(
+        camera=source.label if source else None,
+        turn=settings.turn,
+        flipped=camera.flipped,
+        flips_by_itself=settings.flips_by_itself,
+        deck=camera.deck,
+        certificate=source.refused if isinstance(source, Stream) else None,
+        tray=camera.followed(session.as_shown(settings.tray)),
+        areas={name: camera.followed(polygon) for name, polygon in session.areas.items()},
+    )
+
+
+def screen_of(session: Session, who: Who) -> Screen:
+    report, referee, waiting = session.camera.report, session.referee, session.is_waiting(who)
+    starting = report.status == PictureStatus.MOVING and report.size is None
+    return Screen(
+        role=who.role,
+        seat=who.seat,
+        paused=session.paused and not waiting,
+        sight=Sight(status=report.status, message=report.message, moved=report.moved, starting=starting),
+        game=_playing(session, referee, who) if referee and not waiting else None,
+        trouble="" if waiting else session.trouble,
+        framing=_framing(session) if who == HOST else None,
+    )

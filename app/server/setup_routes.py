@@ -1,76 +1,23 @@
-"""The routes of the set-up pages. They answer the host's own machine alone."""
+"""The routes that set up the camera and the codes. They answer the host's own machine alone."""
 
 from typing import Annotated
 
 import segno
 from fastapi import APIRouter, Depends, Request
-from pydantic import Field, JsonValue
+from pydantic import Field
 
-from overhand.app.saves.shelf import Summary
-from overhand.app.server.access import TheSession, host_only
-from overhand.app.server.actions import Body, Reply, Short
+from overhand.app.server.access import TheSession, TheSetup, host_only
 from overhand.app.server.network import lan_addresses
-from overhand.app.server.screen import Polygon
-from overhand.app.server.setup import Setup
+from overhand.app.server.replies import Body, Reply, queued
+from overhand.app.session.actions import Short
+from overhand.app.session.session import Polygon
 from overhand.app.settings import Quad
-from overhand.engine.game import About, Viewer
+from overhand.engine.game import Viewer
 from overhand.engine.model import Model
-from overhand.engine.registry import GAMES
 from overhand.vision.letters import Deck
 from overhand.vision.live import CameraError, Certificate, CertificateError, list_cameras
 
 router = APIRouter(prefix="/api/setup", dependencies=[Depends(host_only)])
-
-
-async def _setup(request: Request) -> Setup:
-    setup: Setup = request.app.state.setup
-    return setup
-
-
-TheSetup = Annotated[Setup, Depends(_setup)]
-
-
-class Library(Model):
-    games: tuple[About, ...]
-    saved: tuple[Summary, ...]
-    players: dict[str, tuple[dict[str, JsonValue], ...]]
-
-
-class NewGame(Body):
-    game: Short
-    seats: tuple[dict[str, JsonValue], ...]
-    rules: dict[str, JsonValue]
-
-
-class SavedId(Body):
-    id: Annotated[str, Field(max_length=255)]
-
-
-@router.get("/games")
-def games(setup: TheSetup) -> Library:
-    return Library(
-        games=tuple(game.about for game in GAMES.values()),
-        saved=tuple(setup.shelf.summaries()),
-        players=setup.settings.now.players,
-    )
-
-
-@router.post("/start")
-def start(body: NewGame, setup: TheSetup) -> Reply:
-    setup.start(body.game, body.seats, body.rules)
-    return Reply()
-
-
-@router.post("/resume")
-def resume(body: SavedId, setup: TheSetup) -> Reply:
-    setup.resume(body.id)
-    return Reply()
-
-
-@router.post("/delete")
-def delete(body: SavedId, setup: TheSetup) -> Reply:
-    setup.delete(body.id)
-    return Reply()
 
 
 class Webcam(Model):
@@ -138,32 +85,27 @@ def choose_camera(body: CameraChoice, setup: TheSetup) -> Tried:
 
 @router.post("/certificate")
 def accept_certificate(body: Acceptance, setup: TheSetup) -> Reply:
-    setup.accept_certificate(body.certificate)
-    return Reply()
+    return queued(setup.session, setup.accept_certificate, body.certificate)
 
 
 @router.post("/flip")
 def flip(body: Flipping, setup: TheSetup) -> Reply:
-    setup.flip_picture(body.flipped)
-    return Reply()
+    return queued(setup.session, setup.flip_picture, body.flipped)
 
 
 @router.post("/deck")
 def choose_deck(body: DeckChoice, setup: TheSetup) -> Reply:
-    setup.choose_deck(body.deck)
-    return Reply()
+    return queued(setup.session, setup.choose_deck, body.deck)
 
 
 @router.post("/turn")
 def turn(setup: TheSetup) -> Reply:
-    setup.turn_picture()
-    return Reply()
+    return queued(setup.session, setup.turn_picture)
 
 
 @router.post("/place")
 def place(body: Placing, setup: TheSetup) -> Reply:
-    setup.place(body.area, body.corners)
-    return Reply()
+    return queued(setup.session, setup.place, body.area, body.corners)
 
 
 @router.get("/check")
@@ -214,7 +156,8 @@ def invitations(request: Request, session: TheSession, address: str = "") -> Inv
         qr = segno.make_qr(f"http://{chosen}/#code={code}").svg_data_uri(light="#fff", omitsize=True)
         return Invitation(seat=seat, code=code, qr=qr if chosen else None)
 
-    codes = (*enumerate(now.seat_codes), (None, now.display_code))
+    seats = [(seat, it.code) for seat, it in enumerate(now.codes.get(session.game_id, ())) if it.code]
+    codes = (*seats, (None, now.display_code))
     return Invitations(
         lan=lan, addresses=addresses, address=chosen, invitations=tuple(invite(*pair) for pair in codes)
     )
@@ -222,5 +165,4 @@ def invitations(request: Request, session: TheSession, address: str = "") -> Inv
 
 @router.post("/revoke")
 def revoke(body: SeatChoice, setup: TheSetup) -> Reply:
-    setup.renew_code(body.seat)
-    return Reply()
+    return queued(setup.session, setup.renew_code, body.seat)

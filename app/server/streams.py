@@ -7,8 +7,11 @@ from dataclasses import dataclass, field
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import ServerSentEvent
 
-from overhand.app.server.codes import HOST, Who, still_holds
-from overhand.app.server.session import Session
+from overhand.app.demo.director import Director
+from overhand.app.devices.rig import Rig
+from overhand.app.server.screen import Screen, screen_of
+from overhand.app.session.codes import HOST, Who, still_holds
+from overhand.app.session.session import Session
 from overhand.engine.game import Viewer
 
 # A phone that sleeps leaves its stream behind, so it is the oldest that makes way.
@@ -25,17 +28,28 @@ class _Stream:
 
 
 class Streams:
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, session: Session, rig: Rig, director: Director | None = None) -> None:
+        self._session, self._rig, self._director = session, rig, director
         # Replaced and never changed, since other threads read it.
         self._open: tuple[_Stream, ...] = ()
         session.listeners.append(lambda *_: self._wake())
-        session.parts["joined"] = self._joined
 
-    def _joined(self, who: Who) -> tuple[Viewer, ...]:
-        now = self._session.settings.now
-        guests = [it.who.seat for it in self._open if it.who != HOST and still_holds(it.who, now)]
-        return tuple(dict.fromkeys(guests)) if who == HOST else ()
+    def screen(self, who: Who) -> Screen | None:
+        """A job for the game's owner. None once their code has been revoked."""
+        session = self._session
+        if not still_holds(who, session.settings.now):
+            return None
+        return screen_of(session, who).but(
+            devices=None if session.is_waiting(who) else self._rig.view(),
+            joined=self._joined() if who == HOST else (),
+            demo=self._director.shown() if self._director else None,
+        )
+
+    def _joined(self) -> tuple[Viewer, ...]:
+        session, guests = self._session, dict.fromkeys(it.who for it in self._open if it.who != HOST)
+        return tuple(
+            it.seat for it in guests if still_holds(it, session.settings.now) and not session.is_waiting(it)
+        )
 
     def _wake(self) -> None:
         for stream in self._open:
@@ -57,7 +71,7 @@ class Streams:
         try:
             while not stream.farewell:
                 stream.changed.clear()
-                screen = await run_in_threadpool(self._session.screen, who)
+                screen = await run_in_threadpool(self._session.read, self.screen, who)
                 if screen is None:
                     stream.farewell = "revoked"
                     break

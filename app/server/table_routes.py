@@ -1,30 +1,61 @@
 """The routes for everyone at the table, and the two that show the host what the camera sees."""
 
-from collections.abc import AsyncIterable
+from collections.abc import AsyncIterable, Callable
+from typing import Annotated, Any, TypeVar
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
+from pydantic import Field
 
-from overhand.app.server.access import Member, TheSession, host_only, member
-from overhand.app.server.actions import Action, Body, Reply, Short
-from overhand.app.server.screen import Screen
+from overhand.app.server.access import Member, TheSession, at_the_table, host_only, member
+from overhand.app.server.replies import Body, Reply, queued
+from overhand.app.server.screen import Screen, without_forms
+from overhand.app.session.actions import Action, Short
+from overhand.app.session.codes import Who
+from overhand.app.session.session import Session
+from overhand.engine import undoing
+from overhand.engine.amending import Amendable
+from overhand.engine.referee import Past, Referee
+from overhand.engine.view import Offer
 from overhand.vision.live import PictureStatus
 from overhand.vision.sighting import Sighting
 
 anyone = APIRouter(prefix="/api")
 members = APIRouter(prefix="/api", dependencies=[Depends(member)])
 host = APIRouter(prefix="/api", dependencies=[Depends(host_only)])
+R = TypeVar("R", bound=Reply)
 
 
 class Act(Body):
-    game: Short
+    game: Annotated[str, Field(max_length=255)]
     # The same for every try at one tap.
-    id: Short
+    id: Annotated[Short, Field(min_length=1)]
     action: Action
 
 
 class Pause(Body):
     paused: bool
+
+
+class Menu(Reply):
+    offers: tuple[Offer, ...] = ()
+
+
+class Form(Reply):
+    offer: Offer | None = None
+
+
+class HistoryPage(Reply):
+    moves: tuple[Past, ...] = ()
+    may_amend: bool = False
+
+
+class PastMove(Reply):
+    move: Amendable | None = None
+
+
+class WholeBoard(Reply):
+    board: Any = None
 
 
 @anyone.get("/health")
@@ -40,14 +71,46 @@ async def screens(who: Member, request: Request) -> AsyncIterable[ServerSentEven
 
 @members.post("/act")
 def act(body: Act, who: Member, session: TheSession) -> Reply:
-    session.act(who, body.game, body.id, body.action)
-    return Reply()
+    return queued(session, session.act, who, body.game, body.id, body.action)
 
 
-@members.post("/pause")
+@members.post("/pause", dependencies=[Depends(at_the_table)])
 def pause(body: Pause, session: TheSession) -> Reply:
-    session.pause(body.paused)
-    return Reply()
+    return queued(session, session.pause, body.paused)
+
+
+def _ask(session: Session, who: Who, game: str, kind: type[R], answer: Callable[[Referee], R]) -> R:
+    return session.read(kind.answering, lambda: answer(session.referee_for(who, game)))
+
+
+@members.get("/menu")
+def menu(game: str, who: Member, session: TheSession) -> Menu:
+    return _ask(session, who, game, Menu, lambda it: Menu(offers=without_forms(it.view(who.actor).offers)))
+
+
+@members.get("/form")
+def form(game: str, offer: str, who: Member, session: TheSession) -> Form:
+    return _ask(session, who, game, Form, lambda it: Form(offer=it.offer(offer, who.actor)))
+
+
+@members.get("/history")
+def history(game: str, who: Member, session: TheSession, before: int | None = None) -> HistoryPage:
+    def page(referee: Referee) -> HistoryPage:
+        return HistoryPage(moves=referee.past(before), may_amend=undoing.may_amend(referee.game, who.actor))
+
+    return _ask(session, who, game, HistoryPage, page)
+
+
+@members.get("/amendable")
+def amendable(game: str, number: int, who: Member, session: TheSession) -> PastMove:
+    return _ask(session, who, game, PastMove, lambda it: PastMove(move=it.amendable(number, who.actor)))
+
+
+@members.get("/board")
+def board(game: str, who: Member, session: TheSession) -> WholeBoard:
+    return _ask(
+        session, who, game, WholeBoard, lambda it: WholeBoard(board=it.game.whole_board(it.state, who.seat))
+    )
 
 
 @host.get("/table")

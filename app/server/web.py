@@ -14,14 +14,14 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from overhand.app.server import table_routes
-from overhand.app.server.actions import Reply
 from overhand.app.server.connections import Connection
 from overhand.app.server.guard import Guard
 from overhand.app.server.network import lan_addresses
-from overhand.app.server.session import PAGES, Session
+from overhand.app.server.replies import Reply
+from overhand.app.server.screen import PAGES
 from overhand.app.server.streams import Streams
-from overhand.engine.errors import BadInputError, OverrulableError
-from overhand.engine.model import one_line
+from overhand.engine.errors import BadInputError
+from overhand.engine.model import malformed
 
 LARGEST_REQUEST = 256 * 1024
 
@@ -31,8 +31,7 @@ mimetypes.add_type("text/css", ".css")
 
 
 async def _refused(_: Request, error: Exception) -> JSONResponse:
-    warnings = error.warnings if isinstance(error, OverrulableError) else ()
-    return JSONResponse(Reply(problem=one_line(str(error)), warnings=warnings).model_dump())
+    return JSONResponse(Reply.refusing(error).model_dump())
 
 
 async def _not_saved(_: Request, error: Exception) -> JSONResponse:
@@ -42,8 +41,9 @@ async def _not_saved(_: Request, error: Exception) -> JSONResponse:
 async def _malformed(_: Request, error: Exception) -> JSONResponse:
     assert isinstance(error, RequestValidationError)
     first = error.errors()[0]
-    cause = f"{first['loc'][-1]}: {first['msg'].removeprefix('Value error, ')}"
-    return JSONResponse({"detail": one_line(cause)[:300]}, 422)
+    # The first part of the place says only that it is in the body, or in the query.
+    reply = Reply.refusing(malformed({**first, "loc": first["loc"][1:]}))
+    return JSONResponse({"detail": reply.problem, **reply.model_dump()}, 422)
 
 
 def build(*routers: APIRouter, lan: bool = False) -> FastAPI:
@@ -62,12 +62,6 @@ def build(*routers: APIRouter, lan: bool = False) -> FastAPI:
     for router in (table_routes.anyone, table_routes.members, table_routes.host, *routers):
         app.include_router(router)
     app.mount("/", StaticFiles(directory=PAGES, html=True, follow_symlink=True))
-    return app
-
-
-def create_app(session: Session, *routers: APIRouter, lan: bool = False) -> FastAPI:
-    app = build(*routers, lan=lan)
-    app.state.session, app.state.streams = session, Streams(session)
     return app
 
 

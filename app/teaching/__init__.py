@@ -1,1 +1,1 @@
-"""Teaching at set-up: the routes, the file, and telling the camera."""
+"""Teaching at set-up: the file, and telling the camera."""

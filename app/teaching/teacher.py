@@ -5,7 +5,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from overhand.app.server.session import Session
+from overhand.app.session.session import Session
 from overhand.app.teaching.stored import load_lessons, save_lessons
 from overhand.engine.cards import JOKER, quoted
 from overhand.engine.errors import BadInputError, StaleOfferError
@@ -24,8 +24,10 @@ def id_of(picture: Picture) -> str:
 
 
 class Teacher:
+    """`teach` and `forget` are jobs for the game's owner. `look` is too slow to be one."""
+
     def __init__(self, session: Session, recogniser: TaughtRecogniser, data_dir: Path) -> None:
-        self._session, self._recogniser, self._data_dir = session, recogniser, data_dir
+        self.session, self._recogniser, self._data_dir = session, recogniser, data_dir
         self.lessons = load_lessons(self._data_dir)
         self._samples: dict[str, CardSample | TokenSample] = {}
         self._named: dict[TokenSample, str] = {}
@@ -35,28 +37,28 @@ class Teacher:
     @property
     def faces(self) -> tuple[str, ...]:
         """What a card can be taught as: a face of the game on the table or, with none, of any game."""
-        referee = self._session.referee
+        referee = self.session.referee
         games = [referee.game] if referee and referee.game.faces else GAMES.values()
         return (*dict.fromkeys(face for game in games for face in game.faces), JOKER.value, BACK)
 
     @property
     def kinds(self) -> tuple[str, ...]:
         """The kinds of the game on the table. The same red chips may be something else in the next game."""
-        referee = self._session.referee
+        referee = self.session.referee
         return referee.game.token_kinds if referee else ()
 
     def _pass_on(self, _view: View[Any] | None, _paused: bool) -> None:
         kinds = [it for it in self.lessons.kinds if it.name in self.kinds]
         if self._recogniser.learn(self.lessons.faces, kinds, *self.kinds[:1]):
-            self._session.camera.reread()
+            self.session.camera.reread()
 
     def too_alike(self) -> list[tuple[str, str]]:
         return self._recogniser.kinds.too_alike()
 
     def look(self) -> tuple[list[CardSample], list[TokenSample]]:
         """What lies on the table now. Its pictures stay in memory until the next look."""
-        require(not self._session.secret, "The picture is withheld until the reveal.")
-        picture = self._session.camera.picture()
+        require(not self.session.secret, "The picture is withheld until the reveal.")
+        picture = self.session.camera.picture()
         if picture is None:
             raise BadInputError("There is no picture: choose a camera first.")
         sighting = self._recogniser.recognise(picture)
@@ -69,13 +71,12 @@ class Teacher:
         sample = self._samples.get(sample_id)
         if sample is None:
             raise StaleOfferError("That is from an earlier look at the table: look again.")
-        with self._session.changing():
-            if isinstance(sample, TokenSample):
-                self._teach_kind(sample, name)
-            else:
-                require(name in self.faces, f"The game on the table has no card called {quoted(name)}.")
-                require(not sample.fault, sample.fault)
-                self._keep(self.lessons.with_face(name, sample.picture))
+        if isinstance(sample, TokenSample):
+            self._teach_kind(sample, name)
+        else:
+            require(name in self.faces, f"The game on the table has no card called {quoted(name)}.")
+            require(not sample.fault, sample.fault)
+            self._keep(self.lessons.with_face(name, sample.picture))
 
     def _teach_kind(self, sample: TokenSample, name: str) -> None:
         """The groups that are given one name at one look all stand for that kind."""
@@ -86,11 +87,10 @@ class Teacher:
         self._named = named
 
     def forget(self, ids: set[str]) -> None:
-        with self._session.changing():
-            faces = [face for face in self.lessons.faces if id_of(face.picture) in ids]
-            kinds = [kind for kind in self.lessons.kinds if kind.name in ids]
-            self._keep(self.lessons.without(*faces, *kinds))
-            self._named = {sample: name for sample, name in self._named.items() if name not in ids}
+        faces = [face for face in self.lessons.faces if id_of(face.picture) in ids]
+        kinds = [kind for kind in self.lessons.kinds if kind.name in ids]
+        self._keep(self.lessons.without(*faces, *kinds))
+        self._named = {sample: name for sample, name in self._named.items() if name not in ids}
 
     def _keep(self, lessons: Lessons) -> None:
         save_lessons(self._data_dir, lessons)

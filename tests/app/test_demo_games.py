@@ -3,7 +3,7 @@
 import pytest
 
 from overhand.app.demo.director import SCRIPTS
-from overhand.app.demo.routes import demonstration
+from overhand.app.server.assembly import demonstration
 from overhand.engine.registry import GAMES
 from tests.app.server.running import until
 

@@ -7,8 +7,8 @@ import pytest
 from overhand.app import checkup
 from overhand.app.cli.main import main
 from overhand.app.demo.table import SimulatedTable
-from overhand.app.devices.choices import Choice, Choices
-from overhand.app.server.evening import claimed
+from overhand.app.device_choices import Choice, Choices
+from overhand.app.server.assembly import claimed
 from overhand.app.settings import SettingsFile
 from overhand.vision.live import CameraInfo
 from tests.app.server.running import until

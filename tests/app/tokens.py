@@ -22,7 +22,7 @@ def seen(overhand):
 
 
 def submit(overhand, kind, **values):
-    with overhand.session.changing():
+    with overhand.holding():
         overhand.session.announce(overhand.session.referee.submit({"type": kind, **values}))
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import httpx
 import pytest
 
-from overhand.app.devices.choices import Choice, Choices
-from overhand.app.server.evening import evening
+from overhand.app.device_choices import Choice, Choices
+from overhand.app.server.assembly import real_table
 from overhand.app.settings import SettingsFile
 from overhand.hardware import device
 from overhand.hardware.device import Kind
@@ -25,7 +25,7 @@ class Host:
 
     def post(self, path, **body):
         response = self.http.post(f"{self.overhand.url}api/{path}", json=body)
-        assert response.json() == {"problem": "", "warnings": []}
+        assert response.json() == {"problem": "", "field": [], "warnings": []}
 
     @property
     def screen(self):
@@ -138,7 +138,7 @@ def test_a_flag_replaces_the_remembered_port_before_it_is_opened(tmp_path, recog
     SettingsFile(file).change(devices=Choices(lights=Choice(port=str(tmp_path / "old"))))
     with (
         AdalightStrip(tmp_path / "port", 4) as strip,
-        evening(
+        real_table(
             tmp_path, recogniser, rechoose=lambda old: old.with_flags(strip.port, Kind.ADALIGHT, 4, None)
         ),
     ):

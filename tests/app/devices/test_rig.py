@@ -2,7 +2,7 @@
 
 import pytest
 
-from overhand.app.devices.choices import Choice, Choices
+from overhand.app.device_choices import Choice, Choices
 from overhand.app.devices.rig import Rig
 from overhand.engine.errors import BadInputError, RefusedError
 from overhand.engine.referee import Referee

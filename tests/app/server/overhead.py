@@ -18,7 +18,7 @@ class Overhead(Camera):
         super().__init__(None)
         self.lying, self.status, self.paused = {}, "steady", False
         self._names, self._numbers = (), count()
-        monkeypatch.setattr("overhand.app.server.session.Camera", self._plug_in)
+        monkeypatch.setattr("overhand.app.session.session.Camera", self._plug_in)
 
     def _plug_in(self, _recogniser, on_report, _token_kind):
         self._tell = on_report

@@ -4,14 +4,16 @@ import asyncio
 import json
 import time
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import count
-from threading import Thread
+from threading import Event, Thread
 
 import httpx
 
-from overhand.app.server.evening import evening
+from overhand.app.server.assembly import real_table
 from overhand.app.server.network import listen
 from overhand.app.server.web import Server
+from overhand.app.session.codes import HOST
 
 PATIENCE = 60
 _ids = count()
@@ -41,6 +43,31 @@ def serving(app, port=0):
             thread.join()
 
 
+class Queued:
+    """Has the game's owner carry out each call, as a route would."""
+
+    def __init__(self, session, target):
+        self._session, self._target = session, target
+
+    def __getattr__(self, name):
+        found = getattr(self._target, name)
+        return partial(self._session.change, found) if callable(found) else found
+
+
+@contextmanager
+def holding(session):
+    """The game's owner waits while the test uses the referee itself, and then tells everyone."""
+    waiting, done = Event(), Event()
+    job = Thread(target=session.change, args=(lambda: (waiting.set(), done.wait()),))
+    job.start()
+    try:
+        assert waiting.wait(PATIENCE), "the game's owner is stalled"
+        yield session.referee
+    finally:
+        done.set()
+        job.join(PATIENCE)
+
+
 class Overhand:
     """What `overhand play` runs. `source` stands in for --camera."""
 
@@ -50,9 +77,10 @@ class Overhand:
 
     def __enter__(self):
         self.app = self._stack.enter_context(
-            evening(self.data_dir, self._recogniser, self.source, lan=self._lan)
+            real_table(self.data_dir, self._recogniser, self.source, lan=self._lan)
         )
-        self.session, self.setup = self.app.state.session, self.app.state.setup
+        self.session = self.app.state.session
+        self.setup = Queued(self.session, self.app.state.setup)
         self.port = self._stack.enter_context(serving(self.app, self.port))
         self.server = self.app.state.server
         self.url = f"http://127.0.0.1:{self.port}/"
@@ -68,7 +96,13 @@ class Overhand:
     def code(self, seat):
         """A seat's code, or with None the display's."""
         now = self.session.settings.now
-        return now.display_code if seat is None else now.seat_codes[seat]
+        return now.display_code if seat is None else now.codes[self.session.game_id][seat].code
+
+    def holding(self):
+        return holding(self.session)
+
+    def screen(self, who=HOST):
+        return self.session.read(self.app.state.streams.screen, who)
 
 
 def from_afar(app, method, path, **options):
@@ -88,8 +122,7 @@ def action(game, **parts):
 
 def offered(overhand, offer_id, seat=None, **values):
     """The request that a tap on this button would send."""
-    with overhand.session.changing():
-        offer = overhand.session.referee.view(seat).offer(offer_id)
+    offer = overhand.session.read(overhand.session.referee.view, seat).offer(offer_id)
     return action(overhand.session.game_id, do="submit", command=offer.command | values, token=offer.token)
 
 

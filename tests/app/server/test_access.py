@@ -6,13 +6,14 @@ from contextlib import closing
 
 import pytest
 
-from overhand.app.demo.routes import demonstration
+from overhand.app.server.assembly import demonstration
 from tests.app.audit import audited
 from tests.app.server.running import Overhand, action, bearer, events, from_afar
 from tests.engine.tables import SHAPERS, deal, tap
 
 FOR_ANYONE = {"/api/health"}
 FOR_MEMBERS = {"/api/screens", "/api/act", "/api/pause"}
+FOR_MEMBERS |= {"/api/menu", "/api/form", "/api/history", "/api/amendable", "/api/board"}
 FOR_MEMBERS |= {"/api/shuffler/start", "/api/shuffler/stop", "/api/shuffler/dismiss"}
 
 
@@ -135,7 +136,8 @@ def test_a_guest_is_sent_no_code_and_nothing_of_the_picture(overhand, client):
     with client.stream("GET", "/api/screens", headers=bearer(overhand.code(1))) as response:
         _, screen = next(events(response))
     assert (screen["role"], screen["seat"], screen["framing"]) == ("seat", 1, None)
-    assert {offer["seat"] for offer in screen["game"]["view"]["offers"]} == {None, 1}
+    menu = client.get("/api/menu", params={"game": screen["game"]["id"]}, headers=bearer(overhand.code(1)))
+    assert {offer["seat"] for offer in menu.json()["offers"]} == {None, 1}
     assert not any(overhand.code(seat) in str(screen) for seat in (None, 0, 1, 2))
 
 

@@ -4,7 +4,6 @@ import httpx
 import pytest
 
 from overhand.app.cli.main import main
-from overhand.app.server.codes import HOST
 from overhand.app.settings import SettingsFile
 from overhand.vision.live import source_for
 from tests.app.server.marked import MarkedTable
@@ -39,7 +38,7 @@ def test_a_typed_address_names_its_certificate_which_once_accepted_is_remembered
 def test_the_camera_of_the_command_line_can_be_accepted_in_set_up(tmp_path, phone):
     with Overhand(tmp_path, MarkedTable(), source_for(phone.address)) as overhand:
         until(lambda: "certificate" in overhand.session.camera.report.message)
-        assert dict(overhand.session.screen(HOST).framing.certificate) == phone.certificate
+        assert dict(overhand.screen().framing.certificate) == phone.certificate
         another = phone.certificate | {"fingerprint": ":".join(["00"] * 32)}
         assert "no longer" in send(overhand, "certificate", certificate=another)["problem"]
         assert send(overhand, "certificate", certificate=phone.certificate)["problem"] == ""

@@ -14,8 +14,8 @@ import psutil
 import pytest
 
 from overhand.app.cli.main import main
-from overhand.app.demo.routes import demonstration
 from overhand.app.demo.table import SimulatedTable
+from overhand.app.server.assembly import demonstration
 from tests.app.audit import audited
 from tests.app.server.running import PATIENCE, action, bearer, events, until
 from tests.engine.tables import SHAPERS

@@ -7,7 +7,7 @@ from threading import Thread
 import httpx
 
 from overhand.app.demo.table import TRAY, SimulatedTable
-from overhand.app.server.codes import HOST, Who
+from overhand.app.session.codes import HOST, holder
 from tests.app.server.running import PATIENCE, Overhand, action, bearer, events, until
 from tests.app.tokens import hands, seen, sheet
 
@@ -19,7 +19,7 @@ class Device:
     """Keeps every screen that it is sent, and every answer that it gets."""
 
     def __init__(self, overhand, client, who):
-        self._session, self._client, self._who = overhand.session, client, who
+        self._overhand, self._client, self._who = overhand, client, who
         self.screens, self.answers = [], []
         self.thread = Thread(target=self._listen)
         self.thread.start()
@@ -30,7 +30,7 @@ class Device:
 
     def catch_up(self):
         def now():
-            return json.loads(self._session.screen(self._who).model_dump_json())
+            return json.loads(self._overhand.screen(self._who).model_dump_json())
 
         until(lambda: self.screens and self.screens[-1] == now(), "the latest screen")
 
@@ -39,7 +39,7 @@ class Device:
         self.answers.append((path, response.status_code, response.content))
 
     def do(self, **parts):
-        reply = self._client.post("/api/act", json=action(self._session.game_id, **parts)).json()
+        reply = self._client.post("/api/act", json=action(self._overhand.session.game_id, **parts)).json()
         self.answers.append(reply)
         return reply["problem"]
 
@@ -83,7 +83,7 @@ def table_of(overhand):
 
         for name, seat in GUESTS.items():
             code = overhand.code(seat)
-            join(name, Who(role="display" if seat is None else "seat", seat=seat, code=code), bearer(code))
+            join(name, holder(code, overhand.session.settings.now), bearer(code))
         join("host", HOST, {})
         try:
             yield table
@@ -126,7 +126,7 @@ def test_an_allocation_reaches_only_its_owner(tmp_path, recogniser):
         with Overhand(tmp_path / faculty, recogniser, SimulatedTable(), lan=True) as overhand:
             overhand.setup.place(None, TRAY)
             overhand.setup.start("mortal-coil", NAMES, {})
-            with overhand.session.changing():
+            with overhand.holding():
                 for seat in (1, 2):
                     overhand.session.referee.submit(
                         {"type": "add_character", "seat": seat} | sheet(f"C{seat}")

@@ -3,14 +3,13 @@
 import pytest
 
 from overhand.app.demo.table import SimulatedTable
-from overhand.app.server.codes import HOST
 from overhand.engine.sex_magic.game import SexMagic
 from tests.app.server.running import Overhand, action, bearer, offered, until
 from tests.engine.tables import SHAPERS, deal, tap
 
 
 def begin_scene(overhand):
-    with overhand.session.changing():
+    with overhand.holding():
         deal(overhand.session.referee, "KS/9H", "8S/10H", "2S/3H")
         tap(overhand.session.referee, "start_round")
 
@@ -48,7 +47,7 @@ def test_a_screen_left_on_another_game_cannot_act(overhand, client):
     [
         ("/api/act", {"game": "x", "id": "1", "action": {"do": "fly"}}, "fly"),
         ("/api/setup/place", {"area": None, "corners": [[0, 0], [1, 1], [1, 0], [0, 1]]}, "crossing"),
-        ("/api/setup/place", {"area": None, "corners": [[0, 0], [9, 0], [1, 1], [0, 1]]}, "less than"),
+        ("/api/setup/place", {"area": None, "corners": [[0, 0], [9, 0], [1, 1], [0, 1]]}, "at most 1"),
         ("/api/setup/start", {"game": "chess", "seats": [], "rules": {}}, "no game called"),
         ("/api/setup/resume", {"id": "../settings"}, "no saved game"),
         ("/api/setup/camera", {"address": "gopher://camera.test/"}, "must begin with"),
@@ -64,7 +63,7 @@ def test_bad_input_gets_one_line_and_changes_nothing(overhand, client, path, bod
 
 def test_a_full_disk_changes_nothing_and_says_so(overhand, client, monkeypatch):
     begin_scene(overhand)
-    before = overhand.session.screen(HOST)
+    before = overhand.screen()
 
     def full(*_):
         raise OSError(28, "No space left on device")
@@ -75,7 +74,7 @@ def test_a_full_disk_changes_nothing_and_says_so(overhand, client, monkeypatch):
         for path, body in [("/api/act", offered(overhand, "declare_trump:h")), ("/api/setup/turn", {})]:
             response = client.post(path, json=body)
             assert (response.status_code, "No space left" in response.text) == (507, True)
-    assert overhand.session.screen(HOST) == before
+    assert overhand.screen() == before
     assert client.post("/api/act", json=offered(overhand, "declare_trump:h")).json()["problem"] == ""
 
 
@@ -139,6 +138,6 @@ def test_a_cameras_password_stays_off_every_page_and_log(overhand, client, capfd
     overhand.session.settings.change(camera=address)
     overhand.setup.restore()
     until(lambda: overhand.session.camera.report.status == "camera_lost")
-    shown = overhand.session.screen(HOST).model_dump_json() + client.get("/api/setup/cameras").text
+    shown = overhand.screen().model_dump_json() + client.get("/api/setup/cameras").text
     assert "127.0.0.1" in shown
     assert "hunter2" not in refusal + shown + caplog.text + "".join(capfd.readouterr())

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from overhand.app.server.codes import HOST
+from overhand.app.session.codes import HOST
 from tests.app.server.marked import MarkedTable, at_a_scene, caught_up, lay, lying, playing, reframing, row
 from tests.app.server.running import PATIENCE, until
 
@@ -32,7 +32,7 @@ def results(overhand):
 
 
 def say(overhand, area, face):
-    with overhand.session.changing():
+    with overhand.holding():
         (shown,) = (it for it in overhand.session.view.areas if it.id == area)
         overhand.session.referee.correct(next(it.id for it in shown.pieces if not it.sure), face)
 
@@ -150,7 +150,7 @@ def test_the_switch_outranks_the_cards_is_remembered_and_loses_nothing(overhand,
 def test_a_tray_dragged_in_a_flipped_picture_lies_where_it_was_dragged(overhand):
     overhand.setup.flip_picture(True)
     overhand.setup.place(None, LOPSIDED)
-    assert np.array(overhand.session.screen(HOST).framing.tray) == approx(np.array(LOPSIDED))
+    assert np.array(overhand.screen().framing.tray) == approx(np.array(LOPSIDED))
 
 
 def test_a_tray_that_followed_a_knock_stays_there_through_a_flip(overhand, table):
@@ -159,7 +159,7 @@ def test_a_tray_that_followed_a_knock_stays_there_through_a_flip(overhand, table
     table.shift = 24
 
     def left():
-        return overhand.session.screen(HOST).framing.tray[0][0]
+        return overhand.screen().framing.tray[0][0]
 
     table.show(*WIN)
     until(lambda: left() == approx(0.075, abs=0.005))

@@ -50,7 +50,7 @@ def lying(overhand, area):
 
 def start_arc(overhand):
     overhand.setup.start("arc", [{"name": name} for name in ("Ana", "Bo", "Cy")], {})
-    with overhand.session.changing():
+    with overhand.holding():
         overhand.session.referee.submit(ACTION)
 
 

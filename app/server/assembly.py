@@ -1,4 +1,4 @@
-"""Everything that `overhand play` opens, in the order in which it is opened and closed again."""
+"""Everything that `play` and `demo` open, in the order in which it is opened and closed again."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -7,22 +7,29 @@ from pathlib import Path
 from fastapi import FastAPI
 from filelock import FileLock, Timeout
 
-from overhand.app.devices import routes as device_routes
+from overhand.app.demo.director import Director
+from overhand.app.demo.table import TRAY, SimulatedTable
 from overhand.app.devices.wiring import Devices, Rechoose
 from overhand.app.saves.shelf import Shelf
-from overhand.app.server import setup_routes
-from overhand.app.server.session import Session
-from overhand.app.server.setup import Setup
-from overhand.app.server.web import create_app
+from overhand.app.server import demo_routes, device_routes, setup_routes, shelf_routes, teaching_routes
+from overhand.app.server.streams import Streams
+from overhand.app.server.web import build
+from overhand.app.session.session import Session
+from overhand.app.session.setup import Setup
 from overhand.app.settings import FILE_NAME, SettingsFile
-from overhand.app.teaching import routes as teaching_routes
 from overhand.app.teaching.teacher import Teacher
 from overhand.engine.errors import BadInputError
 from overhand.vision.live import Source
 from overhand.vision.recogniser import Recogniser
 from overhand.vision.taught.recogniser import TaughtRecogniser
 
-ROUTERS = setup_routes.router, teaching_routes.router, device_routes.setup, device_routes.shuffler
+ROUTERS = (
+    shelf_routes.router,
+    setup_routes.router,
+    teaching_routes.router,
+    device_routes.setup,
+    device_routes.shuffler,
+)
 
 
 class AlreadyPlayingError(BadInputError):
@@ -49,7 +56,7 @@ def claimed(data_dir: Path) -> Iterator[None]:
 
 
 @contextmanager
-def evening(
+def real_table(
     data_dir: Path,
     recogniser: Recogniser,
     source: Source | None = None,
@@ -61,13 +68,31 @@ def evening(
     with ExitStack() as stack:
         stack.enter_context(claimed(data_dir))
         taught = TaughtRecogniser(recogniser)
-        session = Session(SettingsFile(data_dir / FILE_NAME), taught)
-        setup = Setup(session, Shelf(data_dir))
-        app = create_app(session, *ROUTERS, lan=lan)
+        app = build(*ROUTERS, lan=lan)
+        session = app.state.session = stack.enter_context(Session(SettingsFile(data_dir / FILE_NAME), taught))
+        setup = app.state.setup = Setup(session, Shelf(data_dir))
         app.state.teacher = Teacher(session, taught, data_dir)
-        app.state.setup = setup
-        stack.callback(setup.close)
+        stack.callback(session.change, setup.close)
         setup.restore(source)
         stack.enter_context(session.camera)
-        app.state.devices = stack.enter_context(Devices(session, rechoose))
+        devices = app.state.devices = stack.enter_context(Devices(session, rechoose))
+        app.state.streams = Streams(session, devices.rig)
+        yield app
+
+
+@contextmanager
+def demonstration(recogniser: Recogniser, pace: float = 1) -> Iterator[FastAPI]:
+    """The usual table, with a simulated camera and no set-up."""
+    settings, table = SettingsFile(), SimulatedTable()
+    settings.change(tray=TRAY)
+    app = build(demo_routes.router, device_routes.shuffler)
+    with (
+        Session(settings, recogniser) as session,
+        session.camera,
+        Director(session, table, pace) as director,
+        Devices(session, virtual=True) as devices,
+    ):
+        session.camera.use(table)
+        app.state.session, app.state.director, app.state.devices = session, director, devices
+        app.state.streams = Streams(session, devices.rig, director)
         yield app

@@ -5,16 +5,16 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Request
 from pydantic import Field
 
-from overhand.app.devices.choices import Choice, Choices
-from overhand.app.devices.seating import MOST_STRETCHES
+from overhand.app.device_choices import MOST_STRETCHES, Choice, Choices
 from overhand.app.devices.wiring import Devices
-from overhand.app.server.access import host_only, member
-from overhand.app.server.actions import Body, Reply, Short
+from overhand.app.server.access import TheSession, at_the_table, host_only
+from overhand.app.server.replies import Body, Reply
+from overhand.app.session.actions import Short
 from overhand.engine.game import require
 from overhand.engine.model import Model
 from overhand.hardware.ports import list_ports
 
-shuffler = APIRouter(prefix="/api/shuffler", dependencies=[Depends(member)])
+shuffler = APIRouter(prefix="/api/shuffler", dependencies=[Depends(at_the_table)])
 setup = APIRouter(prefix="/api/setup/devices", dependencies=[Depends(host_only)])
 
 
@@ -30,7 +30,7 @@ class Tap(Body):
     ticket: Short
 
 
-# These three take no worker thread and no lock of the game's, so a stop cannot queue behind anything.
+# These three take no worker thread and no place in the game's queue, so a stop cannot wait behind anything.
 @shuffler.post("/start")
 async def start_shuffler(body: Tap, devices: TheDevices) -> Reply:
     devices.rig.shuffle(body.ticket)
@@ -78,9 +78,9 @@ class Asking(Body):
 
 
 @setup.get("")
-def device_setup(devices: TheDevices) -> DeviceSetup:
+def device_setup(session: TheSession) -> DeviceSetup:
     ports = tuple(SerialPort(port=it.address.path, description=it.description) for it in list_ports())
-    return DeviceSetup(ports=ports, choices=devices.rig.choices)
+    return DeviceSetup(ports=ports, choices=session.settings.now.devices)
 
 
 @setup.post("/choose")

@@ -6,7 +6,8 @@ from fastapi import APIRouter, Depends, Request
 from pydantic import Field
 
 from overhand.app.server.access import host_only
-from overhand.app.server.actions import Body, Reply, Short
+from overhand.app.server.replies import Body, Reply, queued
+from overhand.app.session.actions import Short
 from overhand.app.teaching.teacher import Teacher, id_of
 from overhand.engine.errors import BadInputError
 from overhand.engine.model import Model
@@ -105,11 +106,9 @@ def look(teacher: TheTeacher) -> Looked:
 
 @router.post("/teach")
 def teach(body: Lesson, teacher: TheTeacher) -> Reply:
-    teacher.teach(body.sample, body.name)
-    return Reply()
+    return queued(teacher.session, teacher.teach, body.sample, body.name)
 
 
 @router.post("/forget")
 def forget(body: Forgetting, teacher: TheTeacher) -> Reply:
-    teacher.forget(set(body.ids))
-    return Reply()
+    return queued(teacher.session, teacher.forget, set(body.ids))

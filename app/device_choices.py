@@ -1,10 +1,9 @@
 """The devices that the host has chosen, as they are remembered."""
 
-from typing import Annotated, Self
+from typing import Annotated, Final, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
-from overhand.app.devices.seating import MOST_STRETCHES
 from overhand.engine.errors import BadInputError
 from overhand.engine.game import parse
 from overhand.engine.model import Model, Name
@@ -13,6 +12,7 @@ from overhand.hardware.link import BAUD
 from overhand.hardware.ports import Address, identify
 from overhand.hardware.shuffle import SHUFFLE_SECONDS
 
+MOST_STRETCHES: Final = 16
 PortName = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=255, pattern=r"^[^\x00-\x1f]*$")
 ]

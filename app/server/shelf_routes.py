@@ -1,0 +1,109 @@
+"""The routes of the list of games. They answer the host's own machine alone."""
+
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import Field, JsonValue
+
+from overhand.app.saves.recap import Recap, as_markdown, recap
+from overhand.app.saves.shelf import LARGEST_IMPORT, SUFFIX, Summary
+from overhand.app.server.access import TheSetup, host_only
+from overhand.app.server.replies import Body, Reply, queued
+from overhand.app.session.actions import Short
+from overhand.engine.errors import BadInputError
+from overhand.engine.game import About
+from overhand.engine.model import Model, one_line
+from overhand.engine.registry import GAMES
+
+router = APIRouter(prefix="/api/setup", dependencies=[Depends(host_only)])
+
+
+class Library(Model):
+    games: tuple[About, ...]
+    saved: tuple[Summary, ...]
+    players: dict[str, tuple[dict[str, JsonValue], ...]]
+
+
+class NewGame(Body):
+    game: Short
+    seats: tuple[dict[str, JsonValue], ...]
+    rules: dict[str, JsonValue]
+    name: str = ""
+
+
+class SavedId(Body):
+    id: Annotated[str, Field(max_length=255)]
+
+
+class Naming(SavedId):
+    name: str
+
+
+class Recapped(Reply):
+    recap: Recap | None = None
+    markdown: str = ""
+
+
+@router.get("/games")
+def games(setup: TheSetup) -> Library:
+    return Library(
+        games=tuple(game.about for game in GAMES.values()),
+        saved=tuple(setup.shelf.summaries()),
+        players=setup.settings.now.players,
+    )
+
+
+@router.post("/start")
+def start(body: NewGame, setup: TheSetup) -> Reply:
+    return queued(setup.session, setup.start, body.game, body.seats, body.rules, body.name)
+
+
+@router.post("/resume")
+def resume(body: SavedId, setup: TheSetup) -> Reply:
+    return queued(setup.session, setup.resume, body.id)
+
+
+@router.post("/delete")
+def delete(body: SavedId, setup: TheSetup) -> Reply:
+    return queued(setup.session, setup.delete, body.id)
+
+
+@router.post("/rename")
+def rename(body: Naming, setup: TheSetup) -> Reply:
+    return queued(setup.session, setup.shelf.rename, body.id, body.name)
+
+
+# These four open a file by themselves, so a long campaign does not hold up the game on the table.
+@router.get("/recap")
+def recap_of(id: str, setup: TheSetup, evening: int | None = None) -> Recapped:
+    def told() -> Recapped:
+        with setup.shelf.open(id) as saved:
+            it = recap(saved, evening)
+        return Recapped(recap=it, markdown=as_markdown(it))
+
+    return Recapped.answering(told)
+
+
+@router.get("/export", response_class=Response)
+def export(id: str, setup: TheSetup) -> Response:
+    try:
+        data = setup.shelf.export(id)
+    except BadInputError as error:
+        # With a 200, a browser would save the refusal as if it were the game.
+        raise HTTPException(404, one_line(str(error))) from None
+    saving = f"attachment; filename*=utf-8''{quote(id.removesuffix(SUFFIX) + SUFFIX, safe='')}"
+    return Response(data, media_type="application/octet-stream", headers={"Content-Disposition": saving})
+
+
+@router.post("/import", max_body_size=LARGEST_IMPORT)
+async def take_in(name: str, request: Request, setup: TheSetup) -> Reply:
+    await run_in_threadpool(setup.shelf.take_in, await request.body(), name)
+    return Reply()
+
+
+@router.post("/recover")
+def recover(body: SavedId, setup: TheSetup) -> Reply:
+    setup.shelf.recover(body.id)
+    return Reply()

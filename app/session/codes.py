@@ -1,0 +1,59 @@
+"""Who is asking, and the codes with which a phone or a display says so."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from overhand.app.settings import SeatCode, Settings
+from overhand.engine.game import DISPLAY, Actor, Viewer
+from overhand.engine.model import Model
+from overhand.engine.referee import Referee
+from overhand.engine.seating import Presence
+
+# Short enough to type with a TV's remote control, with no letters that look like digits: 50 bits.
+_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+_LENGTH = 10
+_AS_TYPED = str.maketrans("OIL", "011", " -")
+
+
+class Who(Model):
+    role: Literal["host", "display", "seat"]
+    seat: Viewer = None
+    code: str = ""
+    # The saved game that the seat is in.
+    game: str = ""
+
+    @property
+    def actor(self) -> Actor:
+        return DISPLAY if self.role == "display" else self.seat
+
+
+HOST = Who(role="host")
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH))
+
+
+def holder(typed: str, settings: Settings) -> Who | None:
+    """Whose code this is now, if anyone's."""
+    given = typed.upper().translate(_AS_TYPED).encode()
+    if given and secrets.compare_digest(given, settings.display_code.encode()):
+        return Who(role="display", code=settings.display_code)
+    for game, seats in settings.codes.items():
+        for seat, it in enumerate(seats):
+            if given and secrets.compare_digest(given, it.code.encode()):
+                return Who(role="seat", seat=seat, code=it.code, game=game)
+    return None
+
+
+def still_holds(who: Who, settings: Settings) -> bool:
+    return who == HOST or holder(who.code, settings) == who
+
+
+def seat_codes(referee: Referee, kept: Sequence[SeatCode], *, renamed: bool = False) -> Iterator[SeatCode]:
+    """A code for each who has not left. Another name in a seat is another person, unless `renamed`."""
+    for number, (seat, presence) in enumerate(zip(referee.seats, referee.presence, strict=True)):
+        same = number < len(kept) and (renamed or kept[number].name == seat.name)
+        code = (same and kept[number].code) or new_code()
+        yield SeatCode(name=seat.name, code="" if presence == Presence.LEFT else code)

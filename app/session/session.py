@@ -1,0 +1,188 @@
+"""One game, one camera, and everyone who is told when either changes."""
+
+from collections.abc import Callable
+from typing import Any, ParamSpec, Self, TypeAlias, TypeVar
+
+from overhand.app.session.actions import Action, Correct
+from overhand.app.session.codes import Who, still_holds
+from overhand.app.session.owner import Owner
+from overhand.app.settings import Corners, SettingsFile, flipped
+from overhand.engine.errors import BadInputError, StaleOfferError
+from overhand.engine.game import require
+from overhand.engine.laid import Area, Laid, Status
+from overhand.engine.referee import Lines, Referee
+from overhand.engine.view import View
+from overhand.vision.letters import Deck, deck_meaning
+from overhand.vision.live import Camera, in_tray
+from overhand.vision.live.reading import Recognising
+from overhand.vision.taught.recogniser import taught_kind
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Polygon: TypeAlias = tuple[tuple[float, float], ...]
+# Gets the shared display's view (None with no game) and whether the table is paused. It must not block.
+Listener: TypeAlias = Callable[[View[Any] | None, bool], None]
+
+
+class Session:
+    """One thread owns the game. Others hand it jobs by `change` and `read`, and may read the attributes.
+
+    A job must wait for no camera, device or page.
+    """
+
+    def __init__(self, settings: SettingsFile, recogniser: Recognising) -> None:
+        self.settings = settings
+        self.camera = Camera(recogniser, lambda _: self.change(self._remember), taught_kind)
+        self.listeners: list[Listener] = []
+        self.referee: Referee | None = None
+        self.game_id = ""
+        self.view: View[Any] | None = None
+        self.paused = False
+        self.trouble = ""
+        self.areas: dict[str, Polygon] = {}
+        # What the last action or sweep did.
+        self.said: Lines = ()
+        # How many states the game has been through. What is laid does not count, since it may be secret.
+        self.states = 0
+        self._state: object = None
+        self._last_seen = Laid()
+        self._framing = 0
+        self._owner = Owner()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._owner.close()
+
+    def read(self, job: Callable[P, T], *given: P.args, **named: P.kwargs) -> T:
+        """Have the owner do a job that changes nothing, and wait for it."""
+        return self._owner.do(lambda: job(*given, **named))
+
+    def change(self, job: Callable[P, T], *given: P.args, **named: P.kwargs) -> T:
+        """Like `read`, but the owner then aims the camera at the areas in use, and tells everyone."""
+
+        def then_tell() -> T:
+            try:
+                return job(*given, **named)
+            finally:
+                self._tell()
+
+        return self._owner.do(then_tell)
+
+    def refresh(self) -> None:
+        self._owner.do(self._tell)
+
+    def _tell(self) -> None:
+        self._aim()
+        if self._look():
+            self._aim()
+        state = self.referee and self.referee.state
+        self.states, self._state = self.states + (state is not self._state), state
+        for listener in self.listeners:
+            listener(self.view, self.paused)
+
+    def _remember(self) -> None:
+        """Keep for the next evening what the camera has found out."""
+        now, camera = self.settings.now, self.camera
+        try:
+            if (now.flipped, now.deck) != (camera.flipped, camera.deck):
+                self.settings.change(flipped=camera.flipped, deck=camera.deck)
+        except OSError as error:
+            self.trouble = str(error)
+
+    def as_shown(self, corners: Corners) -> Corners:
+        """From the settings to the picture as it is shown, or back."""
+        return flipped(corners) if self.camera.flipped else corners
+
+    def place_key(self, area_id: str) -> str:
+        if self.referee is None:
+            raise BadInputError("Start a game before placing its areas.")
+        return f"{self.referee.game.id}/{len(self.referee.seats)}/{area_id}"
+
+    def _aim(self) -> None:
+        settings = self.settings.now
+        self.view = self.referee.view(menu=False) if self.referee else None
+        tray, places = self.as_shown(settings.tray), settings.places
+        self.areas = {
+            area.id: self.as_shown(own)
+            if (own := places.get(self.place_key(area.id)))
+            else in_tray(tray, area.box)
+            for area in (self.view.areas if self.view else ())
+        }
+        self.camera.set_areas(self.areas)
+
+    def _look(self) -> bool:
+        """Hand the referee the camera's reading, if there is a new one."""
+        report = self.camera.report
+        seen, reframed = report.laid, report.framing > self._framing
+        if self.camera.source is None and self._last_seen.areas:
+            # A camera that is switched off has not seen the cards leave.
+            seen = Laid(areas=dict.fromkeys(self.areas, Area(status=Status.LOST)))
+        if self.referee is None or seen.areas.keys() != self.areas.keys():
+            return False
+        if reframed:
+            self._framing = report.framing
+            self.referee.reframe()
+        elif seen == self._last_seen:
+            return False
+        self._last_seen = seen
+        try:
+            self.announce(self.referee.see(seen))
+        except (OSError, BadInputError) as error:
+            self._not_recorded(error)
+        return True
+
+    def _not_recorded(self, error: Exception) -> None:
+        """The reading stays held, and the next change on the table tries again."""
+        self.trouble = f"The cards were not recorded. {error}"
+
+    def announce(self, lines: Lines) -> None:
+        """Show what was just recorded, if anything was."""
+        if lines:
+            self.said, self.trouble = lines, ""
+
+    def play(self, game_id: str, referee: Referee | None) -> None:
+        self.game_id, self.referee, self.trouble = game_id, referee, ""
+        self.said = referee.history(1) if referee else ()
+        self._last_seen = Laid()
+
+    def is_waiting(self, who: Who) -> bool:
+        """Their seat is in another game than the one on the table."""
+        return who.role == "seat" and who.game != self.game_id
+
+    def referee_for(self, who: Who, game_id: str) -> Referee:
+        require(still_holds(who, self.settings.now), "That code no longer opens this table.")
+        if self.referee is None or game_id != self.game_id or self.is_waiting(who):
+            raise StaleOfferError("That game is no longer on the table.")
+        return self.referee
+
+    def act(self, who: Who, game_id: str, tap: str, action: Action) -> None:
+        referee, answered = self.referee_for(who, game_id), self._deck_named_by(action)
+        try:
+            self.announce(action.carry_out(referee, who.actor, tap))
+        except OSError as error:
+            if referee.view(menu=False) == self.view:
+                raise
+            # The card was laid or corrected. What failed is a sweep that was waiting to be recorded.
+            self._not_recorded(error)
+        if answered:
+            self.camera.answer_deck(answered)
+            self._remember()
+
+    def _deck_named_by(self, action: Action) -> Deck | None:
+        """Saying what one V is answers for the others."""
+        if not (isinstance(action, Correct) and action.face and self.view):
+            return None
+        letters = {piece.id: piece.letter for area in self.view.areas for piece in area.pieces}
+        return deck_meaning(letter, action.face) if (letter := letters.get(action.piece)) else None
+
+    def pause(self, paused: bool) -> None:
+        self.paused = paused
+        (self.camera.pause if paused else self.camera.resume)()
+
+    @property
+    def secret(self) -> bool:
+        """The camera's picture would give something away."""
+        view = self.view
+        return bool(view and view.secret)
