@@ -54,6 +54,10 @@ class Event(Message, Generic[State]):
         """It tells the table a secret, which undoing it cannot take back."""
         return False
 
+    def particulars(self, before: State) -> Iterable[str]:
+        """For the recap: what is public about it, and yet not in its text."""
+        return ()
+
     @abstractmethod
     def apply(self, state: State) -> State: ...
 

@@ -36,7 +36,9 @@ def obstacle(error: Exception) -> str | None:
     """What stood in the way, unless the fault is in the file's contents."""
     if isinstance(error, OSError):
         return (error.strerror or str(error)).lower()
-    name = getattr(error, "sqlite_errorname", "") if isinstance(error, sqlite3.Error) else ""
+    if isinstance(error, sqlite3.ProgrammingError):
+        return "the game is no longer open"
+    name = getattr(error, "sqlite_errorname", "")
     return next((words for start, words in _OBSTACLES.items() if name.startswith(start)), None)
 
 

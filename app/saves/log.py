@@ -147,7 +147,7 @@ class Log:
         try:
             ours = self._pragma("application_id") == APPLICATION_ID
         except sqlite3.Error as error:
-            if error.sqlite_errorname != "SQLITE_NOTADB":
+            if getattr(error, "sqlite_errorname", "") != "SQLITE_NOTADB":
                 raise
             raise UnreadableSaveError(
                 f"{self._label} cannot be read: it is not an Overhand saved game."

@@ -1,6 +1,7 @@
 """What happened on one evening, without what was undone and without any secret."""
 
 import re
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import pairwise
 
@@ -8,7 +9,11 @@ from pydantic import JsonValue
 
 from overhand.app.saves.shelf import SavedGame
 from overhand.engine.errors import BadInputError
-from overhand.engine.model import Model, counted, listed
+from overhand.engine.forms import form
+from overhand.engine.history import Move
+from overhand.engine.model import Model, counted, listed, one_line
+from overhand.engine.referee import Referee
+from overhand.engine.seating import Seated
 
 # A longer break than this starts another evening.
 BREAK = timedelta(hours=6)
@@ -18,6 +23,8 @@ class Happening(Model):
     at: datetime
     type: str
     text: str
+    # What is public about it, and yet not in its text.
+    particulars: tuple[str, ...]
     heading: bool
     # The warnings that the table overruled to make it happen.
     overruled: tuple[str, ...]
@@ -27,9 +34,13 @@ class Happening(Model):
 
 class Recap(Model):
     id: str
+    name: str
     game: str
     title: str
+    # Those who had not left by the end of the evening.
     players: tuple[str, ...]
+    # The settings that differed from the usual ones when it began.
+    house_rules: tuple[str, ...]
     evening: int
     evenings: int
     began: datetime
@@ -37,10 +48,36 @@ class Recap(Model):
     events: tuple[Happening, ...]
 
 
+def _house_rules(settings: Model) -> Iterator[str]:
+    fields, usual = form(type(settings)), type(settings)()
+    for name, value in settings:
+        if value != getattr(usual, name):
+            told = ("no", "yes")[value] if isinstance(value, bool) else str(value).replace("_", " ")
+            yield f"{fields[name].label}: {told}"
+
+
+def _happenings(move: Move, state: object, at: datetime) -> Iterator[Happening]:
+    events, particulars = move.events, list[str]()
+    # What a move pays before it says what for is told after that.
+    first_told = next((index for index, event in enumerate(events) if event.text), 0)
+    for index, event in enumerate(events):
+        particulars += () if event.secret else filter(None, event.particulars(state))
+        yield Happening(
+            at=at,
+            type=event.type,
+            text=event.text,
+            particulars=() if index < first_told else tuple(particulars),
+            heading=event.heading,
+            overruled=() if index or event.secret else move.overruled,
+            details=None if event.secret else event.model_dump(mode="json", exclude={"text"}),
+        )
+        state, particulars = event.apply(state), particulars if index < first_told else []
+
+
 def recap(saved: SavedGame, evening: int | None = None) -> Recap:
     """Evenings count from 1. The default is the last."""
     with saved.log.reading():
-        times = saved.log.times()
+        times, as_started = saved.log.times(), Referee([saved.log.row(0).record])
     starts = [0, *(n for n, (before, at) in enumerate(pairwise(times), start=1) if at - before > BREAK)]
     evening = len(starts) if evening is None else evening
     if not 1 <= evening <= len(starts):
@@ -48,50 +85,59 @@ def recap(saved: SavedGame, evening: int | None = None) -> Recap:
             f"{saved.id} has {counted(len(starts), 'evening')}, so there is no evening {evening}."
         )
     first, end = [*starts, len(times)][evening - 1 : evening + 1]
-    referee = saved.referee
+    referee, state, happenings = saved.referee, as_started.state, list[Happening]()
+    moves = referee.moves
+    for move in (it for it in moves if it.number < first):
+        state = move.played_on(state)
+    settings = state.settings if isinstance(state, Seated) else as_started.settings
+    for move in (it for it in moves if first <= it.number < end):
+        happenings += _happenings(move, state, times[move.number])
+        state = move.played_on(state)
+    seats = state.members if isinstance(state, Seated) else range(len(referee.seats))
     return Recap(
         id=saved.id,
+        name=saved.name,
         game=referee.game.id,
         title=referee.game.title,
-        players=tuple(seat.name for seat in referee.seats),
+        players=tuple(referee.seats[seat].name for seat in seats),
+        house_rules=tuple(_house_rules(settings)),
         evening=evening,
         evenings=len(starts),
         began=times[first],
         ended=times[end - 1],
-        events=tuple(
-            Happening(
-                at=times[move.number],
-                type=event.type,
-                text=event.text,
-                heading=event.heading,
-                overruled=() if index or event.secret else move.overruled,
-                details=None if event.secret else event.model_dump(mode="json", exclude={"text"}),
-            )
-            for move in referee.moves
-            if first <= move.number < end
-            for index, event in enumerate(move.events)
-        ),
+        events=tuple(happenings),
     )
 
 
 def _plain(text: str) -> str:
     """The text, escaped so that Markdown shows it as it was typed."""
-    escaped = re.sub(r"[\\`*_\[\]<>#|~&$]", r"\\\g<0>", text)
+    escaped = re.sub(r"[\\`*_\[\]<>#|~&$]", r"\\\g<0>", one_line(text))
     return re.sub(r"^(\d*)([-+.)=])", r"\1\\\2", escaped)
 
 
 def as_markdown(recap: Recap) -> str:
+    title = f"{_plain(recap.name)}: {recap.title}" if recap.name else recap.title
     lines = [
-        f"# {recap.title}, evening {recap.evening} of {recap.evenings}",
+        f"# {title}, evening {recap.evening} of {recap.evenings}",
         "",
         f"Played on {recap.began:%Y-%m-%d}, {recap.began:%H:%M} to {recap.ended:%H:%M}, "
         f"by {_plain(listed(recap.players))}.",
     ]
+    if recap.house_rules:
+        lines += ["", f"House rules. {_plain('. '.join(recap.house_rules))}."]
+
+    def add(item: str, *, nested: bool = False) -> None:
+        listing = lines[-1].lstrip().startswith("- ")
+        lines.extend([] if listing else [""])
+        lines.append(f"{'  ' if nested and listing else ''}- {_plain(item)}")
+
     for event in recap.events:
-        items = [] if event.heading else [event.text]
-        items += [f"The table overruled: {warning}" for warning in event.overruled]
         if event.heading:
             lines += ["", f"## {_plain(event.text.removesuffix('.'))}"]
-        for item in filter(None, items):
-            lines += [f"- {_plain(item)}"] if lines[-1].startswith("- ") else ["", f"- {_plain(item)}"]
+        elif event.text:
+            add(event.text)
+        for particular in event.particulars:
+            add(particular, nested=not event.heading)
+        for warning in event.overruled:
+            add(f"The table overruled: {warning}")
     return "\n".join(lines)

@@ -37,6 +37,7 @@ SUFFIX = ".overhand"
 _DELETED = ".deleted"
 LARGEST_IMPORT = 200_000_000
 _LONGEST_NAME = 60
+_RECOVERY = "What is good of it can be recovered into a copy."
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +122,10 @@ class Shelf:
                     found[_id_of(path)] = path
         return found
 
+    def ids(self) -> set[str]:
+        """Of every saved game, without opening any."""
+        return set(self._files())
+
     def _find(self, save_id: str, suffix: str = SUFFIX) -> Path | None:
         files, name = self._files(suffix), printable(save_id.strip().removesuffix(SUFFIX))
         return files.get(printable(save_id)) or files.get(name) or files.get(name.lower())
@@ -174,14 +179,19 @@ class Shelf:
             with log.reading():
                 referee = replayed(log.records(), log.append)
             return SavedGame(_id_of(path), log, referee)
-        except BaseException as error:
+        except BaseException:
             log.close()
-            if isinstance(error, DamagedSaveError):
-                self._damaged[path] = _version_of(path)
             raise
 
     def open(self, save_id: str) -> SavedGame:
-        return self._open(self._path(save_id))
+        path = self._path(save_id)
+        try:
+            return self._open(path)
+        except DamagedSaveError as error:
+            self._damaged[path] = _version_of(path)
+            if can_salvage(path):
+                raise DamagedSaveError(f"{error} {_RECOVERY}") from error
+            raise
 
     def rename(self, save_id: str, name: str) -> None:
         """An empty name takes the old one away. The game may be open in another program."""
@@ -247,7 +257,8 @@ class Shelf:
                 )
         except UnreadableSaveError as error:
             recoverable = isinstance(error, DamagedSaveError) and can_salvage(path)
-            return Summary(id=_id_of(path), error=str(error), recoverable=recoverable)
+            cause = f"{error} {_RECOVERY}" if recoverable else str(error)
+            return Summary(id=_id_of(path), error=cause, recoverable=recoverable)
 
     def summary(self, save_id: str) -> Summary:
         return self._summary(self._path(save_id), thorough=False)

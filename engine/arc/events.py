@@ -1,8 +1,10 @@
 """What can happen in an Incursion."""
 
+from collections.abc import Iterator
+
 from overhand.engine.arc.state import Action, Psychonaut, State, Step, StoryElement
 from overhand.engine.game import Event
-from overhand.engine.model import replaced
+from overhand.engine.model import counted, listed, replaced
 
 
 class DifficultyWritten(Event[State]):
@@ -18,6 +20,20 @@ class ActionChanged(Event[State]):
     type = "action_changed"
     action: Action | None
     step: Step
+
+    def particulars(self, before: State) -> Iterator[str]:
+        if self.action is None:
+            return
+        if before.action is None:
+            for side in (it for it in self.action.sides if it.gap):
+                weaker = listed(before.names[seat] for seat in side.seats)
+                yield f"A gap in skill of {side.gap} counts against {weaker}."
+            if self.action.opponent_gap:
+                yield f"A gap in skill of {self.action.opponent_gap} counts against the non-player."
+            return
+        for pledge in self.action.pledges:
+            if pledge.cards is not None and pledge.cards != before.action.pledge(pledge.seat).cards:
+                yield f"{before.names[pledge.seat]} plays {counted(pledge.cards, 'card')}."
 
     def apply(self, state: State) -> State:
         return state.but(
@@ -41,6 +57,19 @@ class PsychonautChanged(Event[State]):
     type = "psychonaut_changed"
     psychonaut: Psychonaut
 
+    def particulars(self, before: State) -> Iterator[str]:
+        new = self.psychonaut
+        old = next(iter(before.psychonauts[new.seat - 1 :]), None)
+        if old and old.name != new.name:
+            yield f"{old.name} is now called {new.name}."
+        if old is None or old.vajra != new.vajra:
+            yield f"{new.name} now has {new.vajra} Vajra."
+        # Where the event says nothing, cards were played or drawn, and that has been told.
+        if old and self.text and new.hand not in (old.hand, None):
+            yield f"Cards in hand: {new.hand}."
+        if old and old.notes != new.notes:
+            yield f"Magick and artifacts: {new.notes or 'none'}"
+
     def apply(self, state: State) -> State:
         who = self.psychonaut
         return state.but(psychonauts=replaced(state.psychonauts, who.seat - 1, who)).renamed(
@@ -51,6 +80,15 @@ class PsychonautChanged(Event[State]):
 class ElementWritten(Event[State]):
     type = "element_written"
     element: StoryElement
+
+    def particulars(self, before: State) -> Iterator[str]:
+        new, old = self.element, next((it for it in before.elements if it.id == self.element.id), None)
+        if old is None and new.affects:
+            yield f"It affects {listed(before.names[seat] for seat in new.affects)}."
+        if old and old.name != new.name:
+            yield f"It was called {old.name}."
+        if old and old.ongoing != new.ongoing:
+            yield f"It is now {'ongoing' if new.ongoing else 'for one use'}."
 
     def apply(self, state: State) -> State:
         elements = {element.id: element for element in (*state.elements, self.element)}

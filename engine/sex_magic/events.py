@@ -1,13 +1,28 @@
 """What can happen in Sex/Magic."""
 
+from collections.abc import Iterable, Iterator
+
 from overhand.engine.cards import Suit
 from overhand.engine.game import Event
-from overhand.engine.model import replaced
+from overhand.engine.model import listed, replaced
 from overhand.engine.sex_magic.contest import Verdict
 from overhand.engine.sex_magic.order import Scene
-from overhand.engine.sex_magic.sheet import Sheet, Target
+from overhand.engine.sex_magic.sheet import Sheet, Target, Trait
 from overhand.engine.sex_magic.stages import Progress, Stage
 from overhand.engine.sex_magic.state import Play, Recorded, Result, State, Step
+
+
+def _entries(sheet: Sheet) -> dict[str, object]:
+    return {
+        "Name": sheet.name,
+        "Card category": sheet.gender.label,
+        "Gender": sheet.gender_text,
+        "History": sheet.history,
+        **{trait.label: sheet.score(trait) for trait in Trait},
+        "Abilities": listed(ability.label for ability in sheet.abilities),
+        "Avatar": sheet.avatar,
+        "The private list": "done, on paper" if sheet.private_list_done else "",
+    }
 
 
 class OrderSet(Event[State]):
@@ -15,6 +30,10 @@ class OrderSet(Event[State]):
     round: int
     scenes: tuple[Scene, ...]
     challengers: tuple[int, ...]
+
+    def particulars(self, before: State) -> Iterator[str]:
+        if not self.text:
+            yield f"The spotlight order is now {listed(before.names[it.spotlight] for it in self.scenes)}."
 
     def apply(self, state: State) -> State:
         return state.but(round=self.round, scenes=self.scenes, challengers=self.challengers, last=None)
@@ -41,6 +60,11 @@ class SceneEnded(Event[State]):
     type = "scene_ended"
     seat: int
     progress: Progress
+
+    def particulars(self, before: State) -> Iterator[str]:
+        # In the other stages the story goal is the whole goal, and the text says when that is met.
+        if before.stage == Stage.THREAT and self.progress.story_goal > before.progress[self.seat].story_goal:
+            yield f"{before.names[self.seat]} is rid of the threats."
 
     def apply(self, state: State) -> State:
         return state.but(
@@ -109,6 +133,10 @@ class CleanedUp(Event[State]):
     type = "cleaned_up"
     cleanup: tuple[str, ...]
 
+    def particulars(self, before: State) -> Iterable[str]:
+        # The first is always to discard the cards on the table.
+        return [" ".join(self.cleanup[1:])]
+
     def apply(self, state: State) -> State:
         last = state.last and state.last.but(cleanup=self.cleanup)
         return state.playing(power_up=None, target=None).but(step=Step.RESOLUTION, last=last)
@@ -119,6 +147,21 @@ class SheetChanged(Event[State]):
     seat: int
     sheet: Sheet
 
+    def particulars(self, before: State) -> Iterator[str]:
+        old, new = next(iter(before.sheets[self.seat :]), None), self.sheet
+        if old is None:
+            yield f"Card category: {new.gender.label}"
+            return
+        known = _entries(old)
+        for label, entry in _entries(new).items():
+            if entry != known[label]:
+                yield f"{label}: {'taken out' if entry == '' else entry}"
+        for bond in new.bonds:
+            if bond not in old.bonds:
+                yield f"Bond to {bond.subject} (boon: {bond.boon}; challenge: {bond.challenge})."
+        if lost := [it.subject for it in old.bonds if all(it.subject != kept.subject for kept in new.bonds)]:
+            yield f"No longer a Bond: {listed(lost)}."
+
     def apply(self, state: State) -> State:
         changed = state.but(sheets=replaced(state.sheets, self.seat, self.sheet))
         return changed.renamed(self.seat, self.sheet.name)
@@ -128,6 +171,15 @@ class ProgressCorrected(Event[State]):
     type = "progress_corrected"
     seat: int
     progress: Progress
+
+    def particulars(self, before: State) -> Iterator[str]:
+        ticks = {
+            "has had a scene": self.progress.had_scene,
+            "has met the story goal": self.progress.story_goal,
+            "has used a Psyche Ability": self.progress.used_psyche,
+        }
+        done = listed(words for words, ticked in ticks.items() if ticked) or "has done nothing yet"
+        yield f"In this stage, {before.names[self.seat]} {done}."
 
     def apply(self, state: State) -> State:
         return state.but(progress=replaced(state.progress, self.seat, self.progress))

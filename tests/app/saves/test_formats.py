@@ -1,0 +1,189 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from overhand.app.saves.errors import SaveFailedError
+from overhand.app.saves.recap import as_markdown, recap
+from overhand.engine.errors import MalformedCommandError
+from overhand.engine.referee import Referee
+from tests.app.saves.files import GOLDEN_IDS, add_event, contents, format_of, tamper, vajra
+from tests.engine.players import move_on
+from tests.engine.tables import SHAPERS, faces
+
+
+@pytest.mark.parametrize(
+    ("save_id", "position"),
+    [
+        ("sex-magic-1", "Stage 4: Threat · Round 4 · Scene 2"),
+        ("arc-1", "The Showdown, scene 2, phase 2"),
+        ("mortal-coil-1", "Session 2 · Conflict, round 2"),
+    ],
+)
+def test_a_game_saved_in_format_1_opens_and_can_be_finished(golden, save_id, position):
+    with golden.open(save_id) as saved:
+        assert saved.referee.view().title == position
+        for _ in range(40):
+            if not saved.referee.view().over:
+                move_on(saved.referee)
+    assert golden.summary(save_id).over
+
+
+def test_format_1_keeps_its_meaning(golden):
+    with (
+        golden.open("sex-magic-1") as shapers,
+        golden.open("arc-1") as arc,
+        golden.open("mortal-coil-1") as coil,
+    ):
+        assert [(sheet.psyche, sheet.abilities[-1]) for sheet in shapers.referee.state.sheets] == [
+            (2, "sense"),
+            (2, "rewire"),
+            (2, "block"),
+        ]
+        assert [(who.vajra, who.aura) for who in arc.referee.state.psychonauts] == [
+            (0, "stable"),
+            (4, "cracked"),
+            (3, "stable"),
+        ]
+        assert arc.referee.view(0).board.secret.written == 20
+        assert [magic.pool.available for magic in coil.referee.state.magic] == [17, 11, 12]
+        assert coil.referee.view(1).board.own_allocations[0].choices[0].tokens == 2
+
+
+@pytest.mark.parametrize("save_id", GOLDEN_IDS)
+def test_reading_a_format_1_file_leaves_it_as_it_is(golden, save_id):
+    before = contents(golden.folder)
+    with golden.open(save_id) as saved:
+        assert (recap(saved).name, saved.referee.history() != ()) == ("", True)
+    assert golden.summary(save_id).error is None
+    assert golden.export(save_id).startswith(b"SQLite")
+    assert contents(golden.folder) == before
+
+
+@pytest.mark.parametrize("save_id", GOLDEN_IDS)
+def test_the_first_write_upgrades_and_undo_reaches_past_it_to_the_start(golden, save_id):
+    with golden.open(save_id) as saved:
+        rows, state, path = list(saved.log.rows()), saved.referee.state, saved.log.path
+        moves = len(saved.referee.moves)
+        saved.referee.submit({"type": "rename_player", "seat": 1, "name": "Zed"})
+    assert format_of(path) == 2
+    with golden.open(save_id) as saved:
+        assert list(saved.log.rows())[:-1] == rows
+        saved.referee.undo()
+        assert saved.referee.state == state
+        for _ in range(moves):
+            saved.referee.undo()
+    with golden.open(save_id) as saved:
+        assert saved.referee.state == Referee([rows[0].record]).state
+        for _ in range(moves):
+            saved.referee.redo()
+    with golden.open(save_id) as saved:
+        assert saved.referee.state == state
+
+
+def test_an_upgrade_whose_write_fails_does_not_happen(golden):
+    path = golden.folder / "arc-1.overhand"
+    tamper(path, "CREATE TRIGGER fail BEFORE INSERT ON log BEGIN SELECT RAISE(ABORT, 'no'); END")
+    before = path.read_bytes()
+    with golden.open("arc-1") as saved:
+        with pytest.raises(SaveFailedError):
+            vajra(saved, 1)
+        assert path.read_bytes() == before
+        tamper(path, "DROP TRIGGER fail")
+        vajra(saved, 1)
+    assert format_of(path) == 2
+
+
+def test_a_format_1_game_is_renamed_while_it_is_being_played(golden):
+    with golden.open("arc-1") as saved:
+        golden.rename("arc-1", "Ours")
+        assert (golden.summary("arc-1").name, golden.summary("arc-1").error) == ("Ours", None)
+        vajra(saved, 7)
+    with golden.open("arc-1") as saved:
+        assert (saved.name, saved.referee.state.at(1).vajra) == ("Ours", 7)
+
+
+def test_an_upgraded_file_has_the_shape_of_a_new_one(golden):
+    def shape(path):
+        with closing(sqlite3.connect(path)) as db:
+            parts = db.execute("SELECT type, name FROM sqlite_master ORDER BY name").fetchall()
+            return parts, [db.execute(f"PRAGMA table_info({it})").fetchall() for it in ("log", "about")]
+
+    golden.rename("arc-1", "Ours")
+    with golden.start("arc", ["Sam", "Ivy"]) as new:
+        assert shape(new.log.path) == shape(golden.folder / "arc-1.overhand")
+
+
+# One letter, which normalising makes into two.
+GROWS = "\u095b"
+
+
+def test_text_that_grows_too_long_when_normalised_is_not_written(shelf):
+    with shelf.start("sex-magic", SHAPERS) as saved:
+        with pytest.raises(MalformedCommandError, match="at most 500"):
+            saved.referee.submit({"type": "edit_sheet", "seat": 0, "history": GROWS + "a" * 499})
+        saved.referee.submit({"type": "edit_sheet", "seat": 0, "history": GROWS + "a" * 498})
+    with shelf.open(saved.id) as again:
+        assert (len(again.log), again.referee.state) == (2, saved.referee.state)
+
+
+def test_a_format_1_game_that_already_holds_such_text_opens(golden):
+    history = "\u091c\u093c" + "a" * 499
+    with golden.open("sex-magic-1") as saved:
+        sheet = saved.referee.state.sheets[0].model_dump(mode="json") | {"history": history}
+    add_event(saved.log.path, {"type": "sheet_changed", "seat": 0, "sheet": sheet, "text": "Updated."})
+    with golden.open("sex-magic-1") as saved:
+        assert saved.referee.view().offers
+        saved.referee.submit({"type": "edit_sheet", "seat": 0, "avatar": "A gull"})
+    with golden.open("sex-magic-1") as saved:
+        assert (saved.referee.state.sheets[0].history, saved.referee.state.sheets[0].avatar) == (
+            history,
+            "A gull",
+        )
+        assert history in as_markdown(recap(saved, 1))
+
+
+def test_format_2_keeps_its_meaning(golden_2):
+    assert {it.id: (it.name, it.players, it.position) for it in golden_2.summaries()} == {
+        "sex-magic-1": (
+            "Thursday Shapers",
+            ("Anna", "Bo", "Cy", "Dani"),
+            "Stage 1: Normal Life · Round 1 · Scene 2",
+        ),
+        "arc-1": ("The jammed lock", ("Sam", "Ivy", "Jon"), "The Bazaar, scene 1, phase 2"),
+        "mortal-coil-1": (
+            "Salt and candlelight",
+            ("Gil", "Pia", "Quinn", "Rue"),
+            "Session 2 · Conflict, round 1",
+        ),
+    }
+    with golden_2.open("sex-magic-1") as saved:
+        game = saved.referee
+        # The 2♦ that lost was amended to a J♦, and a typed Q♥ was undone.
+        assert "Ana wins. J♦ beats 10♣. 10♠ beats 9♦. 8♥ beats 7♠." in game.history()
+        assert (faces(game), game.presence[2]) == ({"difficulty": "2S 3S 4S", "played": "KH"}, "away")
+        game.redo()
+        assert faces(game)["played"] == "KH QH"
+    with golden_2.open("arc-1") as saved:
+        game = saved.referee
+        assert "Sam undid the reveal, after everyone had seen it." in game.history()
+        assert (game.settings.rescue_cost, game.presence[3]) == (1, "left")
+        assert (game.view(0).board.secret.written, faces(game)["active"]) == (13, "10S")
+    with golden_2.open("mortal-coil-1") as saved:
+        state = saved.referee.state
+        assert ([it.power for it in state.characters], state.main_power) == ([5, 6, 0], 3)
+        assert [magic.pool.available for magic in state.magic] == [16, 11, 12, 12]
+        assert state.allocation(0).choices[0].tokens == 2
+
+
+@pytest.mark.parametrize("save_id", GOLDEN_IDS)
+def test_a_game_saved_in_format_2_can_be_amended_and_played_on(golden_2, save_id):
+    with golden_2.open(save_id) as saved:
+        game = saved.referee
+        for _ in range(5):
+            move_on(game)
+            if not game.view().secret:
+                break
+        assert all(game.amendable(it.number).lines == it.lines for it in game.past(moves=8) if it.amendable)
+    with golden_2.open(save_id) as again:
+        assert again.referee.state == game.state
