@@ -21,6 +21,7 @@ from typing import Any
 
 from overhand.app.saves.log import Row, create
 from overhand.app.saves.shelf import SUFFIX, Shelf
+from overhand.app.server.screen import Playing, without_forms
 from overhand.engine.game import TABLE
 from overhand.engine.mortal_coil.campaign import MOST_CHARACTERS
 from overhand.engine.mortal_coil.magic import MOST_FACTS
@@ -114,8 +115,16 @@ def campaign() -> Iterator[dict[str, Any]]:
 def screen(referee: Referee, seat: int | None = TABLE) -> str:
     """What the server sends of the game at every change."""
     view = referee.view(seat, menu=False)
-    view = view.but(offers=tuple(offer.but(fields=()) for offer in view.offers))
-    return view.model_dump_json() + referee.game.about.model_dump_json() + "".join(referee.history(4)[-4:])
+    return Playing(
+        id="mortal-coil-1",
+        about=referee.game.about,
+        has_page=True,
+        names=tuple(it.name for it in referee.seats),
+        presence=referee.presence,
+        view=view.but(offers=without_forms(view.offers)),
+        said=referee.history(1),
+        history=referee.history(4)[-4:],
+    ).model_dump_json()
 
 
 def play_campaign(commands: int) -> tuple[list[Record], int]:
