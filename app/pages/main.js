@@ -2,9 +2,9 @@ import { Shuffling } from "./devices/shuffler.js";
 import { html } from "./html.js";
 import { connect, disconnect } from "./link.js";
 import { Setup, isSetup } from "./setup/setup.js";
-import { Problem } from "./shell/dialog.js";
+import { Dialogs, Problem } from "./shell/dialog.js";
 import { Display } from "./shell/display.js";
-import { Join, Paused, Waiting } from "./shell/doorway.js";
+import { Join, Paused, Waiting } from "./shell/no-table.js";
 import { code, drawWith, place, state, update } from "./state.js";
 import { render } from "./vendor/preact.js";
 
@@ -15,6 +15,9 @@ function Page() {
   }
   if (screen.paused) return html`<${Paused} />`;
   if (isSetup(screen, place())) return html`<${Setup} screen=${screen} />`;
+  if (!screen.game && screen.role === "seat") {
+    return html`<${Waiting} text="Your game is not on the table." more="Keep this open: it joins again when the host comes back to your game." />`;
+  }
   if (!screen.game) return html`<${Waiting} text="The host is choosing a game." />`;
   return html`<${Display} key=${screen.game.id} screen=${screen} game=${screen.game} />`;
 }
@@ -25,7 +28,7 @@ drawWith(() =>
     html`
       <${Page} />
       <${Shuffling} />
-      ${state.screen && state.dialogs.map((Open) => html`<${Open} key=${Open} />`)}
+      ${state.screen && html`<${Dialogs} />`}
       ${!state.dialogs.length && html`<${Problem} />`}
       ${state.screen && state.link === "lost" && html`<p class="offline" role="alert">Out of touch with the table. Reconnecting…</p>`}
     `,

@@ -7,11 +7,11 @@ export const state = {
   link: "connecting",
   /** @type {GamePage} */
   page: {},
-  /** Open dialogs, the topmost last. Each is drawn afresh from the latest screen. @type {(() => Children)[]} */
+  /** Open dialogs, the topmost last. Each is drawn afresh from the latest screen. @type {Opened[]} */
   dialogs: [],
   problem: "",
-  /** An offer is on its way, or has only just been answered. */
-  busy: false,
+  /** Taps that are on their way, or have only just been answered. @type {string[]} */
+  pending: [],
   flat: localStorage.getItem("flat") === "yes",
 };
 
@@ -28,10 +28,20 @@ export function update(changes) {
   redraw();
 }
 
-/** @param {() => Children} dialog */
+/** @param {Opened} dialog */
 export const openDialog = (dialog) => update({ dialogs: [...state.dialogs, dialog], problem: "" });
 export const closeDialog = () => update({ dialogs: state.dialogs.slice(0, -1), problem: "" });
 export const closeDialogs = () => update({ dialogs: [], problem: "" });
+
+/** Everyone who has not left the game. @param {Playing | null} game */
+export const members = (game) =>
+  game?.names.flatMap((name, seat) => (game.presence[seat] === "left" ? [] : { seat, name, away: game.presence[seat] === "away" })) ?? [];
+
+/** The shared screen acts for every seat, and a phone for its own while its player is playing. @param {number[]} seats */
+export function actsFor(...seats) {
+  const { seat = null, game } = state.screen ?? {};
+  return seat === null || (seats.includes(seat) && game?.presence[seat] === "playing");
+}
 
 /** What follows the # in the address. */
 export const place = () => location.hash.slice(1);

@@ -22,6 +22,10 @@ declare global {
   type Field = Api["Field"] & { folded?: boolean };
   type Values = Record<string, unknown>;
   type Children = ComponentChildren;
+  /** A dialog. It closes when its game leaves the table, unless it `holdsTyping`. */
+  type Opened = (() => Children) & { holdsTyping?: boolean };
+  /** What is wrong with a form, and the path to the field that it is about. */
+  type Fault = Pick<Api["Reply"], "problem" | "field">;
 
   /** What a game's page module exports by default. The shell stands in for any part left out. */
   interface GamePage<Board = any> {

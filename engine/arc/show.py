@@ -15,6 +15,7 @@ from overhand.engine.arc.state import (
     Step,
     StoryElement,
 )
+from overhand.engine.arc.track import CARD_PRICE
 from overhand.engine.arc.turns import names
 from overhand.engine.game import Viewer
 from overhand.engine.laid import Area, Kind, Laid
@@ -23,6 +24,7 @@ from overhand.engine.terms import Term, added_up, total
 from overhand.engine.view import AreaView, Light, Tally, View, shown
 
 _TRACK = tuple(Place.of(phase) for phase in range(1, LAST_PHASE + 1))
+_SHORT_ACTS = {place.act: place.act.removeprefix("The ") for place in _TRACK}
 _STAND_INS = {face: str(card.but(stand_in=None)) for face, card in FACES.items() if card.stand_in}
 _LIGHTS = {Result.FAILURE: Light.LOSS, Result.PROBLEMATIC: Light.TIE}
 
@@ -36,9 +38,12 @@ class Secret(Model):
 
 class ArcBoard(Model):
     track: tuple[Place, ...]
+    # Each act's name as it fits on the track.
+    short_acts: dict[str, str]
     phase: int
     passed: tuple[int, ...]
     skips_next: bool
+    card_price: int
     psychonauts: tuple[Psychonaut, ...]
     elements: tuple[StoryElement, ...]
     action: Action | None
@@ -199,9 +204,11 @@ def show(state: State, laid: Laid, viewer: Viewer) -> View[ArcBoard]:
         cue=state.cue(_lights(state, reading), shuffle=opening),
         board=ArcBoard(
             track=_TRACK,
+            short_acts=_SHORT_ACTS,
             phase=state.phase,
             passed=state.passed,
             skips_next=state.skip,
+            card_price=CARD_PRICE,
             psychonauts=state.psychonauts,
             elements=state.elements,
             action=action,

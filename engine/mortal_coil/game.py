@@ -7,7 +7,7 @@ from overhand.engine.laid import Laid
 from overhand.engine.mortal_coil import adjust, campaign, conflict, events, life, magic, offers
 from overhand.engine.mortal_coil.pools import Magic, Pool
 from overhand.engine.mortal_coil.settings import Settings, table_pools
-from overhand.engine.mortal_coil.show import MortalCoilBoard, show
+from overhand.engine.mortal_coil.show import Campaign, MortalCoilBoard, show, whole_campaign
 from overhand.engine.mortal_coil.state import State
 from overhand.engine.mortal_coil.tray import TOKEN_KINDS
 from overhand.engine.mortal_coil.turns import IN_THE_OPEN, at
@@ -38,6 +38,9 @@ class MortalCoil(SeatedGame[State]):
 
     def show(self, state: State, laid: Laid, viewer: Viewer) -> View[MortalCoilBoard]:
         return show(state, laid, viewer)
+
+    def whole_board(self, state: State, viewer: Viewer) -> Campaign:
+        return whole_campaign(state, viewer)
 
     def menu(self, state: State, viewer: Viewer) -> Iterator[Offer]:
         # The forms hold the counts, which are secret while tokens are allocated.

@@ -1,5 +1,8 @@
 """The view of a campaign. While tokens are allocated, nobody is shown a count that is not their own."""
 
+import re
+from collections.abc import Iterable
+
 from overhand.engine.game import Viewer
 from overhand.engine.laid import Area, Kind, Laid
 from overhand.engine.model import Model, listed
@@ -10,9 +13,23 @@ from overhand.engine.mortal_coil.pools import Magic, Pool
 from overhand.engine.mortal_coil.scoring import STAND_IN_NOTE, Result
 from overhand.engine.mortal_coil.settings import StandIns
 from overhand.engine.mortal_coil.sheet import PASSION_POINTS, Faculty, Level, Sheet
-from overhand.engine.mortal_coil.state import GM, Allocation, Conflict, Fact, Score, State, Step, Theme
+from overhand.engine.mortal_coil.state import (
+    GM,
+    Action,
+    Allocation,
+    Conflict,
+    Fact,
+    Score,
+    State,
+    Step,
+    Theme,
+)
 from overhand.engine.mortal_coil.turns import IN_THE_OPEN
 from overhand.engine.view import AreaView, Light, Tally, View, shown
+
+# A screen has so many of the newest supporting characters and facts, besides those in play.
+_NEWEST = 6
+_MEANS = re.compile(rf"(.+) \(((?:{'|'.join(it.label for it in Faculty)})(?: \+ .+)?)\)")
 
 
 class Pools(Model):
@@ -22,6 +39,7 @@ class Pools(Model):
 
 
 class CharacterView(Model):
+    index: int
     seat: int
     sheet: Sheet
     # The ratings as harm has left them.
@@ -29,6 +47,24 @@ class CharacterView(Model):
     modifier: int
     harm: tuple[str, ...]
     pools: Pools | None
+
+
+class FactView(Fact):
+    index: int
+
+
+class Campaign(Model):
+    """Every character and fact, however many there have come to be."""
+
+    characters: tuple[CharacterView, ...]
+    facts: tuple[FactView, ...]
+
+
+class Wording(Model):
+    """An action without its character's name."""
+
+    what: str
+    means: str
 
 
 class Standing(Model):
@@ -44,6 +80,7 @@ class ResultBand(Model):
     """The margins that give a result. None is no limit."""
 
     result: Result
+    name: str
     label: str
     least: int | None
     most: int | None
@@ -69,7 +106,14 @@ def _bands(stand_ins: StandIns) -> tuple[ResultBand, ...]:
     starts = (1 - spectacular, 1 - complete, 0, 1, complete, spectacular)
     ends = (*(start - 1 for start in starts), None)
     return tuple(
-        ResultBand(result=result, label=result.label, least=least, most=most, help=result.help_modifier)
+        ResultBand(
+            result=result,
+            name=result.label.partition(" (")[0],
+            label=result.label,
+            least=least,
+            most=most,
+            help=result.help_modifier,
+        )
         for result, least, most in zip(Result, (None, *starts), ends, strict=True)
     )
 
@@ -79,15 +123,19 @@ class MortalCoilBoard(Model):
 
     session: int
     theme: Theme
+    # Those in play and the newest, as with the facts. The `Campaign` has them all.
     characters: tuple[CharacterView, ...]
+    character_count: int
     unwritten: tuple[str, ...]
     magic: tuple[Magic | None, ...]
     gm_power: int | None
     main_power: int
-    facts: tuple[Fact, ...]
+    facts: tuple[FactView, ...]
+    fact_count: int
     standings: tuple[Standing, ...]
     # From the reveal on. Its scores are live until the round is scored.
     conflict: Conflict | None
+    wordings: tuple[Wording, ...]
     foremost: Score | None
     own_allocations: tuple[Allocation, ...]
     stand_ins: str
@@ -105,33 +153,68 @@ def _foremost(conflict: Conflict, scores: tuple[Score, ...]) -> Score | None:
     return ranks[max(ranks)] if ranks else None
 
 
+def _may_count(state: State, viewer: Viewer, seat: int) -> bool:
+    return state.step != Step.ALLOCATE or seat == viewer
+
+
+def _characters(state: State, viewer: Viewer, indices: Iterable[int]) -> tuple[CharacterView, ...]:
+    return tuple(
+        CharacterView(
+            index=index,
+            seat=who.seat,
+            sheet=who.sheet,
+            faculties={faculty: who.faculty(faculty) for faculty in Faculty},
+            modifier=who.modifier,
+            harm=who.harm,
+            pools=Pools(action=who.action, passion=who.passion, power=who.power)
+            if _may_count(state, viewer, who.seat)
+            else None,
+        )
+        for index, who in ((index, state.characters[index]) for index in indices)
+    )
+
+
+def _facts(state: State, newest: int) -> tuple[FactView, ...]:
+    first = len(state.facts) - newest
+    return tuple(FactView(index=n, **dict(it)) for n, it in enumerate(state.facts) if it.active or n >= first)
+
+
+def whole_campaign(state: State, viewer: Viewer) -> Campaign:
+    characters = _characters(state, viewer, range(len(state.characters)))
+    return Campaign(characters=characters, facts=_facts(state, len(state.facts)))
+
+
+def _on_screen(state: State) -> list[int]:
+    players = {*state.members} - {GM}
+    played = [index for index, who in enumerate(state.characters) if who.seat in players]
+    supporting = [index for index, who in enumerate(state.characters) if who.seat == GM]
+    parties = [party.character for party in state.conflict.parties] if state.conflict else []
+    return sorted({*played, *supporting[-_NEWEST:], *parties})
+
+
+def _wording(state: State, action: Action) -> Wording:
+    """A saved game has only the label."""
+    rest = action.label.removeprefix(f"{state.characters[action.character].name}: ")
+    parts = _MEANS.fullmatch(rest)
+    return Wording(what=parts[1], means=parts[2]) if parts else Wording(what=rest, means="")
+
+
 def _board(state: State, scores: tuple[Score, ...], viewer: Viewer) -> MortalCoilBoard:
-    secret, conflict, settings = state.step == Step.ALLOCATE, state.conflict, state.settings
-
-    def may_count(seat: int) -> bool:
-        return not secret or seat == viewer
-
+    conflict, settings = state.conflict, state.settings
+    revealed = conflict if state.step != Step.ALLOCATE else None
     return MortalCoilBoard(
         session=state.session,
         theme=state.theme,
-        characters=tuple(
-            CharacterView(
-                seat=who.seat,
-                sheet=who.sheet,
-                faculties={faculty: who.faculty(faculty) for faculty in Faculty},
-                modifier=who.modifier,
-                harm=who.harm,
-                pools=Pools(action=who.action, passion=who.passion, power=who.power)
-                if may_count(who.seat)
-                else None,
-            )
-            for who in state.characters
-        ),
+        characters=_characters(state, viewer, _on_screen(state)),
+        character_count=len(state.characters),
         unwritten=state.unwritten,
-        magic=tuple(magic if may_count(seat) else None for seat, magic in enumerate(state.magic)),
-        gm_power=state.gm_power if may_count(GM) else None,
+        magic=tuple(
+            magic if _may_count(state, viewer, seat) else None for seat, magic in enumerate(state.magic)
+        ),
+        gm_power=state.gm_power if _may_count(state, viewer, GM) else None,
         main_power=state.main_power,
-        facts=state.facts,
+        facts=_facts(state, _NEWEST),
+        fact_count=len(state.facts),
         standings=tuple(
             Standing(
                 character=party.character,
@@ -141,7 +224,8 @@ def _board(state: State, scores: tuple[Score, ...], viewer: Viewer) -> MortalCoi
             )
             for party in (conflict.parties if conflict else ())
         ),
-        conflict=conflict.but(scores=scores) if conflict and not secret else None,
+        conflict=revealed.but(scores=scores) if revealed else None,
+        wordings=tuple(_wording(state, it) for it in revealed.actions) if revealed else (),
         foremost=_foremost(conflict, scores) if conflict else None,
         own_allocations=tuple(
             it for it in state.allocations if state.characters[it.character].seat == viewer

@@ -59,7 +59,16 @@ class SexMagicBoard(Model):
     draws: tuple[Draw, ...] = ()
     # Indices count the unused cards of the two areas.
     pairs: tuple[Pair, ...] = ()
+    # The tally's reasons, but for the trump.
+    reasons: tuple[str, ...] = ()
     last: Recorded | None
+    # The last result's text, without its pairs.
+    last_headline: str
+
+
+def _headline(last: Recorded) -> str:
+    pairs = last.verdict.pairs if last.verdict else ()
+    return last.text.partition(f" {pairs[0].reason}.")[0] if pairs else last.text
 
 
 def _board(state: State) -> SexMagicBoard:
@@ -86,6 +95,7 @@ def _board(state: State) -> SexMagicBoard:
         escalations=state.play.ties,
         developing=state.spotlight.describe(state.play.target) if state.play.target else None,
         last=state.last,
+        last_headline=_headline(state.last) if state.last else "",
     )
 
 
@@ -245,7 +255,9 @@ def _show_scene(state: State, laid: Laid) -> View[SexMagicBoard]:
     name, board = state.spotlight.name, _board(state)
     if rows:
         prompt = _rows_prompt(state, rows, laid)
-        board = board.but(pairs=rows.verdict.pairs if rows.verdict and rows.played else ())
+        verdict = (rows.verdict.reason,) if rows.verdict and rows.outcome else ()
+        pairs = rows.verdict.pairs if rows.verdict and rows.played else ()
+        board = board.but(pairs=pairs, reasons=(*verdict, *rows.cards.notes))
     elif state.step == Step.TARGET:
         prompt = f"{name} succeeds, and may name one thing to develop."
     else:

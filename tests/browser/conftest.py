@@ -34,8 +34,8 @@ def open_screen(browser):
     """Opens a device. The test fails if any logs an error or asks another host for anything."""
     screens = []
 
-    def open_screen(url, size="laptop"):
-        screens.append(Screen(browser, url, size))
+    def open_screen(url, size="laptop", **options):
+        screens.append(Screen(browser, url, size, **options))
         return screens[-1]
 
     yield open_screen

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from tests.app.server.running import PATIENCE
+from tests.app.server.running import PATIENCE, until
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 SIZES = {
@@ -31,10 +31,18 @@ _AXE_RUN = """async () => (await axe.run({resultTypes: ['violations']})).violati
     .map((it) => `${it.id}: ${it.nodes.map((node) => node.html.slice(0, 120)).join(' | ')}`)"""
 _TOO_WIDE = """() => [...document.querySelectorAll('html, .display, .roster, .tray, .aside, .body')]
     .filter((it) => it.scrollWidth > it.clientWidth + 1).map((it) => it.className || 'the page')"""
+_CAUGHT_UP = """async (id) => {
+    const [{state}, {get}] = await Promise.all([import('/state.js'), import('/link.js')]);
+    const shown = state.screen.game.view.offers.find((it) => it.id === id);
+    const now = shown && (await get('/api/form', {game: state.screen.game.id, offer: id}));
+    return shown?.token === now?.offer?.token;
+}"""
+_LAID_OUT = "async () => { await new Promise(requestAnimationFrame); await document.fonts.ready; }"
 
 
 class Screen:
-    def __init__(self, browser, url, size):
+    def __init__(self, browser, url, size, clock=False):
+        """With `clock`, the test can stop the page's time and move it on."""
         width, height = SIZES[size]
         context = browser.new_context(viewport={"width": width, "height": height}, reduced_motion="reduce")
         context.set_default_timeout(PATIENCE * 1000)
@@ -45,6 +53,8 @@ class Screen:
         self.page.on("request", self._requested)
         self.page.expose_function("tapped", self._tapped)
         self.page.add_init_script(_COUNT_TAPS)
+        if clock:
+            self.page.clock.install()
         self.page.goto(url)
 
     def _tapped(self):
@@ -71,7 +81,11 @@ class Screen:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def tap(self, offer_id):
-        self.page.locator(f'[data-offer="{offer_id}"]').click()
+        """A tap on a screen that has not caught up with another's would be refused, so it waits for that."""
+        button = self.page.locator(f'[data-offer="{offer_id}"]')
+        expect(button).to_be_enabled()
+        until(lambda: self.page.evaluate(_CAUGHT_UP, offer_id), f"{offer_id} to be up to date")
+        button.click()
 
     def area(self, area_id):
         return self.page.locator(f'[data-area="{area_id}"]')
@@ -96,6 +110,7 @@ class Screen:
     def fill(self, fields, values, form=None):
         """Fill in the open form from the values that its command should get."""
         form = form or self.page.locator("dialog form")
+        expect(form).to_be_visible()
         for index, field in enumerate(fields):
             if field.name in values:
                 self._enter(form.locator(":scope > .fields > .field").nth(index), field, values[field.name])
@@ -139,8 +154,10 @@ class Screen:
         folder = os.environ.get("OVERHAND_SCREENSHOTS")
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(AXE.read_text(encoding="utf-8"))
+        expect(self.page.locator("[aria-busy]").or_(self.page.get_by_text("One moment…"))).to_have_count(0)
         for size in sizes or [self.size]:
             self.resize(size)
+            self.page.evaluate(_LAID_OUT)
             if folder:
                 self.page.evaluate("scrollTo(0, 0)")
                 self.page.screenshot(path=Path(folder) / f"{name}-{size}.png", full_page=True)

@@ -3,8 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from overhand.app.server import session
-from overhand.app.server.codes import HOST
 from tests.app.server.running import Overhand
 from tests.engine import stories
 
@@ -15,14 +13,14 @@ class EnoughError(Exception):
 
 @pytest.mark.parametrize(("game", "last"), [("arc", "resolve:drawback"), ("mortal-coil", "score")])
 def test_a_story_through_the_shell(tmp_path, recogniser, open_screen, monkeypatch, game, last):
-    monkeypatch.setattr(session, "PAGES", tmp_path)
+    monkeypatch.setattr("overhand.app.server.screen.PAGES", tmp_path)
     seats, story = stories.STORIES[game]
     with Overhand(tmp_path, recogniser) as overhand:
         overhand.setup.start(game, seats, {})
         screen, steps = open_screen(overhand.url), set()
 
         def tap(referee, offer_id, actor=None, **values):
-            with overhand.session.changing():
+            with overhand.holding():
                 view = referee.view(actor)
             screen.page.goto(f"{overhand.url}#code={overhand.code(actor)}")
             expect(screen.page.locator(".you > bdi")).to_have_text(
@@ -35,7 +33,7 @@ def test_a_story_through_the_shell(tmp_path, recogniser, open_screen, monkeypatc
             screen.press(view.offer(offer_id), **values)
             if offer_id == last:
                 raise EnoughError
-            return overhand.session.screen(HOST).game.said
+            return overhand.screen().game.said
 
         monkeypatch.setattr(stories, "tap", tap)
         with pytest.raises(EnoughError):

@@ -58,6 +58,7 @@ def test_a_scene_and_its_sequel(tmp_path, recogniser, open_screen, phones):
         if phones:
             expect(sam.page.locator(".secret dd")).to_have_text(["4", "6", "+4"])
             sam.inspect("arc-storyteller")
+            jo.shows(".headline", "Total 10")
             jo.inspect("arc-supporter")
         for screen in (display, ivy, jo):
             expect(screen.page.locator(".secret")).to_have_count(0)
@@ -76,7 +77,6 @@ def test_a_scene_and_its_sequel(tmp_path, recogniser, open_screen, phones):
         set_action("Jo", 7, "Impossible")
         players.lay(("active", "9S"), room=4)
         jo.tap("take_risk:0:2")
-        # A tap from a screen that has not caught up with another's is refused.
         sam.shows(".headline", "Total 5")
         sam.tap("apply_element:0:1:applies")
         for screen in (display, jo):
@@ -109,7 +109,7 @@ def test_every_screen(tmp_path, recogniser, open_screen):
     with Overhand(tmp_path, recogniser) as overhand:
 
         def lay(**areas):
-            with overhand.session.changing():
+            with overhand.holding():
                 for area, faces in areas.items():
                     overhand.session.referee.lay(area, faces)
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from overhand.app.demo.routes import demonstration
+from overhand.app.server.assembly import demonstration
 from tests.app.server.running import serving, until
 
 TOKEN_GAMES = [("arc", "bolster", "support"), ("mortal-coil", "adjust", "forward-1-2")]

@@ -1,17 +1,60 @@
-"""Lights and shuffler from the pages, with the firmware in its simulator."""
+"""Lights and shuffler from the pages. The firmware keeps real time, so it has tests of its own."""
 
+import os
+from contextlib import closing
+
+import pytest
 from playwright.sync_api import expect
 
-from overhand.app.demo.routes import demonstration
+from overhand.app.devices.virtual import VirtualMotors
+from overhand.app.server.assembly import demonstration
+from overhand.hardware import device
+from overhand.hardware.board import Board
+from overhand.hardware.pixels import BLACK
+from overhand.hardware.shuffle import Run
 from tests.app.server.running import Overhand, serving, until
 from tests.browser.screens import LONG_NAMES
-from tests.hardware.uno import Uno
 
 SIZES = ["tv", "tablet", "phone"]
 
 
-def lit(uno):
-    return [led for led, pixel in enumerate(uno.pixels) if any(pixel)]
+@pytest.fixture(autouse=True)
+def no_hurry(monkeypatch):
+    """A tap waits for the shuffler, and an outcome for the test, however busy the machine is."""
+    monkeypatch.setattr("overhand.hardware.shuffle._TAP_SECONDS", float("inf"))
+    monkeypatch.setattr("overhand.app.devices.shuffler._PASSING_SECONDS", float("inf"))
+
+
+class Bench:
+    """A board on a port that nothing is sent to. Its motors run until they are stopped."""
+
+    def __init__(self, monkeypatch):
+        self._ends = os.openpty()
+        self.port = os.ttyname(self._ends[1])
+        self.lit, self.runs, self.answers = [], 0, True
+        monkeypatch.setitem(device._DRIVERS, device.Kind.OVERHAND, self._driver)
+
+    def _driver(self, leds):
+        board = Board(leds)
+        board.connect = lambda link: setattr(self, "_link", link)
+        board.show = lambda frame: self._show(board.shuffle, frame)
+        board.leave = lambda: None
+        return board
+
+    def _show(self, shuffle, frame):
+        if not self.answers:
+            raise self._link.unanswered("an Overhand board", "Unplug it and plug it in again.")
+        self.lit = [led for led, colour in enumerate(frame) if colour != BLACK]
+        if shuffle.take_tap():
+            shuffle.report(Run.RUNNING)
+            self.runs += 1
+        if shuffle.take_stop() and shuffle.run == Run.RUNNING:
+            shuffle.report(Run.STOPPED)
+        shuffle.report(rested=not shuffle.run.under_way)
+
+    def close(self):
+        for end in self._ends:
+            os.close(end)
 
 
 def connect(screen, port):
@@ -30,36 +73,21 @@ def connect(screen, port):
     expect(shuffler).to_contain_text("Runs for 8 seconds")
 
 
-def shuffle(uno, overhand, button):
-    """On a busy machine the simulated board can miss a tap. The display says so, and one taps again."""
-    asked = overhand.app.state.devices.rig.view
-
-    def tapped():
-        with button.page.expect_response(lambda response: response.request.method == "POST"):
-            button.click()
-        until(lambda: uno.running or not asked().shuffler.running)
-        return uno.running
-
-    until(tapped, "the motors")
-
-
-def test_set_up_assign_seats_shuffle_stop_and_lose_the_board(
-    open_screen, recogniser, tmp_path, tmp_path_factory
-):
-    with Uno(tmp_path_factory) as uno, Overhand(tmp_path, recogniser) as overhand:
+def test_set_up_assign_seats_shuffle_stop_and_lose_the_board(open_screen, recogniser, tmp_path, monkeypatch):
+    with closing(Bench(monkeypatch)) as board, Overhand(tmp_path, recogniser) as overhand:
         overhand.setup.start("sex-magic", [{"name": name, "gender": "neither"} for name in LONG_NAMES], {})
         host = open_screen(overhand.url + "#devices")
-        connect(host, uno.port)
+        connect(host, board.port)
 
         host.button("Assign seats").click()
         host.button("More stretches").click()
         owners = [*LONG_NAMES[:1:-1], None, *LONG_NAMES[:2]]
         for stretch, owner in enumerate(owners):
-            until(lambda stretch=stretch: lit(uno) == list(range(stretch * 5, stretch * 5 + 5)))
+            until(lambda stretch=stretch: board.lit == list(range(stretch * 5, stretch * 5 + 5)))
             if owner is None:
                 host.inspect("devices-asking", SIZES)
-            host.button(owner or "Nobody’s").click()
-        until(lambda: lit(uno) == [*range(15), *range(20, 30)])
+            host.button(owner or "Nobody’s").dblclick()
+        until(lambda: board.lit == [*range(15), *range(20, 30)])
         assert overhand.session.settings.now.devices.owners == tuple(owners)
         host.shows(".owners", "Dark")
         host.inspect("devices-connected", SIZES)
@@ -69,28 +97,30 @@ def test_set_up_assign_seats_shuffle_stop_and_lose_the_board(
         host.shows(".notices", "Time to shuffle")
         host.inspect("shuffle-offered", SIZES)
         phone.button("Menu").click()
-        assert not uno.runs
-        shuffle(uno, overhand, host.button("Shuffle"))
+        assert not board.runs
+        host.button("Shuffle").click()
+        until(lambda: board.runs == 1)
         phone.button("Stop the shuffler").click()
         host.shows(".notices", "was stopped")
 
-        shuffle(
-            uno, overhand, phone.page.get_by_role("dialog").get_by_role("button", name="Shuffle", exact=True)
-        )
+        phone.page.get_by_role("dialog").get_by_role("button", name="Shuffle", exact=True).click()
+        until(lambda: board.runs == 2)
         expect(host.button("Stop the shuffler")).to_be_visible()
-        uno.do("noise 500")
+        board.answers = False
         host.shows(".notices", "It is not known whether the shuffler ran")
         host.shows(".device-trouble", "Lights and shuffler: The device on")
         host.inspect("shuffle-unknown", SIZES)
         host.button("Play without").click()
         host.button("OK").click()
         expect(host.page.locator(".device-notice")).to_have_count(0)
-        assert len(uno.runs) == 2 and not uno.running
+        assert board.runs == 2
         for screen in (host, phone):
             screen.page.goto("about:blank")
 
 
-def test_the_demo_has_virtual_lights_and_a_virtual_shuffler(open_screen, recogniser):
+def test_the_demo_has_virtual_lights_and_a_virtual_shuffler(open_screen, recogniser, monkeypatch):
+    tick, now = VirtualMotors.tick, 0
+    monkeypatch.setattr(VirtualMotors, "tick", lambda motors, _: tick(motors, now))
     with demonstration(recogniser) as app, serving(app) as port:
         screen = open_screen(f"http://127.0.0.1:{port}/")
         for light in ("spotlight", "challenger"):
@@ -100,5 +130,7 @@ def test_the_demo_has_virtual_lights_and_a_virtual_shuffler(open_screen, recogni
         screen.page.locator(".virtual").get_by_role("button", name="Shuffle").click()
         expect(screen.page.locator(".riffle.running")).to_be_visible()
         screen.inspect("virtual-shuffling")
+        until(lambda: app.state.devices.rig.view().shuffler.run == Run.RUNNING)
+        now = 60
         screen.shows(".notices", "The shuffler has run")
         screen.page.goto("about:blank")

@@ -14,7 +14,7 @@ PLAYERS = [
 
 
 def lay(overhand, **areas):
-    with overhand.session.changing():
+    with overhand.holding():
         for area, faces in areas.items():
             overhand.session.referee.lay(area.replace("_", "-"), faces)
 
@@ -67,7 +67,6 @@ def test_the_display_through_a_game(tmp_path, recogniser, open_screen):
         screen.step("target")
         screen.inspect("target", SIZES)
 
-        screen.button("Menu").click()
         screen.button("History").click()
         screen.inspect("history", SIZES)
         screen.page.get_by_role("dialog", name="History").get_by_role("button", name="Pause").click()
@@ -81,7 +80,7 @@ def test_the_display_through_a_game(tmp_path, recogniser, open_screen):
         lay(overhand, difficulty="7S 2D 10C 4H", played="JH 4S")
         phone.shows(".tally", "2 of 4")
         phone.inspect("own-development")
-        with overhand.session.changing():
+        with overhand.holding():
             overhand.session.referee.submit({"type": "skip_development"})
             overhand.session.referee.submit({"type": "set_stage", "stage": 5}, overrule=True)
         phone.shows("h1", "Epilogue")

@@ -55,7 +55,9 @@ def test_a_round_from_set_up_by_tapping(tmp_path, recogniser, open_screen):
         page.locator('dialog [data-face="KH"]').press("Enter")
         screen.shows(".tally", "1 of 3")
         page.keyboard.press("Escape")
-        page.locator('[data-offer="record:short"]').press("Enter")
+        short = page.locator('[data-offer="record:short"]')
+        expect(short).to_be_enabled()
+        short.press("Enter")
         screen.shows(".last-result", "loses")
         screen.tap("end_scene")
 

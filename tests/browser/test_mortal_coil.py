@@ -97,6 +97,38 @@ def test_a_conflict(tmp_path, recogniser, open_screen, phones):
             screen.page.close()
 
 
+def test_a_long_campaign_keeps_the_screen_small_and_everything_in_reach(tmp_path, recogniser, open_screen):
+    with Overhand(tmp_path, recogniser) as overhand:
+        overhand.setup.start("mortal-coil", LONG_NAMES, {})
+        for number, seat in enumerate([1, 2, 3, 4, *[0] * 40]):
+            submit(overhand, "add_character", seat=seat, **sheet(f"Character {number}"))
+        submit(overhand, "begin_session")
+        with overhand.holding() as referee:
+            referee.submit({"type": "correct_magic", "seat": 1, "available": 99, "spent": 0})
+            for number in range(200):
+                fact = {"text": f"Fact {number}: the drowned must honour a ticket", "price": "They keep it"}
+                referee.submit({"type": "establish_fact", "seat": 1, "priced_by": 0, **fact})
+                if number % 50 == 0:
+                    referee.submit({"type": "correct_magic", "seat": 1, "available": 99, "spent": 0})
+        assert len(overhand.screen().model_dump_json().encode()) < 40_000
+
+        screen = open_screen(overhand.url + "#table")
+        page = screen.page
+        screen.inspect("coil-long", ["laptop", "phone"])
+        screen.button("All 44 characters").click()
+        screen.inspect("coil-cast", ["laptop", "phone"])
+        screen.button("Open Character 4").click()
+        screen.tap("begin_deed:4")
+        screen.shows(".last-move p", "Character 4")
+        screen.button("All 200 facts").click()
+        page.get_by_role("button", name="End or correct: Fact 0:").click()
+        screen.tap("correct_fact:0")
+        page.get_by_role("textbox").first.fill("The drowned ride free")
+        done(screen)
+        assert overhand.session.referee.state.facts[0].text == "The drowned ride free"
+        page.close()
+
+
 CAST = [
     "Persephone Vandersloot-Achterberg",
     "Brother Bartimaeus of the Weir",

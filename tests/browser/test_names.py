@@ -13,7 +13,7 @@ NAMES = ["<b>Ana</b>", HEBREW, "[red] =1+1 | 🙂", '"><img src=x> &amp;']
 
 def sex_magic(overhand):
     overhand.setup.start("sex-magic", [{"name": name, "gender": "neither"} for name in NAMES], {})
-    with overhand.session.changing():
+    with overhand.holding():
         deal(overhand.session.referee, "KS/9H", "8S/10H", "4S/3H", "2S/2H")
     submit(overhand, "start_round")
 
@@ -47,7 +47,6 @@ def test_names_stay_text(tmp_path, recogniser, open_screen, begin):
         reads_as_typed("main")
         expect(page.locator(".prompt bdi")).to_have_text(HEBREW)
         screen.inspect(f"names-{begin.__name__}", ["phone", "laptop"])
-        screen.button("Menu").click()
         screen.button("History").click()
         screen.shows(".history", NAMES[2])
         for place in ("game", "screens"):

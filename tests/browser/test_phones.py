@@ -67,6 +67,22 @@ def test_a_display_and_two_phones(tmp_path, recogniser, open_screen):
         bo.button("Carry on").click()
         display.shows("h1", "Scene 2")
 
+        # Bo sits out from his own phone, and the host looks at another game and comes back.
+        bo.button("Menu").click()
+        bo.tap("sit_out:1")
+        bo.button("Do it anyway").click()
+        bo.shows(".sitting-out", "You are sitting out")
+        display.shows(".seat.away", "Bo")
+        bo.inspect("own-sitting-out")
+        first = overhand.session.game_id
+        overhand.setup.start("arc", ["Sam", "Ivy"], {})
+        bo.shows("h1", "Your game is not on the table")
+        bo.inspect("own-game-away")
+        overhand.setup.resume(first)
+        bo.button("I’m back").click()
+        display.shows(".last-move", "Bo is back")
+        expect(display.page.locator(".seat.away")).to_have_count(0)
+
         link_for("Bo")
         host.button("Revoke this code").click()
         bo.shows("main", "That code does not open this table")

@@ -43,7 +43,7 @@ def test_a_table_teaches_its_cards_and_tokens_plays_with_them_and_forgets_them(
         screen.inspect("teach-naming", SIZES)
         for number, face in enumerate(FACES, 1):
             screen.shows("dialog", f"Card {number} of 3")
-            screen.page.locator(f'dialog [data-face="{face}"]').click()
+            screen.page.locator(f'dialog [data-face="{face}"]').dblclick()
         teach_token(screen, 0, "Vajra")
         screen.shows("main", "3 faces taught")
         screen.inspect("teach-taught", SIZES)

@@ -1,6 +1,6 @@
 // Lights one stretch of the strip at a time, and asks whose it is.
 import { classes, html, useEffect, useState } from "../html.js";
-import { post } from "../link.js";
+import { once, post } from "../link.js";
 import { Dialog } from "../shell/dialog.js";
 import { Icon } from "../shell/icons.js";
 import { closeDialog } from "../state.js";
@@ -26,7 +26,7 @@ export function Seating({ names, most, done }) {
     const given = [...owners, owner];
     if (given.length < count || missing(given).length) return setOwners(given);
     closeDialog();
-    done(given);
+    return done(given);
   };
   const split = (/** @type {number} */ into) => {
     setCount(into);
@@ -46,8 +46,8 @@ export function Seating({ names, most, done }) {
       ? html`<p class="problem" role="alert"><${Icon} name="warning" /><span>No light yet for ${missing(owners).join(", ")}. Go back, or use more stretches.</span></p>`
       : html`<p class="soft" role="status">Stretch ${stretch + 1} of ${count} is lit. If it reaches two people, use more stretches.</p>
           <div class="choices">
-            ${names.map((name) => html`<button onClick=${() => answer(name)}><bdi>${name}</bdi></button>`)}
-            <button onClick=${() => answer(null)}><span class="soft">Nobody’s</span></button>
+            ${names.map((name) => html`<button ...${once(() => answer(name))}><bdi>${name}</bdi></button>`)}
+            <button ...${once(() => answer(null))}><span class="soft">Nobody’s</span></button>
           </div>`}
   <//>`;
 }

@@ -1,8 +1,8 @@
 // Choosing the lights and the shuffler.
-import { classes, counted, html, useEffect, useState, valueOf } from "../html.js";
+import { classes, counted, html, message, useEffect, useState, valueOf } from "../html.js";
 import { get, post } from "../link.js";
 import { Icon } from "../shell/icons.js";
-import { openDialog } from "../state.js";
+import { members, openDialog } from "../state.js";
 import { Seating } from "./seating.js";
 import { Outcome, ShuffleButton } from "./shuffler.js";
 
@@ -12,10 +12,10 @@ const ANOTHER = "another";
 /** @param {{connection: Api["Connection"] | null | undefined, ready: string}} props */
 function Status({ connection, ready }) {
   if (!connection) return null;
-  const { connected, message } = connection;
-  return html`<p class=${classes("connection", message ? "unsure" : connected ? "win" : "soft")} role="status">
-    <${Icon} name=${message ? "warning" : connected ? "win" : "waiting"} />
-    <span>${message || (connected ? ready : "Connecting…")}</span>
+  const { connected, message: trouble } = connection;
+  return html`<p class=${classes("connection", trouble ? "unsure" : connected ? "win" : "soft")} role="status">
+    <${Icon} name=${trouble ? "warning" : connected ? "win" : "waiting"} />
+    <span>${message(trouble || (connected ? ready : "Connecting…"))}</span>
   </p>`;
 }
 
@@ -94,7 +94,7 @@ export function DevicesSection({ screen }) {
   const adjust = (/** @type {Api["Adjusting"]} */ change) => post("/api/setup/devices/adjust", change).then(reload);
   const { lights, board, shuffler } = screen.devices;
   const { choices } = setup;
-  const names = screen.game?.names ?? [];
+  const names = members(screen.game).map(({ name }) => name);
   const owners = choices.owners.map((owner) => names.find((name) => name.toLowerCase() === owner?.toLowerCase()));
   const assigned = names.every((name) => owners.includes(name));
   const assign = () => openDialog(() => html`<${Seating} names=${names} most=${setup.most_stretches} done=${(/** @type {(string | null)[]} */ owners) => adjust({ owners })} />`);

@@ -1,10 +1,10 @@
 // What the table sees of its devices: the shuffler's buttons and outcome, and any trouble.
-import { classes, html, useState } from "../html.js";
+import { classes, html, message, useState } from "../html.js";
 import { post } from "../link.js";
 import { Icon } from "../shell/icons.js";
 import { closeDialogs, state } from "../state.js";
 
-const STOP_TRIES = 5;
+const STOP_WAITS = [2000, 2000, 2000, 2000, 2000];
 
 /** @param {{primary?: boolean}} props */
 export function ShuffleButton({ primary }) {
@@ -22,7 +22,7 @@ export function ShuffleButton({ primary }) {
 
 export function StopButton() {
   if (!state.screen?.devices?.shuffler?.running) return null;
-  return html`<button class="stop" onClick=${() => post("/api/shuffler/stop", undefined, STOP_TRIES)}>
+  return html`<button class="stop" onClick=${() => post("/api/shuffler/stop", undefined, { waits: STOP_WAITS })}>
     <${Icon} name="stop" />Stop the shuffler
   </button>`;
 }
@@ -38,7 +38,7 @@ export function Outcome({ shuffler }) {
   if (!shuffler.text || shuffler.running) return null;
   const calm = shuffler.run === "finished" || shuffler.run === "stopped";
   return html`<div class=${classes("device-notice", calm ? "calm" : "problem")} role=${calm ? "status" : "alert"} data-run=${shuffler.run}>
-    ${!calm && html`<${Icon} name="warning" />`}<span>${shuffler.text}</span>
+    ${!calm && html`<${Icon} name="warning" />`}<span>${message(shuffler.text)}</span>
     ${calm && html`<${ShuffleButton} />`}
     <button class="quiet" onClick=${() => post("/api/shuffler/dismiss")}>OK</button>
   </div>`;
@@ -57,7 +57,7 @@ function Troubles({ screen }) {
   if (ignored && !lines.length) setIgnored(false);
   if (ignored || !lines.length) return null;
   return html`<div class="device-notice problem device-trouble" role="alert">
-    <${Icon} name="warning" /><span>${lines.join(" ")}</span>
+    <${Icon} name="warning" /><span>${message(lines.join(" "))}</span>
     ${screen.role === "host" && html`<a href="#devices">Set-up</a>`}
     <button class="quiet" onClick=${() => setIgnored(true)}>Play without</button>
   </div>`;

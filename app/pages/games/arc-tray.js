@@ -2,8 +2,9 @@
 import { classes, html, isolated, titled } from "../html.js";
 import { CardRow, UsedCards } from "../shell/areas.js";
 import { Icon } from "../shell/icons.js";
-import { choose, findOffer } from "../shell/offers.js";
+import { openForm } from "../shell/offers.js";
 import { inReach, layInto, liveCards } from "../shell/picker.js";
+import { actsFor } from "../state.js";
 import { meaning } from "./arc-cards.js";
 import { Counter, Working, chooseAmong, liveTokens, plain, signed } from "./counting.js";
 
@@ -30,7 +31,7 @@ function Track({ game }) {
     ${[...new Set(phases.map((it) => it.act))].map((act) => {
       const own = phases.filter((it) => it.act === act);
       return html`<div class=${classes(own.some((it) => it.number === Math.floor(now)) && "now")} style=${{ "--phases": own.length }}>
-        <span>${act.replace("The ", "")}</span>
+        <span>${board.short_acts[act]}</span>
         <div>
           ${own.map(
             ({ number, phase }) => html`<i class=${classes("phase", when(number), board.passed.includes(number) && "passed")}></i>
@@ -45,12 +46,11 @@ function Track({ game }) {
 /** @param {{board: Board, element: Board["elements"][number]}} props */
 function StoryElement({ board, element }) {
   const { id, name, value, ongoing, affects, raises_difficulty } = element;
-  const edit = findOffer(`correct_element:${id}`);
   const mend = () => chooseAmong(name, (offer) => offer.group === "elements" && offer.command.element === id);
   return html`<li class=${classes("story-element", value < 0 && "hurts")}>
     <b>${signed(raises_difficulty ? -value : value)}</b>
     <span><bdi>${name}</bdi><small>${[raises_difficulty && "Difficulty", ongoing ? "Ongoing" : "One use", namesOf(board, affects)].filter(Boolean).join(" · ")}</small></span>
-    ${edit && html`<button class="whole" aria-label="Correct or clear ${name}" onClick=${mend}></button>`}
+    ${actsFor(0) && html`<button class="whole" aria-label="Correct or clear ${name}" onClick=${mend}></button>`}
   </li>`;
 }
 
@@ -58,7 +58,7 @@ function StoryElement({ board, element }) {
 function Pause({ game }) {
   const { board, step } = game.view;
   const { act, scene, phase } = board.track[board.phase - 1];
-  const add = findOffer("add_element");
+  const add = { id: "add_element", label: "Add a Story Element" };
   return html`<div class="between" tabindex="0" role="group" aria-label="Between actions">
     <header>
       <p class="caption">${step === "over" ? game.about.title : step === "sequel" ? `${act}, after scene ${scene}` : `Scene ${scene}, phase ${phase}`}</p>
@@ -69,7 +69,7 @@ function Pause({ game }) {
     <ul class="story-elements" aria-label="Story Elements">
       ${board.elements.map((element) => html`<${StoryElement} key=${element.id} board=${board} element=${element} />`)}
     </ul>
-    ${add && step !== "over" && html`<button class="quiet" onClick=${() => choose(add)}><${Icon} name="plus" />${add.label}</button>`}
+    ${actsFor(0) && step !== "over" && html`<button class="quiet" onClick=${() => openForm(add)}><${Icon} name="plus" />${add.label}</button>`}
   </div>`;
 }
 

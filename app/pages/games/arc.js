@@ -1,9 +1,9 @@
 // The ARC Cycle on the display: the psychonauts, the running total, the rulings and the choices after a reveal.
 import { classes, counted, html, titled, useState } from "../html.js";
 import { Icon } from "../shell/icons.js";
-import { OfferButton, choose, findOffer } from "../shell/offers.js";
+import { OfferButton, findOffer, openForm } from "../shell/offers.js";
 import { Name, Role, Tally } from "../shell/panels.js";
-import { state } from "../state.js";
+import { actsFor, state } from "../state.js";
 import { Crib, showCrib, voidCard } from "./arc-cards.js";
 import { LEVELS, TONES, Tray, namesOf } from "./arc-tray.js";
 import { Working, chooseAmong, offersWhere, plain, signed, total } from "./counting.js";
@@ -14,6 +14,8 @@ import { Working, chooseAmong, offersWhere, plain, signed, total } from "./count
 
 const AURAS = ["stable", "weakened", "cracked", "shattered", "lost"];
 const TO_DECLARE = "Declare Vajra or magick";
+const DOUBLES = "Counts double";
+const OPPOSING = "Counts double for the opposing side";
 const RULINGS = ["accept_type", "apply_element", "take_risk", "foolish_optimism", "absorb", "bad_decision", "sacrifice_play", "rescue"];
 
 /** @param {string} type @param {Values} given */
@@ -34,20 +36,21 @@ function Roster({ game }) {
   return html`<h2 class="caption">Psychonauts</h2>
     <ul class="seats">
       ${board.psychonauts.map(({ seat, name, aura, vajra, hand, sits_out }) => {
+        if (game.presence[seat] === "left") return null;
         const light = cue.seats[seat];
-        const edit = findOffer(`correct_psychonaut:${seat}`);
+        const edit = { id: `correct_psychonaut:${seat}`, label: `${name}'s record` };
         const buy = state.screen?.seat === null && findOffer(`buy_card:${seat}`);
         const active = action?.sides.some((side) => side.seats.includes(seat));
         return html`<li key=${seat} class=${classes("seat psychonaut", light, AURAS.indexOf(aura) > 2 && "out")} data-seat=${seat}>
           <${Aura} aura=${aura} /><${Name} name=${name} />
           <p class="has">
-            ${active && html`<${Role} light=${light}>Active<//>`}
+            ${light === "away" ? html`<${Role} light="away" />` : active && html`<${Role} light=${light}>Active<//>`}
             ${aura !== "stable" && html`<span class="hurt">${titled(aura)}</span>`}
             ${step === "set" && sits_out === board.phase && html`<span class="hurt">Loses this action</span>`}
             <span><b key=${vajra}>${vajra}</b> Vajra</span>${hand !== null && html`<span>${counted(hand, "card")}</span>`}
           </p>
-          ${edit && html`<button class="whole" aria-label=${edit.label} onClick=${() => choose(edit)}></button>`}
-          ${buy && html`<${OfferButton} offer=${buy}><span aria-hidden="true">${titled(buy.label.replace(`${name} buys`, "buy"))}</span><span class="unseen">${buy.label}</span><//>`}
+          ${actsFor(0, seat) && html`<button class="whole" aria-label=${edit.label} onClick=${() => openForm(edit)}></button>`}
+          ${buy && html`<${OfferButton} offer=${buy}><span aria-hidden="true">Buy a card for ${board.card_price} Vajra</span><span class="unseen">${buy.label}</span><//>`}
         </li>`;
       })}
     </ul>
@@ -71,26 +74,27 @@ function Secret({ board: { secret, efforts } }) {
 }
 
 /** A row of offers of which a second tap takes one back. @param {{title: string, name: string, offers: readonly Offer[], say?: (offer: Offer) => Children}} props */
-const Toggles = ({ title, name, offers, say = (offer) => offer.label.replace(/\(-(?=\d+\)$)/, "(−") }) =>
+const Toggles = ({ title, name, offers, say = (offer) => offer.label }) =>
   offers.length > 0 &&
   html`<div class="ruling ${name}" role="group" aria-label=${title}>
     <p class="caption" aria-hidden="true">${title}</p>
     ${offers.map((offer) => html`<${OfferButton} key=${offer.label} offer=${offer} toggle>${say(offer)}<//>`)}
   </div>`;
 
-/** All that can be declared or ruled for one side. @param {{action: Action, index: number}} props */
-function Side({ action, index }) {
+/** All that can be declared or ruled for one side. @param {{board: Board, action: Action, index: number}} props */
+function Side({ board, action, index }) {
   const { accepted, foolish_optimism } = action.sides[index];
   const given = { side: index };
   const types = offered("accept_type", given);
   const risks = [...offered("take_risk", given), ...offered("foolish_optimism", given)];
   const risk = (/** @type {Offer} */ { label, command }) =>
     command.risk === undefined ? label : html`<span aria-hidden="true">${signed(Number(command.risk))}</span><span class="unseen">${label}</span>`;
+  const element = (/** @type {Offer} */ { command }) => board.elements.map(({ id, name, value }) => id === command.element && `${name} (${signed(value)})`);
   return html`${!types.length && accepted.length > 0 && html`<small class="ruled">${accepted.map(titled).join(" and ")} cards double.</small>`}
     ${!risks.length && foolish_optimism && html`<small class="ruled">Foolish Optimism: difficulty −1, consequence +1.</small>`}
-    <${Toggles} title="Counts double" name="types" offers=${types} />
+    <${Toggles} title=${DOUBLES} name="types" offers=${types} />
     <${Toggles} title="Risky Action" name="risks" offers=${risks} say=${risk} />
-    <${Toggles} title="Story Elements" name="applied" offers=${offered("apply_element", given)} />`;
+    <${Toggles} title="Story Elements" name="applied" offers=${offered("apply_element", given)} say=${element} />`;
 }
 
 /** There is room for one side's rulings at a time. A phone starts on its own. @param {{board: Board, action: Action}} props */
@@ -99,15 +103,17 @@ function OpposedSides({ board, action }) {
   return html`<div class="sides" role="group" aria-label="Whose rulings to show">
       ${action.sides.map(({ seats }, at) => html`<button aria-pressed=${at === index} onClick=${() => setIndex(at)}><bdi>${namesOf(board, seats)}</bdi></button>`)}
     </div>
-    <${Working} terms=${board.efforts[index]} /><${Side} key=${index} action=${action} index=${index} />`;
+    <${Working} terms=${board.efforts[index]} /><${Side} key=${index} board=${board} action=${action} index=${index} />`;
 }
 
-/** What can be done about the damage to one Aura. @param {{who: Board["psychonauts"][number], named: boolean}} props */
-function Choices({ who, named }) {
+/** What can be done about the damage to one Aura. @param {{board: Board, who: Board["psychonauts"][number], named: boolean}} props */
+function Choices({ board, who, named }) {
   const [absorbing, rescues] = ["absorb", "rescue"].map((type) => offered(type, { seat: who.seat }));
   if (!absorbing.length && !rescues.length) return null;
-  const rescue = (/** @type {Offer} */ { label, command, fields }) =>
-    fields.length ? "Share the cost" : command.payments ? label.replace(` rescues ${who.name} for`, " pays") : "By magick or an artifact";
+  const rescue = (/** @type {Offer} */ { command, asks }) => {
+    const [paid] = /** @type {{seat: number, vajra: number}[]} */ (command.payments ?? []);
+    return asks ? "Share the cost" : paid ? `${namesOf(board, [paid.seat])} pays ${paid.vajra} Vajra` : "By magick or an artifact";
+  };
   return html`<div class="turnabout">
     ${(named || rescues.length > 0) && html`<h2 class="whose">${rescues.length > 0 && "Rescue "}<bdi>${who.name}</bdi></h2>`}
     <${Toggles} title="Absorb with Vajra" name="absorbs" offers=${absorbing} say=${(/** @type {Offer} */ offer) => `${offer.command.vajra}`} />
@@ -131,7 +137,7 @@ function Outcome({ game, action }) {
         <p>${verdict.reasons.at(-1)}</p>
       <//>`;
     })}
-    ${board.psychonauts.map((who) => html`<${Choices} key=${who.seat} who=${who} named=${active.length > 1} />`)}
+    ${board.psychonauts.map((who) => html`<${Choices} key=${who.seat} board=${board} who=${who} named=${active.length > 1} />`)}
     <div class="last-resorts">${turn("bad_decision", "Bad Decision")}${turn("sacrifice_play", "Sacrifice Play")}</div>`;
 }
 
@@ -143,10 +149,10 @@ function Aside({ game }) {
   if (action.sides[0].verdict) return html`<${Outcome} game=${game} action=${action} />`;
   const pledge = (/** @type {Offer} */ offer) => offer.group === "commit";
   const pledges = offersWhere(pledge);
-  const declare = () => (pledges.length > 1 ? chooseAmong(TO_DECLARE, pledge) : choose(pledges[0]));
+  const declare = () => (pledges.length > 1 || !pledges[0].asks ? chooseAmong(TO_DECLARE, pledge) : openForm(pledges[0]));
   return html`<${Secret} board=${board} />
     <${Tally} tally=${tally}>${action.sides.length === 1 && html`<${Working} terms=${board.efforts[0]} />`}<//>
-    ${action.sides.length > 1 ? html`<${OpposedSides} board=${board} action=${action} />` : html`<${Side} action=${action} index=${0} />`}
+    ${action.sides.length > 1 ? html`<${OpposedSides} board=${board} action=${action} />` : html`<${Side} board=${board} action=${action} index=${0} />`}
     ${pledges.length > 0 && html`<button class="pledges" onClick=${declare}>${TO_DECLARE}</button>`}`;
 }
 
@@ -164,7 +170,7 @@ export default {
   Own,
   Crib,
   placed: ({ command, group }) => RULINGS.includes(`${command.type}`) || group === "commit" || (group === "buy" && state.screen?.seat === null),
-  groups: { records: "Psychonauts", elements: "Story Elements" },
+  groups: { records: "Psychonauts", elements: "Story Elements", "virtue-0": DOUBLES, "method-0": DOUBLES, "virtue-1": OPPOSING, "method-1": OPPOSING },
   face(face) {
     const card = voidCard(face);
     return card && { big: `${card.value}`, small: titled(card.type), name: `${card.type} ${card.value}` };

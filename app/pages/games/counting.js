@@ -1,9 +1,9 @@
 // What the games with tokens share: counters, sums that show their working, and short lists of offers.
 import { classes, counted, html, titled } from "../html.js";
 import { act } from "../link.js";
-import { Dialog, Gone } from "../shell/dialog.js";
+import { Dialog, Fetching } from "../shell/dialog.js";
 import { Icon } from "../shell/icons.js";
-import { OfferButton } from "../shell/offers.js";
+import { OfferButton, useMenu } from "../shell/offers.js";
 import { inReach } from "../shell/picker.js";
 import { openDialog, state } from "../state.js";
 
@@ -58,7 +58,8 @@ export const OfferList = ({ offers, say = (offer) => offer.label }) =>
 /** One button's worth of offers, kept up to date while they are on show. @param {string} title @param {(offer: Offer) => unknown} wanted @param {(offer: Offer) => string} [say] */
 export function chooseAmong(title, wanted, say) {
   openDialog(() => {
-    const offers = offersWhere(wanted);
-    return offers.length ? html`<${Dialog} title=${title}><${OfferList} offers=${offers} say=${say} /><//>` : html`<${Gone} />`;
+    const offers = useMenu()?.filter(wanted);
+    const list = offers?.length ? html`<${OfferList} offers=${offers} say=${say} />` : html`<${Fetching} problem=${offers && "Nothing can be done about this here and now."} />`;
+    return html`<${Dialog} title=${title}>${list}<//>`;
   });
 }

@@ -6,7 +6,7 @@ import { OfferButton, findOffer } from "../shell/offers.js";
 import { Name, Role } from "../shell/panels.js";
 import { openDialog, state } from "../state.js";
 import { Counter, OfferList, Working, liveTokens, offersWhere, plain, signed, total } from "./counting.js";
-import { Pool, current, openCharacter } from "./mortal-coil-sheets.js";
+import { Pool, characterAt, current, openCharacter } from "./mortal-coil-sheets.js";
 
 /** @typedef {Api["MortalCoilBoard"]} Board */
 /** @typedef {NonNullable<Board["conflict"]>} Conflict */
@@ -25,15 +25,7 @@ const ADJUSTMENTS = {
 export const toneOf = (margin) => (margin > 0 ? "win" : margin < 0 ? "loss" : "tie");
 
 /** @param {Board} board @param {number} character */
-export const nameOf = (board, character) => board.characters[character].sheet.name;
-
-/** An action's label without its character's name: what it is, and by what means. @param {Board} board @param {Conflict["actions"][number]} action */
-function wording(board, { label, character }) {
-  const owner = `${nameOf(board, character)}: `;
-  const rest = label.startsWith(owner) ? label.slice(owner.length) : label;
-  const [, what = rest, means = ""] = /^(.+) \(((?:Force|Grace|Wits|Will)(?: \+ .+)?)\)$/.exec(rest) ?? [];
-  return { what, means };
-}
+export const nameOf = (board, character) => characterAt(board, character).sheet.name;
 
 /** The camera's count. A colour that was never taught is taken for an action token. @param {{area: Area}} props */
 function Counters({ area }) {
@@ -66,7 +58,7 @@ const openAction = (index) =>
 function Action({ game, conflict, index }) {
   const { board, step } = game.view;
   const action = conflict.actions[index];
-  const { what, means } = wording(board, action);
+  const { what, means } = board.wordings[index];
   const { terms, verdict } = conflict.scores.find((it) => it.action === index) ?? {};
   const oppose = findOffer(`oppose:${index}`);
   const whose = (/** @type {number} */ other) => nameOf(board, conflict.actions[other].character);
@@ -107,7 +99,7 @@ function Hidden({ board, character, ready }) {
 function Column({ game, standing: { character, goal, ready, all_in } }) {
   const { board, areas, step } = game.view;
   const { conflict } = board;
-  const who = board.characters[character];
+  const who = characterAt(board, character);
   const spots = areas.filter((area) => area.id.startsWith(`forward-${character}-`));
   const declare = step === "reveal" && findOffer(`allocate:${character}`);
   const pay = findOffer(`pay_fatigue:${character}`);
@@ -118,7 +110,7 @@ function Column({ game, standing: { character, goal, ready, all_in } }) {
     <header>
       <${Name} name=${who.sheet.name} />
       ${goal && html`<small class="wants"><${Icon} name="goal" /> <bdi>${goal}</bdi></small>`}
-      <button class="whole" aria-label="Open ${who.sheet.name}" onClick=${() => openCharacter(character)}></button>
+      <button class="whole" aria-label="Open ${who.sheet.name}" onClick=${() => openCharacter(who)}></button>
     </header>
     <div class="stake">
       ${who.pools && html`<${Pool} kind="action" pool=${who.pools.action} />`}

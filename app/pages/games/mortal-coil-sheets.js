@@ -1,10 +1,12 @@
 // Mortal Coil's characters: their pools, their sheets, and the forms that keep count as they are filled in.
 import { classes, counted, html, titled } from "../html.js";
-import { Dialog, Gone } from "../shell/dialog.js";
+import { useFetched } from "../link.js";
+import { Dialog, Fetching, Gone } from "../shell/dialog.js";
 import { defaults } from "../shell/form.js";
-import { Name } from "../shell/panels.js";
+import { useMenu } from "../shell/offers.js";
+import { Name, Role } from "../shell/panels.js";
 import { openDialog, state } from "../state.js";
-import { OfferList, offersWhere, signed } from "./counting.js";
+import { OfferList, signed } from "./counting.js";
 
 /** @typedef {Api["MortalCoilBoard"]} Board */
 /** @typedef {Board["characters"][number]} Character */
@@ -21,16 +23,17 @@ const DEEDS = {
   correct_magic: "Correct the magic pool",
   correct_sheet: "Change the sheet",
   correct_pools: "Correct the pools",
+  finish_deed: "The deed is done",
 };
 
-/** An offer's label under a heading that has named its owner already. @param {string} name @returns {(offer: Offer) => string} */
-export const unnamed =
-  (name) =>
-  ({ label, command }) => {
-    const rest = label.slice(name.length);
-    const deed = rest.startsWith(": ") ? rest.slice(2) : rest.replace(/^ (\w+)s /, "$1 ");
-    return DEEDS[`${command.type}`] ?? (label.startsWith(name) && deed !== rest ? titled(deed) : label);
-  };
+/** An offer's label under a heading that has named its owner already. One with a price keeps its own. @param {Offer} offer */
+export const unnamed = ({ label, command }) => DEEDS[`${command.type}`] ?? label;
+
+/** One who is on the screen, as are all those in a conflict. @param {Pick<Board, "characters">} board @param {unknown} index */
+export const characterAt = (board, index) => /** @type {Character} */ (board.characters.find((who) => who.index === index));
+
+/** Every character and fact, where the screen has only some. Null until they come. */
+export const useCampaign = () => /** @type {Pick<Board, "characters" | "facts"> | null} */ (useFetched("/api/board")[0]?.board ?? null);
 
 /** For dialogs, which outlive the screen that opened them. */
 export function current() {
@@ -68,36 +71,46 @@ const Ratings = ({ who, full }) =>
 /** @param {Game<Board>} game @param {Character} who */
 const playedBy = (game, who) => `${titled(who.sheet.level)} · ${who.seat ? game.names[who.seat] : "supporting"}`;
 
-/** The whole sheet, with all that its player can do. @param {number} index */
-export const openCharacter = (index) =>
+/** The whole sheet, with all that its player can do. @param {Character} opened */
+export const openCharacter = (opened) =>
   openDialog(() => {
-    const game = current();
-    const who = game?.view.board.characters[index];
+    const [game, campaign, menu] = [current(), useCampaign(), useMenu()];
+    const who = campaign ? characterAt(campaign, opened.index) : opened;
     if (!game || !who) return html`<${Gone} />`;
     const magic = game.view.board.magic[who.seat];
-    const section = (/** @type {string} */ title, /** @type {string} */ group, /** @type {string} */ name) => {
-      const offers = offersWhere((offer) => offer.group === group);
-      return offers.length > 0 && html`<h3 class="caption">${title}</h3><${OfferList} offers=${offers} say=${unnamed(name)} />`;
+    const section = (/** @type {string} */ title, /** @type {string} */ group) => {
+      const offers = menu?.filter((offer) => offer.group === group) ?? [];
+      return offers.length > 0 && html`<h3 class="caption">${title}</h3><${OfferList} offers=${offers} say=${unnamed} />`;
     };
     return html`<${Dialog} title=${who.sheet.name} wide>
       <div class="full-sheet">
         <div><small><bdi>${playedBy(game, who)}</bdi></small><${Ratings} who=${who} full /></div>
         <div><${Pools} who=${who} />${magic && html`<${Pool} kind="magic" pool=${magic.pool} />`}</div>
       </div>
-      ${section("Deeds, advancement and corrections", `character-${index}`, who.sheet.name)}
-      ${section("Magic", `magic-${who.seat}`, game.names[who.seat])}
+      ${section("Deeds, advancement and corrections", `character-${who.index}`)}${section("Magic", `magic-${who.seat}`)}
+      ${!menu && html`<${Fetching} />`}
     <//>`;
   });
 
-/** @param {{game: Game<Board>, index: number}} props */
-export function CharacterCard({ game, index }) {
-  const who = game.view.board.characters[index];
+/** @param {{game: Game<Board>, who: Character}} props */
+export function CharacterCard({ game, who }) {
   const own = who.seat > 0 && who.seat === state.screen?.seat;
-  return html`<li class=${classes("character", !who.seat && "supporting", own && "mine")} data-character=${index}>
+  const presence = game.presence[who.seat];
+  return html`<li class=${classes("character", !who.seat && "supporting", own && "mine")} data-character=${who.index}>
     <header><${Name} name=${who.sheet.name} /><small><bdi>${playedBy(game, who)}</bdi></small></header>
+    ${presence !== "playing" && html`<${Role} light="away">${presence === "left" ? "Has left" : undefined}<//>`}
     <${Ratings} who=${who} full=${own} /><${Pools} who=${who} />
-    <button class="whole" aria-label="Open ${who.sheet.name}" onClick=${() => openCharacter(index)}></button>
+    <button class="whole" aria-label="Open ${who.sheet.name}" onClick=${() => openCharacter(who)}></button>
   </li>`;
+}
+
+export function WholeCast() {
+  const [game, campaign] = [current(), useCampaign()];
+  return html`<${Dialog} title="Every character" wide>
+    ${game && campaign
+      ? html`<ul class="cast">${campaign.characters.map((who) => html`<${CharacterCard} key=${who.index} game=${game} who=${who} />`)}</ul>`
+      : html`<${Fetching} />`}
+  <//>`;
 }
 
 /** @param {unknown} rows @param {string} name */
@@ -153,8 +166,9 @@ function allocation(who, { fields: [rows] }) {
 
 /** Every player's character starts out in a new conflict, with one supporting character. @param {Board} board @param {Offer} offer */
 function parties(board, { fields: [rows] }) {
-  const opponent = board.characters.findIndex((who) => !who.seat);
-  const start = board.characters.flatMap((who, character) => (who.seat || character === opponent ? { ...defaults(rows.fields), character } : []));
+  const able = board.characters.filter((who) => rows.fields[0].options.some((it) => it.value === who.index));
+  const opponent = able.find((who) => !who.seat);
+  const start = able.flatMap((who) => (who.seat || who === opponent ? { ...defaults(rows.fields), character: who.index } : []));
   // A hint is said once, above all the rows.
   const hint = rows.fields.map((field) => field.hint && `${field.label}: ${field.hint}`).join(" ");
   const fields = rows.fields.map((field) => ({ ...field, hint: "", folded: true }));
@@ -168,6 +182,6 @@ export function form(offer) {
   if (!board) return undefined;
   if (type === "add_character") return newSheet(board, offer);
   if (type === "start_conflict") return parties(board, offer);
-  const who = type === "allocate" && board.characters[Number(character)];
+  const who = type === "allocate" && characterAt(board, character);
   return who ? allocation(who, offer) : undefined;
 }

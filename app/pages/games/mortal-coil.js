@@ -1,12 +1,13 @@
 // Mortal Coil on the display: the cast and their pools, the theme and its magic, and the result bands.
 import { classes, html } from "../html.js";
+import { Dialog, Fetching } from "../shell/dialog.js";
 import { Icon } from "../shell/icons.js";
-import { OfferButton, choose, findOffer } from "../shell/offers.js";
-import { Name, Tally } from "../shell/panels.js";
-import { state } from "../state.js";
+import { OfferButton, findOffer, openForm } from "../shell/offers.js";
+import { Name, Role, Tally } from "../shell/panels.js";
+import { actsFor, members, openDialog, state } from "../state.js";
 import { chooseAmong, offersWhere, plain, signed } from "./counting.js";
 import { Parties, nameOf, toneOf } from "./mortal-coil-conflict.js";
-import { CharacterCard, Pool, form, unnamed } from "./mortal-coil-sheets.js";
+import { CharacterCard, Pool, WholeCast, form, unnamed, useCampaign } from "./mortal-coil-sheets.js";
 
 /** @typedef {Api["MortalCoilBoard"]} Board */
 /** @typedef {{game: Game<Board>}} Props */
@@ -21,13 +22,13 @@ function Roster({ game }) {
   const award = findOffer("award_power");
   return html`<h2 class="caption">Magic</h2>
     <ul class="seats">
-      ${game.names.map((name, seat) => {
+      ${members(game).map(({ name, seat, away }) => {
         const magic = board.magic[seat];
         const theirs = (/** @type {Offer} */ offer) => offer.group === `magic-${seat}`;
-        return html`<li key=${seat} class="seat idle mage" data-seat=${seat}>
-          <${Name} name=${name} />${!seat && html`<span class="tag">GM</span>`}
+        return html`<li key=${seat} class="seat mage ${away ? "away" : "idle"}" data-seat=${seat}>
+          <${Name} name=${name} />${!seat && html`<span class="tag">GM</span>`}${away && html`<${Role} light="away" />`}
           ${magic && html`<${Pool} kind="magic" pool=${magic.pool} />`}
-          ${offersWhere(theirs).length > 0 && html`<button class="whole" aria-label="${name}'s magic" onClick=${() => chooseAmong(`${name}'s magic`, theirs, unnamed(name))}></button>`}
+          ${actsFor(0, seat) && html`<button class="whole" aria-label="${name}'s magic" onClick=${() => chooseAmong(`${name}'s magic`, theirs, unnamed)}></button>`}
         </li>`;
       })}
     </ul>
@@ -43,10 +44,12 @@ function Roster({ game }) {
 function Tray({ game }) {
   const { board, step } = game.view;
   if (board.standings.length) return html`<${Parties} game=${game} />`;
-  const order = board.characters.map((_, index) => index).sort((a, b) => (board.characters[a].seat || 99) - (board.characters[b].seat || 99));
+  const order = [...board.characters].sort((a, b) => (a.seat || 99) - (b.seat || 99));
   const blanks = offersWhere((offer) => offer.command.type === "add_character" && offer.prominence !== "menu");
   return html`<ul class="cast" tabindex="0" aria-label="Characters">
-    ${order.map((index) => html`<${CharacterCard} key=${index} game=${game} index=${index} />`)}
+    ${order.map((who) => html`<${CharacterCard} key=${who.index} game=${game} who=${who} />`)}
+    ${board.character_count > order.length &&
+    html`<li class="blank"><button class="offer" onClick=${() => openDialog(WholeCast)}>All ${board.character_count} characters</button></li>`}
     ${blanks.map(
       (offer) => html`<li key=${offer.id} class=${classes("blank", offer.prominence === "primary" && step === "set_up" && "due")}>
         <${OfferButton} offer=${{ ...offer, prominence: "secondary" }}><${Icon} name="plus" /><bdi>${offer.label}</bdi><//>
@@ -57,7 +60,6 @@ function Tray({ game }) {
 
 /** @param {{board: Board}} props */
 function Theme({ board: { theme, session } }) {
-  const write = findOffer("write_theme");
   const parts = [["", theme.tone], ["Magic", theme.magic], ["Situation", theme.situation], ["Villains", theme.villains]].filter(([, text]) => text);
   if (!theme.setting && !parts.length && session) return null;
   return html`<div class="side-panel theme">
@@ -65,26 +67,36 @@ function Theme({ board: { theme, session } }) {
     ${theme.setting && html`<p class="setting"><bdi>${theme.setting}</bdi></p>`}
     ${parts.map(([label, text]) => html`<small>${label && html`<b>${label}: </b>`}<bdi>${text}</bdi></small>`)}
     ${!theme.setting && !parts.length && html`<small>Agree on the tone, the setting and what magic is like.</small>`}
-    ${write && html`<button class="whole" aria-label="Change the theme" onClick=${() => choose(write)}></button>`}
+    <button class="whole" aria-label="Change the theme" onClick=${() => openForm({ id: "write_theme", label: "Theme document" })}></button>
   </div>`;
+}
+
+/** The newest first. @param {{facts: Board["facts"]}} props */
+const FactList = ({ facts }) =>
+  [...facts].reverse().map(({ index, text, price, modifier, applies_to, stakes, active }) => {
+    const its = (/** @type {Offer} */ offer) => offer.group === "facts" && offer.command.fact === index;
+    return html`<div key=${index} class=${classes("side-panel fact", active && "in-force")}>
+      <p><bdi>${text}</bdi></p>
+      <small><b>Price: </b><bdi>${price}</bdi></small>
+      ${stakes && html`<small><b>Stakes: </b><bdi>${stakes}</bdi></small>`}
+      ${(active || modifier !== 0) && html`<small class="effect">${[active && "Active", modifier && `${signed(modifier)} ${applies_to}`].filter(Boolean).join(" · ")}</small>`}
+      <button class="whole" aria-label="End or correct: ${text}" onClick=${() => chooseAmong("A magical fact", its)}></button>
+    </div>`;
+  });
+
+function EveryFact() {
+  const campaign = useCampaign();
+  return html`<${Dialog} title="Every magical fact">${campaign ? html`<${FactList} facts=${campaign.facts} />` : html`<${Fetching} />`}<//>`;
 }
 
 /** @param {{board: Board, activeOnly?: boolean}} props */
 function Facts({ board, activeOnly }) {
-  const facts = board.facts.map((fact, index) => ({ ...fact, index })).filter((fact) => fact.active || !activeOnly);
+  const facts = board.facts.filter((fact) => fact.active || !activeOnly);
   if (activeOnly && !facts.length) return null;
   return html`<h2 class="caption">Magical facts</h2>
     ${!facts.length && html`<small>None yet. Tap a player to sacrifice a magic token for one.</small>`}
-    ${facts.reverse().map(({ index, text, price, modifier, applies_to, stakes, active }) => {
-      const its = (/** @type {Offer} */ offer) => offer.group === "facts" && offer.command.fact === index;
-      return html`<div key=${index} class=${classes("side-panel fact", active && "in-force")}>
-        <p><bdi>${text}</bdi></p>
-        <small><b>Price: </b><bdi>${price}</bdi></small>
-        ${stakes && html`<small><b>Stakes: </b><bdi>${stakes}</bdi></small>`}
-        ${(active || modifier !== 0) && html`<small class="effect">${[active && "Active", modifier && `${signed(modifier)} ${applies_to}`].filter(Boolean).join(" · ")}</small>`}
-        ${offersWhere(its).length > 0 && html`<button class="whole" aria-label="End or correct: ${text}" onClick=${() => chooseAmong("A magical fact", its)}></button>`}
-      </div>`;
-    })}`;
+    ${!activeOnly && board.fact_count > facts.length && html`<button class="work-magic" onClick=${() => openDialog(EveryFact)}>All ${board.fact_count} facts</button>`}
+    <${FactList} facts=${facts} />`;
 }
 
 /** @param {Board["bands"][number]} band */
@@ -95,16 +107,16 @@ function margins({ least, most }) {
 
 /** @param {{board: Board, reached?: string}} props */
 function Bands({ board, reached }) {
-  const edit = findOffer("change_stand_ins");
+  const edit = { id: "change_stand_ins", label: "Replace our stand-in rules" };
   return html`<div class="bands">
     <h2 class="caption">Stand-in results</h2>
     <ol>
       ${[...board.bands].reverse().map(
-        (band) => html`<li class=${toneOf(band.help)} aria-current=${band.result === reached}><span>${band.label.replace(/ \(.*/, "")}</span><span>${margins(band)}</span></li>`,
+        (band) => html`<li class=${toneOf(band.help)} aria-current=${band.result === reached}><span>${band.name}</span><span>${margins(band)}</span></li>`,
       )}
     </ol>
     <small>Our margins, not the author’s.</small>
-    ${edit && html`<${OfferButton} offer=${edit}>Use the book’s figures<//>`}
+    ${actsFor(0) && html`<button class="offer" data-offer=${edit.id} onClick=${() => openForm(edit)}>Use the book’s figures</button>`}
   </div>`;
 }
 

@@ -3,10 +3,10 @@ import { classes, html, isolated, titled } from "../html.js";
 import { AreaFrame, CardRow, UsedCards } from "../shell/areas.js";
 import { SUITS, Suit, standard } from "../shell/card.js";
 import { Icon } from "../shell/icons.js";
-import { OfferButton, choose, findOffer } from "../shell/offers.js";
+import { OfferButton, openForm } from "../shell/offers.js";
 import { Name, Role, Tally } from "../shell/panels.js";
 import { liveCards } from "../shell/picker.js";
-import { state } from "../state.js";
+import { actsFor, members } from "../state.js";
 
 /** @typedef {Api["SexMagicBoard"]} Board */
 /** @typedef {{game: Game<Board>}} Props */
@@ -18,6 +18,9 @@ const TONES = { satisfied: "win", unresolved: "tie" };
 
 /** @param {Board} board @param {number} seat */
 const nameOf = (board, seat) => board.shapers[seat].sheet.name;
+
+/** @param {Board} board @param {number} seat */
+const sheetOf = (board, seat) => ({ id: `edit_sheet:${seat}`, label: `${nameOf(board, seat)}'s sheet` });
 
 /** @param {Board} board */
 const sceneOf = (board) => (board.scene_index === null ? null : board.scenes[board.scene_index]);
@@ -31,31 +34,38 @@ function Roster({ game }) {
   const { board, cue, step } = game.view;
   const ordered = board.scenes.length > 0 && step !== "over";
   const now = board.scene_index ?? 0;
-  const seats = ordered ? board.scenes.map((scene) => scene.spotlight) : board.shapers.map((_, seat) => seat);
+  const people = members(game);
+  const playing = people.filter(({ away }) => !away).map(({ seat }) => seat);
+  // Whoever has no scene in this round comes last.
+  const turns = ordered ? board.scenes.map((scene) => scene.spotlight) : [];
+  const seats = [...new Set([...turns, ...playing, ...people.map(({ seat }) => seat)])];
   return html`<h2 class="caption">${ordered ? "Spotlight order" : "Shapers"}</h2>
     <ol class="seats">
-      ${seats.map((seat, turn) => {
+      ${seats.map((seat) => {
+        if (game.presence[seat] === "left") return null;
+        const turn = turns.includes(seat) ? turns.lastIndexOf(seat) : Infinity;
+        const inOrder = turn < Infinity;
         const { sheet, meets_goal } = board.shapers[seat];
-        const light = !ordered ? cue.seats[seat] : turn === now ? "spotlight" : board.scenes[now].challenger === seat ? "challenger" : "idle";
-        const edit = findOffer(`edit_sheet:${seat}`);
-        return html`<li key="${seat}-${ordered}" class=${classes("seat", light, ordered && turn < now && "done")} style=${{ "--turn": turn }}>
-          ${ordered && html`<span class="turn">${turn < now ? html`<${Icon} name="win" />` : turn + 1}</span>`}
+        const light = !ordered || !playing.includes(seat) ? cue.seats[seat] : turn === now ? "spotlight" : board.scenes[now].challenger === seat ? "challenger" : "idle";
+        const edit = sheetOf(board, seat);
+        return html`<li key="${seat}-${ordered}" class=${classes("seat", light, ordered && turn < now && "done")} style=${{ "--turn": seats.indexOf(seat) }}>
+          ${ordered && html`<span class="turn">${turn < now ? html`<${Icon} name="win" />` : inOrder && turn + 1}</span>`}
           <${Name} name=${sheet.name} />
           ${meets_goal && html`<span class="goal" role="img" aria-label="Has met the goal"><${Icon} name="goal" /></span>`}
           <span class="roles">
-            ${light !== "idle" && !(ordered && step === "order") && html`<${Role} light=${light}>${light === "waiting" ? "To draw" : undefined}<//>`}
+            ${light !== "idle" && !(inOrder && step === "order") && html`<${Role} light=${light}>${light === "waiting" ? "To draw" : undefined}<//>`}
             ${ordered && step !== "order" && turn === now + 1 && html`<${Role} light="follows">Next<//>`}
           </span>
-          ${ordered && step === "order"
+          ${inOrder && step === "order"
             ? html`<small class="traits against"><${Icon} name="challenger" /><span class="unseen">Challenged by</span> <bdi>${nameOf(board, board.scenes[turn].challenger)}</bdi></small>`
             : light === "spotlight" && html`<${Traits} sheet=${sheet} />`}
-          ${edit && html`<button class="cover" aria-label=${edit.label} onClick=${() => choose(edit)}></button>`}
+          ${actsFor(seat) && html`<button class="cover" aria-label=${edit.label} onClick=${() => openForm(edit)}></button>`}
         </li>`;
       })}
     </ol>
     ${step !== "over" &&
     html`<p class="stage-goal">
-      <span class="caption"><${Icon} name="goal" />Goal · ${board.shapers.filter((it) => it.meets_goal).length} of ${seats.length}</span>
+      <span class="caption"><${Icon} name="goal" />Goal · ${playing.filter((seat) => board.shapers[seat].meets_goal).length} of ${playing.length}</span>
       ${board.goal}
     </p>`}`;
 }
@@ -63,13 +73,14 @@ function Roster({ game }) {
 /** A column for each player, as in the tray. @param {Props} props */
 function OrderTray({ game }) {
   const { board, areas, tally } = game.view;
+  const playing = members(game).filter(({ away }) => !away);
   return html`<div class="dealing">
     ${tally && html`<${Tally} tally=${tally} tone=${board.scenes.length ? "spotlight" : undefined}>${board.scenes.length ? false : undefined}<//>`}
-    <div class="order" style=${{ "--players": board.shapers.length }}>
+    <div class="order" style=${{ "--players": playing.length }}>
     <span></span>
     <${Role} light="spotlight" /><${Role} light="challenger" />
-    ${board.shapers.map(
-      ({ sheet }, seat) => html`<${Name} name=${sheet.name} />
+    ${playing.map(
+      ({ name, seat }) => html`<${Name} name=${name} />
         ${areas
           .filter((area) => area.seat === seat)
           .map(
@@ -155,14 +166,12 @@ const Draws = ({ board }) =>
     <small>Plus one for a History, Bond or Ability.${board.draws.some((draw) => draw.cards === null) && " Tap a name to fill in the sheet."}</small>
   </div>`;
 
-/** @param {{last: NonNullable<Board["last"]>}} props */
-function LastResult({ last }) {
+/** @param {{last: NonNullable<Board["last"]>, headline: string}} props */
+function LastResult({ last, headline }) {
   const tone = TONES[last.result] ?? last.result;
-  // The pairs were on show a moment ago, and are in the history.
-  const why = Math.min(...(last.verdict?.pairs ?? []).map((pair) => last.text.indexOf(pair.reason)));
   return html`<div class="last-result ${tone}">
     <p class="caption"><${Icon} name=${tone} />Last result</p>
-    <p class="said">${isolated(why > 0 ? last.text.slice(0, why) : last.text)}</p>
+    <p class="said">${isolated(headline)}</p>
     <ol class="cleanup">${last.cleanup.map((line) => html`<li>${isolated(line)}</li>`)}</ol>
   </div>`;
 }
@@ -178,18 +187,16 @@ function Aside({ game }) {
     board.powering_up && "Powering up",
     board.escalations > 0 && `Stakes raised${board.escalations > 1 ? ` ${board.escalations} times` : ""}`,
   ].filter(Boolean);
-  // The trump has a panel of its own.
-  const reasons = tally?.reasons.filter((reason) => !reason.endsWith("trump.")) ?? [];
   return html`${contested && stakes.length > 0 && html`<p class="stakes">${stakes.join(" · ")}</p>`}
     ${contested && tally
       ? html`<${Tally} tally=${tally}>
           ${!tally.outcome && html`<small>${liveCards(areas[0]).length === areas[0].expects ? "cards played" : "difficulty cards laid"}</small>`}
           <ul class="reasons">
-            ${reasons.map((reason) => html`<li key=${reason}>${reason}</li>`)}
+            ${board.reasons.map((reason) => html`<li key=${reason}>${reason}</li>`)}
             ${pairs.map((pair) => html`<li key=${pair.difficulty_index} class="pair ${pair.result}"><${Icon} name=${pair.result} />${pair.reason}</li>`)}
           </ul>
         <//>`
-      : board.last && html`<${LastResult} last=${board.last} />`}
+      : board.last && html`<${LastResult} last=${board.last} headline=${board.last_headline} />`}
     ${(tally || !board.last) && !pairs.length && board.draws.length > 0 && html`<${Draws} board=${board} />`}
     ${contested && step !== "development" && html`<${Trump} game=${game} />`}`;
 }
@@ -197,7 +204,6 @@ function Aside({ game }) {
 /** @param {Props & {seat: number}} props */
 function Own({ game, seat }) {
   const { sheet, missing } = game.view.board.shapers[seat];
-  const edit = findOffer(`edit_sheet:${seat}`);
   return html`<div class="own-sheet">
     <p class="caption">Your Shaper</p>
     ${sheet.history && html`<p>${sheet.history}</p>`}
@@ -205,7 +211,7 @@ function Own({ game, seat }) {
     ${sheet.abilities.length > 0 && html`<p>${sheet.abilities.map(titled).join(", ")}</p>`}
     ${sheet.bonds.map((bond) => html`<p><b>${bond.subject}</b> <span class="soft">${bond.boon}; ${bond.challenge}</span></p>`)}
     ${missing.length > 0 && html`<small>Still to fill in: ${missing.join(" · ")}</small>`}
-    ${edit && html`<button aria-disabled=${state.busy} onClick=${() => choose(edit)}>Open your sheet</button>`}
+    ${actsFor(seat) && html`<button onClick=${() => openForm(sheetOf(game.view.board, seat))}>Open your sheet</button>`}
   </div>`;
 }
 
@@ -216,7 +222,7 @@ export default {
   Aside,
   Own,
   places: ["trump", "develop"],
-  groups: { sheets: "Sheets", progress: "Stage goals" },
+  groups: { trump: "Trump", sheets: "Sheets", progress: "Stage goals" },
   glance({ view: { board, title } }) {
     const scene = sceneOf(board);
     return scene ? `${nameOf(board, scene.spotlight)}, challenged by ${nameOf(board, scene.challenger)}` : title;

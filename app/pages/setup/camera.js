@@ -1,5 +1,5 @@
 // Choosing the camera, framing the tray, and the check with a few of the table's own cards.
-import { classes, counted, html, useEffect, useState, valueOf } from "../html.js";
+import { classes, counted, html, message, useEffect, useState, valueOf } from "../html.js";
 import { get, post } from "../link.js";
 import { Index } from "../shell/card.js";
 import { Icon } from "../shell/icons.js";
@@ -90,7 +90,7 @@ function Check({ checked }) {
     <h2 class="caption">Check</h2>
     ${!checked && html`<p class="soft">Looking…</p>`}
     ${checked?.ok && html`<p class="win"><${Icon} name="win" /><span>Ready: ${counted(checked.cards.length, "card")} read clearly.</span></p>`}
-    ${checked?.advice.map((line) => html`<p class="unsure"><${Icon} name="warning" /><span>${line}</span></p>`)}
+    ${checked?.advice.map((line) => html`<p class="unsure"><${Icon} name="warning" /><span>${message(line)}</span></p>`)}
     <div class="found">
       ${checked?.cards.map((card) => html`<span class=${classes(!card.sure && "doubt")}><${Index} face=${card.face} />${!card.sure && card.face && "?"}</span>`)}
       ${checked?.cards.some((card) => card.face === null) && html`<${TeachThisDeck} />`}
@@ -107,7 +107,7 @@ function Framing({ screen, framing }) {
   const moving = area in framing.areas ? area : null;
   const absent = screen.game?.view.secret ? "The picture is withheld until the reveal." : screen.sight.message || "Waiting for a picture…";
   return html`<div class="framing">
-      <${Picture} rest=${200} absent=${absent}>
+      <${Picture} rest=${200} absent=${message(absent)}>
         <${Outlines} key=${moving} framing=${framing} areas=${areas} moving=${moving} cards=${checked?.cards ?? []} />
       <//>
       <div class="actions">

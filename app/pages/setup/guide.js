@@ -1,7 +1,7 @@
 // A sheet to print and cut up. A tray is larger than any paper, so it is marked by its corners and labels.
 import { html } from "../html.js";
 import { Icon } from "../shell/icons.js";
-import { state } from "../state.js";
+import { members, state } from "../state.js";
 
 /** @param {{screen: Shown}} props */
 export function GuideSection({ screen }) {
@@ -9,7 +9,7 @@ export function GuideSection({ screen }) {
   const rows = state.page.guide?.rows ?? game?.view.areas.map((area) => ({ label: area.label, note: "" })) ?? [];
   const columns = state.page.guide?.columns;
   const side = state.page.guide?.side;
-  const names = columns && !state.page.guide?.unnamed ? (game?.names ?? []) : [];
+  const names = columns && !state.page.guide?.unnamed ? members(game).flatMap(({ name, away }) => (away ? [] : name)) : [];
   return html`<h1>Mark the tray on the table</h1>
     <p class="soft lead">Print this, cut along the dashes, and tape the pieces round the tray.${!game && " Start a game first to get its labels too."}</p>
     <div class="actions"><button onClick=${() => print()}><${Icon} name="print" />Print</button></div>

@@ -8,8 +8,8 @@ export function ScreensSection({ screen }) {
   const [all, setAll] = useState(/** @type {Api["Invitations"] | null} */ (null));
   const [address, setAddress] = useState("");
   const [seat, setSeat] = useState(/** @type {number | null | undefined} */ (undefined));
-  const reload = () => void get("/api/setup/invitations", `?address=${encodeURIComponent(address)}`).then(setAll);
-  useEffect(reload, [address, screen.game?.id]);
+  const reload = () => void get("/api/setup/invitations", { address }).then(setAll);
+  useEffect(reload, [address, screen.game?.id, screen.game?.presence.join()]);
   const name = (/** @type {number | null} */ seat) => (seat === null ? "A TV or tablet as the display" : screen.game?.names[seat]);
   const shown = all?.invitations.find((invitation) => invitation.seat === seat);
   return html`<h1>Phones and TV</h1>

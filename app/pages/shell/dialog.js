@@ -1,8 +1,14 @@
 import { StopButton } from "../devices/shuffler.js";
-import { classes, html, isolated, useEffect, useLayoutEffect, useRef } from "../html.js";
-import { post } from "../link.js";
+import { classes, html, isolated, message, useContext, useEffect, useLayoutEffect, useRef } from "../html.js";
+import { once, post } from "../link.js";
 import { closeDialog, openDialog, state, update } from "../state.js";
+import { createContext } from "../vendor/preact.js";
 import { Icon } from "./icons.js";
+
+const ThisDialog = createContext(/** @type {Opened | null} */ (null));
+
+export const Dialogs = () => state.dialogs.map((Open) => html`<${ThisDialog.Provider} key=${Open} value=${Open}><${Open} /><//>`);
+
 
 export const PauseButton = () =>
   html`<button class="quiet pause" aria-label="Pause" onClick=${() => post("/api/pause", { paused: true })}>
@@ -19,7 +25,7 @@ export function Problem() {
   }, [problem, floating]);
   if (!problem) return null;
   return html`<p class=${classes("problem", floating && "floating")} role="alert">
-    <${Icon} name="warning" /><span>${problem}</span>
+    <${Icon} name="warning" /><span>${message(problem)}</span>
   </p>`;
 }
 
@@ -28,6 +34,7 @@ export function Dialog({ title, wide, children, footer }) {
   const ref = useRef(/** @type {HTMLDialogElement | null} */ (null));
   // A pause hides the dialog but keeps what was typed into it.
   const paused = state.screen?.paused;
+  const problem = useContext(ThisDialog) === state.dialogs.at(-1) && state.problem;
   useLayoutEffect(() => {
     const dialog = ref.current;
     if (!paused) dialog?.showModal();
@@ -54,23 +61,28 @@ export function Dialog({ title, wide, children, footer }) {
       <button class="quiet" aria-label="Close" onClick=${closeDialog}><${Icon} name="loss" /></button>
     </header>
     <div class="body" tabindex="0">${children}</div>
-    ${(footer || state.problem) && html`<footer><${Problem} />${footer}</footer>`}
+    ${(footer || problem) && html`<footer>${problem && html`<${Problem} />`}${footer}</footer>`}
   </dialog>`;
 }
 
-/** Stands in for a dialog whose subject has left the screen. */
+/** Stands in for a dialog whose subject has left the screen. A form that lies over it stays. */
 export function Gone() {
-  useEffect(closeDialog, []);
+  const own = useContext(ThisDialog);
+  useEffect(() => update({ dialogs: state.dialogs.filter((it) => it !== own) }), []);
   return null;
 }
+
+/** Stands in for what is still being fetched, or could not be had. @param {{problem?: string}} props */
+export const Fetching = ({ problem }) => html`<p class="soft" role="status">${problem ? message(problem) : "One moment…"}</p>`;
 
 /** @param {string} title @param {readonly string[]} lines @param {string} yes @param {() => unknown} then */
 export function confirm(title, lines, yes, then) {
   const agree = () => {
     closeDialog();
-    then();
+    return then();
   };
-  const footer = html`<button onClick=${closeDialog}>Go back</button>
-    <button class="primary" onClick=${agree}>${yes}</button>`;
-  openDialog(() => html`<${Dialog} title=${title} footer=${footer}>${lines.map((line) => html`<p>${isolated(line)}</p>`)}<//>`);
+  openDialog(() => {
+    const footer = html`<button onClick=${closeDialog}>Go back</button><button class="primary" ...${once(agree)}>${yes}</button>`;
+    return html`<${Dialog} title=${title} footer=${footer}>${lines.map((line) => html`<p>${isolated(line)}</p>`)}<//>`;
+  });
 }

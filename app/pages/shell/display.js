@@ -5,10 +5,12 @@ import { classes, html, isolated } from "../html.js";
 import { openDialog, state } from "../state.js";
 import { PlainTray } from "./areas.js";
 import { PauseButton } from "./dialog.js";
+import { LastMove } from "./history.js";
 import { Brand, Icon } from "./icons.js";
 import { Menu } from "./menu.js";
-import { LastMove, Offers } from "./offers.js";
+import { Offers } from "./offers.js";
 import { PlainAside, PlainRoster, Role, Sight, Trouble } from "./panels.js";
+import { SittingOut } from "./people.js";
 import { Questions } from "./questions.js";
 
 /** The gist again, facing each of the other three sides of the table. @param {{game: Playing}} props */
@@ -46,8 +48,9 @@ export function Display({ screen, game }) {
           ${seat !== null &&
           html`<p class="you">
             <bdi>${game.names[seat]}</bdi>
-            ${view.cue.seats[seat] !== "idle" && html`<${Role} light=${view.cue.seats[seat]} />`}
-          </p>`}
+            ${!["idle", "away"].includes(view.cue.seats[seat]) && html`<${Role} light=${view.cue.seats[seat]} />`}
+          </p>
+          ${game.presence[seat] === "away" && html`<${SittingOut} seat=${seat} />`}`}
         </div>
         <main>
           <section class="roster" aria-label="Players" tabindex="0"><${Roster} game=${game} /></section>

@@ -1,15 +1,9 @@
 import { ShuffleButton } from "../devices/shuffler.js";
-import { html, isolated } from "../html.js";
-import { closeDialogs, openDialog, state, update } from "../state.js";
-import { Dialog, Gone } from "./dialog.js";
-import { OfferButton, grouped } from "./offers.js";
-
-function History() {
-  const lines = [...(state.screen?.game?.history ?? [])].reverse();
-  return html`<${Dialog} title="History, newest first">
-    ${lines.length ? html`<ol class="history">${lines.map((line) => html`<li>${isolated(line)}</li>`)}</ol>` : html`<p class="soft">Nothing has been recorded yet.</p>`}
-  <//>`;
-}
+import { html } from "../html.js";
+import { closeDialogs, state, update } from "../state.js";
+import { Dialog, Fetching, Gone } from "./dialog.js";
+import { OfferButton, grouped, useMenu } from "./offers.js";
+import { People, isAboutPeople } from "./people.js";
 
 function layFlat() {
   localStorage.setItem("flat", state.flat ? "no" : "yes");
@@ -23,8 +17,9 @@ function fillScreen() {
 
 export function Menu() {
   const { screen } = state;
+  const menu = useMenu();
   if (!screen?.game) return html`<${Gone} />`;
-  const groups = grouped(screen.game.view.offers.filter((offer) => offer.prominence === "menu" && !state.page.placed?.(offer)));
+  const groups = grouped((menu ?? []).filter((offer) => offer.prominence === "menu" && !isAboutPeople(offer) && !state.page.placed?.(offer)));
   const sections = [
     { title: "The game", offers: groups.flatMap(([, offers]) => (offers[0].group in (state.page.groups ?? {}) ? [] : offers)) },
     ...groups.flatMap(([name, offers]) => (state.page.groups?.[name] ? [{ title: state.page.groups[name], offers }] : [])),
@@ -33,7 +28,6 @@ export function Menu() {
     <div class="menu">
       <section>
         <h3 class="caption">This screen</h3>
-        <button onClick=${() => openDialog(History)}>History</button>
         <${ShuffleButton} />
         ${screen.role !== "seat" &&
         html`<button class="offer" onClick=${layFlat}>
@@ -51,6 +45,7 @@ export function Menu() {
             ${offers.map((offer) => html`<${OfferButton} key=${offer.id} offer=${offer} />`)}
           </section>`,
       )}
+      ${menu ? html`<${People} game=${screen.game} offers=${menu.filter(isAboutPeople)} />` : html`<${Fetching} />`}
     </div>
     <p class="soft credit">${screen.game.about.title}, ${screen.game.about.credit}. ${screen.game.about.note}</p>
   <//>`;

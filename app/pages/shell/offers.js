@@ -1,55 +1,71 @@
 // The engine's offers as buttons, and what happens when one is pressed.
-import { classes, html, isolated, useState } from "../html.js";
-import { act, sleep } from "../link.js";
+import { classes, html, isolated, useRef } from "../html.js";
+import { NO_ANSWER, act, ask, once, useFetched } from "../link.js";
 import { closeDialogs, openDialog, state, update } from "../state.js";
-import { Dialog, confirm } from "./dialog.js";
-import { Fields, defaults, filled, overlaid } from "./form.js";
-import { Icon } from "./icons.js";
+import { Dialog, Fetching, confirm } from "./dialog.js";
+import { FormDialog } from "./draft.js";
 
-// The second half of a double tap must not press whatever has taken the button's place.
-const DOUBLE_TAP = 350;
-
-/** @param {string} id */
+/** An offer on the screen, as against those in the menu. @param {string} id */
 export const findOffer = (id) => state.screen?.game?.view.offers.find((offer) => offer.id === id);
 
-/** @param {Offer} offer @param {Values} values */
-export async function submit(offer, values = {}, overrule = false) {
-  update({ busy: true });
-  const rested = sleep(DOUBLE_TAP);
-  const reply = await act({ do: "submit", command: { ...values, ...offer.command }, token: offer.token, overrule });
-  if (reply.warnings.length) {
-    confirm("That goes against a rule", reply.warnings, "Do it anyway", () => submit(offer, values, true));
-  } else if (!reply.problem) {
-    closeDialogs();
-  }
-  await rested;
-  update({ busy: false });
+/** Every offer, the menu's included; null until they come. While newer ones are on their way they have no tokens. */
+export function useMenu() {
+  const [menu, fresh] = useFetched("/api/menu");
+  return menu && menu.offers.map((offer) => (fresh ? offer : { ...offer, token: "" }));
 }
 
-/** @param {{offer: Offer}} props */
-function OfferForm({ offer: opened }) {
-  // The game may move on while the form is open. Whatever was not touched follows it.
-  const offer = findOffer(opened.id) ?? opened;
-  const { fields = offer.fields, note } = state.page.form?.(offer) ?? {};
-  const [edit, setEdit] = useState({ before: {}, after: {} });
-  const values = overlaid(fields, edit);
-  const set = (/** @type {Values} */ after) => setEdit({ before: defaults(fields), after });
-  const send = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    if (!state.busy) void submit(offer, filled(fields, values));
+/**
+ * Any warnings are put to the table first.
+ * @param {Pick<Offer, "command" | "token">} offer @param {Values} values
+ * @param {{game?: string, then?: () => void, overrule?: boolean}} options `then` follows once it is accepted.
+ */
+export async function submit(offer, values = {}, { game, then = closeDialogs, overrule = false } = {}) {
+  const reply = await act({ do: "submit", command: { ...values, ...offer.command }, token: offer.token, overrule }, game);
+  if (reply.warnings.length) {
+    const [title, yes] = offer.command.type === "amend" ? ["What else this changes", "Amend it"] : ["That goes against a rule", "Do it anyway"];
+    confirm(title, reply.warnings, yes, () => submit(offer, values, { game, then, overrule: true }));
+  } else if (!reply.problem) {
+    then();
+  }
+  return reply;
+}
+
+/** It belongs to the game that it was opened in, whatever is on the table by now. @param {{game: string, id: string, title: string}} props */
+function OfferForm({ game, id, title }) {
+  const [answer] = useFetched("/api/form", { game, offer: id });
+  // A form that is no longer on offer stays as it last stood, so that nothing typed goes out of sight.
+  const last = useRef(/** @type {ReturnType<typeof shaped> | null} */ (null));
+  if (answer?.offer && state.screen?.game?.id === game) last.current = shaped(answer.offer);
+  if (!last.current) return html`<${Dialog} title=${title}><${Fetching} problem=${answer?.problem} /><//>`;
+  let { offer } = last.current;
+  const latest = async () => {
+    const now = await ask("/api/form", { game, offer: id });
+    update({ problem: now ? now.problem && `${now.problem} What you typed is kept.` : NO_ANSWER });
+    return now?.offer ? shaped((offer = now.offer)).fields : null;
   };
-  const footer = html`${note?.(values)}<button class="primary" form="offer" aria-disabled=${state.busy}>Done</button>`;
-  return html`<${Dialog} title=${offer.label} wide=${fields.length > 3 || fields.some((field) => field.kind === "rows")} footer=${footer}>
+  /** @type {import("./draft.js").Filling["send"]} */
+  const send = (values, accepted) => submit(offer, values, { game, then: () => (accepted(), closeDialogs()) });
+  const { fields, note } = last.current;
+  return html`<${FormDialog} title=${title} draft="${game} ${id}" fields=${fields} note=${note} latest=${latest} send=${send}>
     ${offer.hint && html`<p class="soft">${offer.hint}</p>`}
-    <form id="offer" onSubmit=${send}><${Fields} fields=${fields} values=${values} set=${set} /></form>
   <//>`;
 }
 
 /** @param {Offer} offer */
-export function choose(offer) {
-  if (offer.fields.length) openDialog(() => html`<${OfferForm} offer=${offer} />`);
+const shaped = (offer) => ({ offer, fields: offer.fields, note: undefined, ...state.page.form?.(offer) });
+
+/** Open an offer's form, be it on the screen or in the menu. @param {Pick<Offer, "id" | "label">} offer */
+export function openForm({ id, label }) {
+  const game = state.screen?.game?.id;
+  openDialog(Object.assign(() => html`<${OfferForm} game=${game} id=${id} title=${label} />`, { holdsTyping: true }));
+}
+
+/** The props of a button that takes up an offer. @param {Offer} offer */
+export function choosing(offer) {
+  if (offer.asks) return { onClick: () => openForm(offer) };
+  if (!offer.token) return { "aria-disabled": true };
   // A choice in force is sent again only if it is a switch, whose command then turns it off.
-  else if (!state.busy && (!offer.selected || Object.values(offer.command).includes(false))) void submit(offer);
+  return once(() => (!offer.selected || Object.values(offer.command).includes(false)) && submit(offer));
 }
 
 /** @param {{offer: Offer, toggle?: boolean, children?: Children}} props */
@@ -57,10 +73,9 @@ export const OfferButton = ({ offer, toggle, children }) =>
   html`<button
     class=${classes("offer", offer.prominence === "primary" && "primary")}
     data-offer=${offer.id}
-    aria-disabled=${state.busy}
     aria-pressed=${toggle ? offer.selected : undefined}
     title=${toggle ? offer.hint : undefined}
-    onClick=${() => choose(offer)}
+    ...${choosing(offer)}
   >
     ${children ?? html`<span>${isolated(offer.label)}</span>${!toggle && offer.hint && html`<small>${isolated(offer.hint)}</small>`}`}
   </button>`;
@@ -91,18 +106,5 @@ export function Offers({ game }) {
   groups.sort(([, a], [, b]) => rank(a) - rank(b));
   return html`<div class="offers">
     ${groups.map(([name, offers]) => html`<${OfferGroup} key=${name} name=${name} offers=${offers} />`)}
-  </div>`;
-}
-
-/** What was last recorded, with Undo beside it. @param {{game: Playing}} props */
-export function LastMove({ game }) {
-  const undo = findOffer("undo");
-  const said = game.said.join(" ");
-  return html`<div class="last-move">
-    <p role="status"><span key=${said}>${isolated(said)}</span></p>
-    ${undo &&
-    html`<button class="quiet" data-offer="undo" title="Undo: ${undo.hint}" aria-disabled=${state.busy} onClick=${() => choose(undo)}>
-      <${Icon} name="undo" />Undo
-    </button>`}
   </div>`;
 }

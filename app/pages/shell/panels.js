@@ -1,6 +1,6 @@
 // The parts round the tray that a game's page may use or replace.
-import { classes, html, isolated } from "../html.js";
-import { state } from "../state.js";
+import { classes, html, isolated, message } from "../html.js";
+import { members, state } from "../state.js";
 import { Icon } from "./icons.js";
 
 /** @type {Record<string, string>} */
@@ -13,6 +13,7 @@ const LIGHTS = {
   tie: "Tied",
   loss: "Loses",
   unsure: "Unsure card",
+  away: "Sitting out",
 };
 
 /** Text that shrinks until its longest word fits, and never breaks one. @param {{text: string}} props */
@@ -34,7 +35,7 @@ export const Role = ({ light, children }) =>
 /** @param {{game: Playing}} props */
 export const PlainRoster = ({ game }) =>
   html`<ul class="seats">
-    ${game.names.map((name, seat) => {
+    ${members(game).map(({ name, seat }) => {
       const light = game.view.cue.seats[seat];
       return html`<li class=${classes("seat", light)}>
         <${Name} name=${name} />
@@ -80,12 +81,11 @@ export function Sight({ screen }) {
 
 /** A fault that someone should see to, with what to do. @param {{screen: Shown}} props */
 export function Trouble({ screen }) {
-  const { message, moved } = screen.sight;
-  const camera = moved ? "The camera has moved: check the tray." : sight(screen)[2] === "alarm" && message;
+  const camera = screen.sight.moved ? "The camera has moved: check the tray." : sight(screen)[2] === "alarm" && screen.sight.message;
   if (!(screen.trouble || camera)) return null;
   const mend = camera && state.screen?.role === "host" && !screen.demo && location.hash !== "#camera";
   return html`<p class="problem trouble" role="alert">
-    <${Icon} name="warning" /><span>${screen.trouble} ${camera}</span>
+    <${Icon} name="warning" /><span>${message(`${screen.trouble} ${camera || ""}`)}</span>
     ${mend && html`<a href="#camera">Camera set-up</a>`}
   </p>`;
 }

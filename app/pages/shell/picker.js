@@ -1,7 +1,7 @@
 // Saying what a card is: correcting one that was read, or tapping one in.
 import { classes, html, useState, valueOf } from "../html.js";
-import { act } from "../link.js";
-import { closeDialog, openDialog, state } from "../state.js";
+import { act, once } from "../link.js";
+import { actsFor, closeDialog, openDialog, state } from "../state.js";
 import { Card, Index, Unseen, faceName, standard } from "./card.js";
 import { Dialog, Gone } from "./dialog.js";
 
@@ -14,10 +14,10 @@ export const liveCards = (area) => area.pieces.filter((piece) => piece.kind === 
 export const lacking = (area) => Math.max((area.expects ?? 0) - area.pieces.filter((it) => it.kind !== "token" && !it.used).length, 0);
 
 /** A seat's screen reaches its own areas and those that are nobody's. @param {Area} area */
-export const inReach = (area) => state.screen?.seat === null || area.seat === null || area.seat === state.screen?.seat;
+export const inReach = (area) => area.seat === null || actsFor(area.seat);
 
-/** @param {{pick: (face: string) => void, faces?: readonly string[]}} props */
-export function Faces({ pick, faces: offered = state.screen?.game?.about.faces ?? [] }) {
+/** `several` may be picked one after another, with no wait between them. @param {{pick: (face: string) => unknown, faces?: readonly string[], several?: boolean}} props */
+export function Faces({ pick, several, faces: offered = state.screen?.game?.about.faces ?? [] }) {
   /** @type {Map<string, string[]>} */
   const suits = new Map();
   for (const face of offered) {
@@ -27,7 +27,7 @@ export function Faces({ pick, faces: offered = state.screen?.game?.about.faces ?
   return html`<div class="faces" role="group" aria-label="Every card">
     ${[...suits].map(
       ([suit, faces]) => html`<div class=${classes(suit === "other" && "other")}>
-        ${faces.map((face) => html`<button data-face=${face} onClick=${() => pick(face)}><${Index} face=${face} /></button>`)}
+        ${faces.map((face) => html`<button data-face=${face} ...${once(() => pick(face), several ? face : "")}><${Index} face=${face} /></button>`)}
       </div>`,
     )}
   </div>`;
@@ -53,7 +53,7 @@ function Correction({ id }) {
   if (!area || !piece) return html`<${Gone} />`;
   const say = (/** @type {string | null} */ face) => {
     closeDialog();
-    void act({ do: "correct", piece: id, face });
+    return act({ do: "correct", piece: id, face });
   };
   const known = state.screen?.game?.about.faces ?? [];
   const likeliest = [...new Set([piece.face ?? "", ...piece.alternatives])].filter((face) => known.includes(face)).slice(0, 3);
@@ -62,8 +62,8 @@ function Correction({ id }) {
     ${piece.letter && html`<p class="soft">${piece.letter} is a Jack in a French deck and a Queen in a Dutch one. Unless both are in play, one answer is enough.</p>`}
     ${piece.kind === "card" && !piece.sure && !piece.letter && !state.screen?.demo && html`<p class="soft teach">If its deck has no letters or other suits: <${TeachThisDeck} /></p>`}
     <div class="likeliest" role="group" aria-label="Likeliest">
-      ${likeliest.map((face) => html`<button onClick=${() => say(face)}><${Card} face=${face} /><${Unseen}>${faceName(face)}<//></button>`)}
-      <button class="none" onClick=${() => say(null)}>${piece.origin === "typed" ? "Take it back" : known.length ? "Not a card" : "Ignore it"}</button>
+      ${likeliest.map((face) => html`<button ...${once(() => say(face))}><${Card} face=${face} /><${Unseen}>${faceName(face)}<//></button>`)}
+      <button class="none" ...${once(() => say(null))}>${piece.origin === "typed" ? "Take it back" : known.length ? "Not a card" : "Ignore it"}</button>
     </div>
     <${Faces} pick=${say} />
   <//>`;
@@ -75,32 +75,29 @@ export const correct = (piece) => openDialog(() => html`<${Correction} id=${piec
 /** It stays open until the areas have all the cards that they expect. @param {{ids: string[]}} props */
 function Laying({ ids }) {
   const [typed, setTyped] = useState("");
+  const [laid, setLaid] = useState(false);
   const chain = ids.flatMap((id) => areas().filter((it) => it.id === id));
   const [wanted] = useState(() => chain.length > 0 && lacking(chain[0]) > 0);
   const area = wanted ? chain.find(lacking) : chain[0];
-  if (!area) return html`<${Gone} />`;
+  if (!area || laid) return html`<${Gone} />`;
   const lay = async (/** @type {Api["Lay"]["faces"]} */ faces) => {
     const following = wanted ? chain.map((it) => it.id) : [];
     if ((await act({ do: "lay", area: area.id, faces, following })).problem) return;
-    setTyped("");
-    if (!wanted && area.expects !== null) closeDialog();
-  };
-  const type = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    void lay(typed);
+    setTyped((now) => (now === faces ? "" : now));
+    if (!wanted && area.expects !== null) setLaid(true);
   };
   const clear = () => {
     closeDialog();
-    void act({ do: "clear", area: area.id });
+    return act({ do: "clear", area: area.id });
   };
   return html`<${Dialog} title=${area.label} wide>
     <div class="so-far" role="status">
       ${liveCards(area).map((piece) => html`<span key=${piece.id} role="img" aria-label=${faceName(piece.face)}><${Card} face=${piece.face} /></span>`)}
       ${Array.from({ length: Math.max(lacking(area), 1) }, () => html`<span class="gap"></span>`)}
-      ${liveCards(area).length > 0 && html`<button class="quiet" onClick=${clear}>Ignore these</button>`}
+      ${liveCards(area).length > 0 && html`<button class="quiet" ...${once(clear)}>Ignore these</button>`}
     </div>
-    <${Faces} pick=${(/** @type {string} */ face) => lay([face])} />
-    <form class="inline" onSubmit=${type}>
+    <${Faces} pick=${(/** @type {string} */ face) => lay([face])} several />
+    <form class="inline">
       <input
         aria-label="Type the cards"
         placeholder="Or type them: 7S 9D 10C"
@@ -111,7 +108,7 @@ function Laying({ ids }) {
         value=${typed}
         onInput=${(/** @type {Event} */ event) => setTyped(valueOf(event))}
       />
-      <button>Lay</button>
+      <button ...${once(() => lay(typed), typed)}>Lay</button>
     </form>
   <//>`;
 }

@@ -28,12 +28,12 @@ export const within = (value) => Math.min(Math.max(value, 0), 1);
 /** @param {readonly (readonly number[])[]} polygon */
 export const points = (polygon) => polygon.map((point) => point.join(",")).join(" ");
 
-/** `children` lie over the picture. @param {{rest: number, absent: string, children: Children}} props */
+/** `children` lie over the picture. @param {{rest: number, absent: Children, children: Children}} props */
 export function Picture({ rest, absent, children }) {
   const canvas = useRef(/** @type {HTMLCanvasElement | null} */ (null));
   const [shape, setShape] = useState(0);
   usePolling(async () => {
-    const frame = await fetch("api/picture")
+    const frame = await fetch("api/picture", { signal: AbortSignal.timeout(10_000) })
       .then(async (response) => (response.status === 200 ? createImageBitmap(await response.blob()) : null))
       .catch(() => null);
     setShape(frame ? frame.width / frame.height : 0);

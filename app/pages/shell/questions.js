@@ -1,6 +1,6 @@
 // What the camera cannot settle by itself, asked in the same way in every game.
 import { counted, html, useState, valueOf } from "../html.js";
-import { act } from "../link.js";
+import { act, once } from "../link.js";
 import { Card } from "./card.js";
 import { Icon } from "./icons.js";
 import { TeachThisDeck, correct, inReach, isUnread } from "./picker.js";
@@ -23,18 +23,14 @@ function Unread({ areas }) {
 function Heap({ area, kind, seen }) {
   const [typed, setTyped] = useState("");
   const say = (/** @type {number} */ total) => act({ do: "recount", area: area.id, kind, total });
-  const type = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    void say(Number(typed));
-  };
   return html`<div class="problem question heap" role="status">
     <${Icon} name="unsure" /><span><bdi>${area.label}</bdi>. Spread the tokens out, or say how many ${kind} tokens there are in all.</span>
     ${inReach(area) &&
     html`<div role="group" aria-label="How many ${kind} tokens in ${area.label}">
-      ${Array.from({ length: QUICK_COUNTS }, (_, more) => html`<button onClick=${() => say(seen + more)}>${seen + more}</button>`)}
-      <form onSubmit=${type}>
+      ${Array.from({ length: QUICK_COUNTS }, (_, more) => html`<button ...${once(() => say(seen + more))}>${seen + more}</button>`)}
+      <form>
         <input type="number" min="0" required placeholder="Other" aria-label="Another count" value=${typed} onInput=${(/** @type {Event} */ event) => setTyped(valueOf(event))} />
-        ${typed && html`<button class="primary">OK</button>`}
+        ${typed && html`<button class="primary" ...${once(() => say(Number(typed)))}>OK</button>`}
       </form>
     </div>`}
   </div>`;

@@ -1,6 +1,6 @@
 // Teaching the faces of a table's own deck and its kinds of token, looking them over, and forgetting them.
 import { classes, counted, html, titled, useEffect, useState } from "../html.js";
-import { get, post } from "../link.js";
+import { get, once, post } from "../link.js";
 import { Index, faceName } from "../shell/card.js";
 import { Dialog, confirm } from "../shell/dialog.js";
 import { Icon } from "../shell/icons.js";
@@ -28,9 +28,9 @@ function Naming({ cards, names, teach }) {
       <div>
         ${cards.length > 1 && html`<p class="soft" role="status">Card ${at + 1} of ${cards.length}</p>`}
         <div class="actions">
-          <button onClick=${() => say("JOKER")}>A joker</button>
-          <button onClick=${() => say("BACK")}>The deck’s back</button>
-          ${cards.length > 1 && html`<button onClick=${next}>Skip</button>`}
+          <button ...${once(() => say("JOKER"))}>A joker</button>
+          <button ...${once(() => say("BACK"))}>The deck’s back</button>
+          ${cards.length > 1 && html`<button ...${once(next)}>Skip</button>`}
         </div>
       </div>
     </div>
@@ -71,7 +71,7 @@ function Deck({ taught, cards, teach, forget }) {
         ${faces.map(
           ({ id, picture, name }) => html`<li key=${id} class="sample">
             <img src=${picture} alt="" /><${Label} face=${name} />
-            <button class="quiet" aria-label="Forget ${spoken(name ?? "")}" onClick=${() => forget([id])}>Forget</button>
+            <button class="quiet" aria-label="Forget ${spoken(name ?? "")}" ...${once(() => forget([id]))}>Forget</button>
           </li>`,
         )}
       </ul>`}
@@ -87,7 +87,7 @@ function Tokens({ taught, tokens, teach, forget }) {
       () => html`<${Dialog} title=${token.count > 1 ? `Which kind are these ${token.count} tokens?` : "Which kind of token is this?"}>
         <div class="naming">
           <img class="round" src=${token.picture} alt="The token to name" />
-          <div class="actions">${names.map((kind) => html`<button onClick=${() => say(kind)}>${titled(kind)}</button>`)}</div>
+          <div class="actions">${names.map((kind) => html`<button ...${once(() => say(kind))}>${titled(kind)}</button>`)}</div>
         </div>
       <//>`,
     );
@@ -117,7 +117,7 @@ function Tokens({ taught, tokens, teach, forget }) {
         ${kinds.map(
           ({ id, picture }) => html`<li key=${id} class="sample">
             <img class="round" src=${picture} alt="" />${titled(id)}
-            <button class="quiet" aria-label="Forget ${titled(id)}" onClick=${() => forget([id])}>Forget</button>
+            <button class="quiet" aria-label="Forget ${titled(id)}" ...${once(() => forget([id]))}>Forget</button>
           </li>`,
         )}
       </ul>`}
@@ -146,7 +146,7 @@ export function TeachingSection({ screen }) {
     void review();
     return true;
   };
-  const forget = (/** @type {string[]} */ ids) => void post("/api/setup/teaching/forget", { ids }).then(look);
+  const forget = (/** @type {string[]} */ ids) => post("/api/setup/teaching/forget", { ids }).then(look);
 
   const { cards = [], tokens = [], absent = "" } = looked ?? {};
   return html`<h1>Teach your cards and tokens</h1>

@@ -1,0 +1,92 @@
+"""A tap acts once, however it is doubled or held up, and a page that loses a request recovers."""
+
+from contextlib import suppress
+
+import pytest
+from playwright.sync_api import Error, expect
+
+from tests.app.server.running import Overhand, until
+from tests.app.tokens import submit
+from tests.browser.forms import counts
+from tests.browser.test_history import at_a_scene
+from tests.engine.tables import SHAPERS, faces
+
+
+def stop_the_clock(page):
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 30)
+
+
+def hold_back(screen, pattern):
+    """Requests wait in the list until the test lets them go."""
+    held = []
+    screen.page.route(pattern, lambda route: held.append(route))
+    return held
+
+
+def test_a_double_tap_acts_once_and_a_repeat_counts(tmp_path, recogniser, open_screen):
+    with Overhand(tmp_path, recogniser) as overhand:
+        at_a_scene(overhand)
+        screen = open_screen(overhand.url + "#table", clock=True)
+        page, end = screen.page, screen.page.locator('[data-offer="end_scene"]')
+        screen.step("resolution")
+        stop_the_clock(page)
+        end.click()
+        screen.shows("h1", "Scene 2")
+        page.clock.run_for(450)
+        end.click(force=True)
+        page.clock.run_for(200)
+
+        screen.area("difficulty").locator(".gap").first.click()
+        held, king = hold_back(screen, "**/api/act"), page.locator('dialog [data-face="KS"]')
+        king.click()
+        page.clock.run_for(2000)
+        expect(king).to_have_attribute("aria-busy", "true")
+        king.click(force=True)
+        page.locator('dialog [data-face="2H"]').click()
+        until(lambda: page.evaluate("1") and len(held) == 2)
+        for laid, route in enumerate(held, 1):
+            route.continue_()
+            expect(page.locator(".so-far [role=img]")).to_have_count(laid)
+        assert faces(overhand.session.referee)["difficulty"] == "KS 2H"
+        assert overhand.session.referee.state.scene_index == 1
+        page.unroute("**/api/act")
+
+        overhand.setup.start("arc", ["Sam", "Ivy"], {})
+        submit(overhand, "set_action", active=[1], band="possible", consequence=1)
+        page.get_by_role("button", name="One vajra more in Active").click(click_count=3)
+        counts(screen, "active", 3)
+        page.close()
+
+
+def test_a_tap_whose_answer_never_comes(tmp_path, recogniser, open_screen):
+    with Overhand(tmp_path, recogniser) as overhand:
+        at_a_scene(overhand)
+        screen = open_screen(overhand.url + "#table", clock=True)
+        page, end = screen.page, screen.page.locator('[data-offer="end_scene"]')
+        held = hold_back(screen, "**/api/act")
+        with screen.cut_off():
+            end.click()
+            until(lambda: page.clock.run_for(5000) or page.locator(".problem.floating").count())
+            screen.shows(".problem.floating", "Overhand is not answering")
+            end.click()
+            until(lambda: page.evaluate("1") and len(held) > 3)
+            assert len({route.request.post_data_json["id"] for route in held}) == 1
+            page.unroute("**/api/act")
+            for route in held:
+                # The page has given up on all but the last.
+                with suppress(Error):
+                    route.continue_()
+            screen.shows("h1", "Scene 2")
+        page.close()
+
+
+@pytest.mark.parametrize("lost", ["arc.css", "arc-tray.js"])
+def test_a_games_page_that_fails_to_load_once(tmp_path, recogniser, open_screen, lost):
+    with Overhand(tmp_path, recogniser) as overhand:
+        screen, failed = open_screen(overhand.url + "#table"), []
+        screen.page.route(f"**/games/{lost}", lambda route: failed.append(route.abort()), times=1)
+        with screen.cut_off():
+            overhand.setup.start("arc", [it["name"] for it in SHAPERS], {})
+            expect(screen.page.locator(".seat.psychonaut").first).to_have_css("align-items", "center")
+        assert len(failed) == 1
+        screen.page.close()
