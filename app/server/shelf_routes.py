@@ -12,10 +12,10 @@ from overhand.app.saves.shelf import LARGEST_IMPORT, SUFFIX, Summary
 from overhand.app.server.access import TheSetup, host_only
 from overhand.app.server.replies import Body, Reply, queued
 from overhand.app.session.actions import Short
-from overhand.engine.errors import BadInputError
-from overhand.engine.game import About
+from overhand.engine.errors import BadInputError, MalformedCommandError
+from overhand.engine.game import About, parse
 from overhand.engine.model import Model, one_line
-from overhand.engine.registry import GAMES
+from overhand.engine.registry import GAMES, find_game
 
 router = APIRouter(prefix="/api/setup", dependencies=[Depends(host_only)])
 
@@ -55,8 +55,20 @@ def games(setup: TheSetup) -> Library:
     )
 
 
+def _check(model: type[Model], value: object, *place: str | int) -> None:
+    """The page has a form for each seat and one for the rules, so a problem must say which it is in."""
+    try:
+        parse(model, value)
+    except MalformedCommandError as error:
+        raise MalformedCommandError(error.cause, (*place, *error.field)) from None
+
+
 @router.post("/start")
 def start(body: NewGame, setup: TheSetup) -> Reply:
+    game = find_game(body.game)
+    for number, seat in enumerate(body.seats):
+        _check(game.seat_type, seat, "seats", number)
+    _check(game.settings_type, body.rules, "rules")
     return queued(setup.session, setup.start, body.game, body.seats, body.rules, body.name)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pydantic import JsonValue
 
-from overhand.app.saves.shelf import SUFFIX, SavedGame, Shelf
+from overhand.app.saves.shelf import SavedGame, Shelf
 from overhand.app.session.codes import new_code, seat_codes
 from overhand.app.session.session import Session
 from overhand.app.settings import Corners, SeatCode, turned
@@ -22,7 +22,7 @@ class Setup:
         self.session, self.shelf, self.settings = session, shelf, session.settings
         self._saved: SavedGame | None = None
         self._people: object = None
-        session.listeners.append(lambda *_: self._follow_people())
+        session.listeners.append(lambda *_: self._follow_game())
 
     def restore(self, source: Source | None = None) -> None:
         """Pick up where the last evening left off. A `source` stands in for the remembered camera."""
@@ -39,9 +39,9 @@ class Setup:
         self.session.change(self._reopen, trouble)
 
     def _reopen(self, trouble: str) -> None:
-        now, folder = self.settings.now, self.shelf.folder
+        now, ids = self.settings.now, self.shelf.ids()
         # A game may have been deleted on the command line.
-        codes = {game: it for game, it in now.codes.items() if (folder / f"{game}{SUFFIX}").exists()}
+        codes = {game: it for game, it in now.codes.items() if game in ids}
         self.settings.change(display_code=now.display_code or new_code(), codes=codes)
         try:
             if now.open_game:
@@ -66,8 +66,10 @@ class Setup:
         ]
         return {"codes": now.codes | {saved.id: codes}, "players": now.players | {referee.game.id: players}}
 
-    def _follow_people(self) -> None:
+    def _follow_game(self) -> None:
         saved = self._saved
+        if saved and saved.log.stale:
+            self.session.trouble = "This game's file has changed. Open it again from the list of games."
         if saved and (people := (saved.referee.seats, saved.referee.presence)) != self._people:
             self._people, kept = people, self.settings.now.codes[saved.id]
             # One change cannot both take a seat away and add one.

@@ -33,7 +33,7 @@ def test_every_game_has_a_demo():
 def test_a_demo_tells_its_story(recogniser, game):
     with demonstration(recogniser, pace=0) as app:
         director = app.state.director
-        director.begin(game)
+        director.session.change(director.begin, game)
         referee = director.session.referee
         for line in STORIES[game]:
             until(lambda line=line: line in " ".join(referee.history(200)), line)

@@ -8,7 +8,16 @@ import pytest
 from overhand.engine.registry import GAMES
 
 ROOT = Path(__file__).parents[2]
-GENERAL = ["app/server", "app/saves", "app/devices", "app/pages", "app/settings.py", "vision", "hardware"]
+GENERAL = [
+    "app/server",
+    "app/session",
+    "app/saves",
+    "app/devices",
+    "app/pages",
+    "app/settings.py",
+    "vision",
+    "hardware",
+]
 SOURCES = {".py", ".js", ".ts", ".css", ".html", ".c", ".h"}
 # An id or a title however it is spelt, a game's own name for who runs it, or one of its boards.
 NAMES = re.compile(

@@ -1,9 +1,13 @@
 /* Runs an Uno ELF in simavr, no faster than real time, with its serial port on a new pty.
  *
  * Prints the pty's path, then "MS WHAT [VALUE]" for all that can be seen from outside the chip.
- * Takes "reset", "hang" and "noise PER_THOUSAND" on standard input, and ends when that closes. */
+ * Takes "reset", "hang", "noise PER_THOUSAND" and "run MS" on standard input, and ends when that closes.
+ *
+ * The chip's clock stops soon after the host's last byte, unless it is told to run. So a host that a busy machine
+ * holds up never misses a heartbeat. */
 #include <avr_uart.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <pty.h>
 #include <sim_avr.h>
 #include <sim_elf.h>
@@ -16,9 +20,13 @@
 enum { PER_MS = 16000, PER_BYTE = 1500, LATCH = 280 * 16, DDRB = 0x24, PORTB, DDRD = 0x2A, PORTD };
 /* What a real Uno's receiver holds while interrupts are off. simavr alone would queue 64. */
 enum { HELD_BYTES = 3 };
+/* The first is longer than the watchdog, and shorter than the heartbeat. */
+enum { PATIENCE_MS = 350, TICK_MS = 50 };
 
 static avr_t *avr;
-static int master, noise, held;
+static int master, noise, held, ms, stops_at = PATIENCE_MS;
+
+static void run_for(int more) { stops_at = ms + more > stops_at ? ms + more : stops_at; }
 
 static void say(const char *what) { printf("%.3f %s\n", (double)avr->cycle / PER_MS, what); }
 
@@ -41,6 +49,7 @@ static int queued, taken;
 
 static avr_cycle_count_t receive(avr_t *avr, avr_cycle_count_t when, void *unused) {
   uint8_t byte = queue[taken++];
+  run_for(PATIENCE_MS);
   if (byte == '\n') say("line");
   if (!avr->sreg[S_I] && ++held > HELD_BYTES) say("overrun");
   else if (survives(&byte)) avr_raise_irq(avr_io_getirq(avr, AVR_IOCTL_UART_GETIRQ('0'), UART_IRQ_INPUT), byte);
@@ -83,6 +92,9 @@ static void obey(void) {
   char orders[256] = "";
   if (read(0, orders, sizeof orders - 1) == 0) exit(0);
   for (char *order = strtok(orders, "\n"); order; order = strtok(NULL, "\n")) {
+    int wanted = PATIENCE_MS - TICK_MS;
+    sscanf(order, "run %d", &wanted);
+    run_for(wanted + TICK_MS + 1);
     sscanf(order, "noise %d", &noise);
     if (!strcmp(order, "reset")) avr_reset(avr);
     if (!strcmp(order, "hang")) {
@@ -106,11 +118,12 @@ static void pace(void) {
 }
 
 static void every_millisecond(void) {
-  static int ms;
   uint32_t flags = 0; /* no echo on the console, no sleeping while the firmware polls */
   avr_ioctl(avr, AVR_IOCTL_UART_SET_FLAGS('0'), &flags);
-  if (++ms % 50 == 0) say("tick");
+  if (++ms % TICK_MS == 0) say("tick");
   fflush(stdout);
+  struct pollfd inputs[] = {{master, POLLIN}, {0, POLLIN}};
+  if (ms >= stops_at) poll(inputs, 2, -1);
   pace();
   obey();
   /* A reset cancels timers. */

@@ -3,7 +3,6 @@
 import json
 import os
 import select
-import time
 from threading import Event, Thread
 
 import pytest
@@ -12,7 +11,6 @@ from overhand.hardware.pixels import Colour
 
 tty = pytest.importorskip("tty", reason="no ptys on this system")
 
-BYTE_SECONDS = 10 / 115200
 BLACK = (0, 0, 0)
 
 
@@ -58,50 +56,41 @@ class Pty:
 
 
 class Babbler(Pty):
+    bursts = 0
+
     def work(self):
         while not self.unplugged.wait(0.01):
             self.read(0)
-            self.say(b"$GPGGA,\xff\xfe{[" * 8 + b"\r\n" * (time.monotonic() % 1 < 0.1))
+            self.say(b"$GPGGA,\xff\xfe{[" * 8 + b"\r\n" * (self.bursts % 100 < 10))
+            self.bursts += 1
 
 
 class AdalightStrip(Pty):
-    """The FastLED sketch on an Uno: deaf while it boots, greets when idle, goes dark when left alone."""
+    """The FastLED sketch, which greets when idle. When it is deaf is tested by a clock, in test_lights.py."""
 
-    def __init__(self, path, leds, *, boot=0.3, greets=True, dark_after=60):
-        self.pixels, self.frames = [BLACK] * leds, 0
-        self._boot, self._greets, self._dark_after = boot, greets, dark_after
+    def __init__(self, path, leds, *, greets=True):
+        self.pixels, self.frames, self._greets = [BLACK] * leds, 0, greets
         super().__init__(path)
 
     def work(self):
-        self.unplugged.wait(self._boot)
-        if self.read(0):
-            self.faults.append("spoken to while in the bootloader")
-        data, heard, greeted = b"", time.monotonic(), 0
+        data, idle = b"", 0
         while not self.unplugged.is_set():
-            if fresh := self.read():
-                data, heard = self._parse(data + fresh), time.monotonic()
-                greeted = heard
-            elif self._greets and time.monotonic() - greeted > 1:
-                greeted = time.monotonic()
+            fresh = self.read()
+            data, idle = self._parse(data + fresh), 0 if fresh else idle + 1
+            if self._greets and idle % 25 == 24:
                 self.say(b"Ada\n")
-            if time.monotonic() - heard > self._dark_after:
-                self.pixels = [BLACK] * len(self.pixels)
 
     def _parse(self, data):
-        if len(data) < 6:
-            return data
-        count = data[3] * 256 + data[4] + 1
-        if data[:3] != b"Ada" or data[5] != data[3] ^ data[4] ^ 0x55 or count != len(self.pixels):
-            self.faults.append(f"bad header {data[:6]}")
-            return b""
-        if len(data) < 6 + count * 3:
-            return data
-        self.pixels = [tuple(data[at : at + 3]) for at in range(6, 6 + count * 3, 3)]
-        self.frames += 1
-        # All that arrives until the frame has crossed the wire and been shown is thrown away.
-        time.sleep((6 + count * 3) * BYTE_SECONDS + count * 30e-6)
-        self.read(0)
-        return b""
+        length = 6 + len(self.pixels) * 3
+        while len(data) >= length:
+            count = data[3] * 256 + data[4] + 1
+            if data[:3] != b"Ada" or data[5] != data[3] ^ data[4] ^ 0x55 or count != len(self.pixels):
+                self.faults.append(f"bad header {data[:6]}")
+                return b""
+            self.pixels = [tuple(data[at : at + 3]) for at in range(6, length, 3)]
+            self.frames += 1
+            data = data[length:]
+        return data
 
 
 class WledStrip(Pty):

@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from overhand.hardware import protocol
 from overhand.hardware.device import Device, Kind, Plug
 from overhand.hardware.ports import Address
 from overhand.hardware.protocol import Wire
@@ -11,6 +12,7 @@ from overhand.hardware.shuffle import Run, Shuffle
 from tests.hardware.standins import BLACK, Painter
 from tests.hardware.uno import until
 
+RETRY_SECONDS = protocol._RETRY_SECONDS
 LIT = [(128, 0, 0), (0, 0, 128)] * 5
 
 
@@ -20,7 +22,13 @@ def connected(uno, painter=None):
 
 
 def start(device, seconds):
-    until(lambda: device.shuffle.start(seconds))
+    until(lambda: device.shuffle.ready)
+    assert device.shuffle.start(seconds)
+
+
+def expect_losses(monkeypatch):
+    """On a line that loses bytes, the driver must send again as soon as it really would."""
+    monkeypatch.setattr(protocol, "_RETRY_SECONDS", RETRY_SECONDS)
 
 
 def ended(device):
@@ -79,7 +87,8 @@ def test_a_shuffle_whose_answer_is_lost_in_a_reset_is_not_sent_again(uno, monkey
 
 def test_a_host_that_freezes_learns_that_the_run_was_cut_short(uno):
     def freezing(leds):
-        until(lambda: not uno.running)
+        if uno.running:
+            uno.wait(1100)
         return Painter()(leds)
 
     with connected(uno, freezing) as device:
@@ -87,11 +96,17 @@ def test_a_host_that_freezes_learns_that_the_run_was_cut_short(uno):
         assert ended(device) == Run.CUT_SHORT
 
 
-def test_a_cable_cut_in_mid_run_leaves_the_outcome_unknown_and_a_reconnection_starts_nothing(uno):
+def test_a_cable_cut_in_mid_run_leaves_the_outcome_unknown_and_a_reconnection_starts_nothing(
+    uno, monkeypatch
+):
     with connected(uno) as device:
         start(device, 8)
         until(lambda: uno.running)
+        expect_losses(monkeypatch)
+        heard = len(uno.times("line"))
+        until(lambda: len(uno.times("line")) > heard + 4)
         uno.do("noise 500")
+        uno.wait(1100)
         assert ended(device) == Run.UNKNOWN
         assert until(lambda: device.status.trouble) and not uno.running
         assert not device.shuffle.start()
@@ -101,11 +116,12 @@ def test_a_cable_cut_in_mid_run_leaves_the_outcome_unknown_and_a_reconnection_st
         assert device.shuffle.run == Run.UNKNOWN and len(uno.runs) == 1
 
 
-def test_on_a_noisy_line_no_motor_runs_unasked(uno):
+def test_on_a_noisy_line_no_motor_runs_unasked(uno, monkeypatch):
     def moving(leds):
         return Painter([(int(uno.now) % 256, 0, 255)] * leds)(leds)
 
     taps = []
+    expect_losses(monkeypatch)
     uno.do("noise 8")
     with connected(uno, moving) as device:
         while len(uno.runs) < 3 or len(uno.times("noise")) < 100:
@@ -117,7 +133,6 @@ def test_on_a_noisy_line_no_motor_runs_unasked(uno):
                 ended(device)
                 uno.wait(100)
                 taps[-1].append(uno.now)
-    print(f"{len(uno.times('noise'))} bytes lost or spoilt, {len(taps)} taps, {len(uno.runs)} runs")
     during = [[run for run in uno.runs if begin <= run[0] <= end] for begin, end in taps]
     assert max(map(len, during)) == 1 and sum(map(len, during)) == len(uno.runs)
     assert all(end - begin < 310 for begin, end in uno.runs)

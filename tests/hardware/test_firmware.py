@@ -97,10 +97,10 @@ def test_the_run_limit_holds_however_busy_the_strip_is(uno, wire):
 
 def test_a_lost_host_stops_the_motors_then_the_lights_and_a_late_shuffle_is_refused(uno, wire):
     assert [ask(wire, line) for line in ("LED 0 5 102030", "SHOW 5", "SHUFFLE 8000")] == [OK] * 3
-    until(lambda: uno.runs and not uno.running)
+    uno.wait(5100)
     last_heard = uno.times("line")[-1]
     assert uno.runs[0][1] - last_heard == pytest.approx(1000, abs=10)
-    until(lambda: set(uno.pixels) == {(0, 0, 0)})
+    assert set(uno.pixels) == {(0, 0, 0)}
     assert uno.times("pixels")[-1] - last_heard == pytest.approx(5000, abs=30)
     assert ask(wire, "SHUFFLE 500") == ("ERR", "SESSION")
     assert ask(wire, "STOP") == OK

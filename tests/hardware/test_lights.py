@@ -1,13 +1,16 @@
 """The Adalight and WLED drivers against their stand-ins."""
 
+from itertools import pairwise
+
 import pytest
 
-from overhand.hardware.adalight import packet
+from overhand.hardware.adalight import Adalight, packet
 from overhand.hardware.device import Device, Kind, Plug
+from overhand.hardware.link import BAUD, Link
 from overhand.hardware.pixels import Colour, ceiling, duties
 from overhand.hardware.ports import Address
 from tests.hardware.standins import BLACK, AdalightStrip, Painter, WledStrip
-from tests.hardware.uno import until
+from tests.hardware.uno import be_patient, until
 
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
 # The brightest that a strip of each length is driven.
@@ -17,6 +20,11 @@ CEILINGS = {1: 128, 86: 98, 300: 28}
 def stripes(leds, shift=0):
     """No two neighbours alike: the longest frame there can be."""
     return [(RED, GREEN, BLUE, WHITE)[(led + shift) % 4] for led in range(leds)]
+
+
+@pytest.fixture(autouse=True)
+def _patient(monkeypatch):
+    be_patient(monkeypatch)
 
 
 def test_an_adalight_header_counts_from_zero():
@@ -39,8 +47,43 @@ def test_adalight_shows_each_frame_and_goes_out_on_exit(tmp_path, leds):
                 painter.frame = stripes(leds, shift)
                 wanted = [tuple(CEILINGS[leds] * (value > 0) for value in it) for it in painter.frame]
                 until(lambda wanted=wanted: strip.pixels == wanted)
-            assert until(lambda: device.status.connected) and not device.status.message
+            until(lambda: device.status.connected and not device.status.message)
         until(lambda: strip.pixels == [BLACK] * leds)
+
+
+class BootingUno(Link):
+    """A line and the driver's clock in one: time passes only while the driver listens."""
+
+    def __init__(self, greets):
+        self.path, self.baud, self._heard, self._greets = "port", BAUD, 0, greets
+        self.now, self.written = 0, []
+
+    def monotonic(self):
+        return self.now
+
+    def check_cancelled(self):
+        """Nobody closes it."""
+
+    def lines(self, seconds):
+        began, self.now = self.now, self.now + seconds
+        return [b"Ada"] if self._greets and began < 2 <= self.now else []
+
+    def write(self, data):
+        self.written.append((self.now, len(data)))
+
+
+@pytest.mark.parametrize("greets", [True, False])
+@pytest.mark.parametrize("leds", CEILINGS)
+def test_adalight_is_not_spoken_to_while_it_boots_or_refreshes_its_strip(monkeypatch, leds, greets):
+    driver, uno = Adalight(leds), BootingUno(greets)
+    monkeypatch.setattr("overhand.hardware.adalight.time", uno)
+    driver.connect(uno)
+    for shift in range(3):
+        driver.show(Painter(stripes(leds, shift))(leds))
+    driver.leave()
+    assert len(uno.written) == 5 and uno.written[0][0] >= 2
+    for (sent, length), (following, _) in pairwise(uno.written):
+        assert following - sent > length * 10 / BAUD + leds * 30e-6
 
 
 def test_a_still_picture_is_sent_again_even_to_an_adalight_that_never_greets(tmp_path):
@@ -49,7 +92,7 @@ def test_a_still_picture_is_sent_again_even_to_an_adalight_that_never_greets(tmp
         Device(Plug(Address(strip.port), Kind.ADALIGHT, 2), Painter([RED, RED])) as device,
     ):
         until(lambda: strip.frames >= 2)
-        assert "If the strip stays dark" in device.status.message
+        assert "If the strip stays dark" in until(lambda: device.status.message)
 
 
 @pytest.mark.parametrize(("leds", "cuts", "on"), [(1, (), True), (86, (), False), (300, (7, 150), True)])

@@ -8,13 +8,13 @@ from unittest.mock import Mock
 
 import pytest
 
-from overhand.hardware import ports
+from overhand.hardware import adalight, ports
 from overhand.hardware.device import Device, Kind, Plug
 from overhand.hardware.errors import DeviceError, Trouble
 from overhand.hardware.link import Link
 from overhand.hardware.ports import Address, identify, list_ports, locate
 from tests.hardware.standins import AdalightStrip, Babbler, Painter, Pty, WledStrip
-from tests.hardware.uno import until
+from tests.hardware.uno import be_patient, until
 
 
 def refusal(path):
@@ -51,16 +51,19 @@ def test_a_forbidden_port(tmp_path, monkeypatch):
     assert error.trouble == Trouble.FORBIDDEN and "dialout" in str(error)
 
 
-def test_silent_and_babbling_devices(tmp_path):
+def test_silent_and_babbling_devices(tmp_path, monkeypatch):
     cases = [(Pty, Kind.WLED), (Pty, Kind.OVERHAND), *((Babbler, kind) for kind in Kind)]
     with ExitStack() as stack:
         # Side by side, since each takes the whole of its greeting time.
-        devices = []
-        for number, (peer, kind) in enumerate(cases):
-            port = stack.enter_context(peer(tmp_path / str(number))).port
-            devices.append(stack.enter_context(Device(Plug(Address(port), kind), Painter())))
-        until(lambda: all(device.status.trouble for device in devices))
-        assert [device.status.trouble for device in devices] == [Trouble.SILENT] * 2 + [Trouble.BABBLING] * 3
+        peers = [stack.enter_context(peer(tmp_path / str(at))) for at, (peer, _) in enumerate(cases)]
+        # Adalight takes silence for consent, so its time passes only as the babbler babbles.
+        babbler = peers[cases.index((Babbler, Kind.ADALIGHT))]
+        monkeypatch.setattr(adalight, "time", SimpleNamespace(monotonic=lambda: babbler.bursts / 100))
+        devices = [
+            stack.enter_context(Device(Plug(Address(peer.port), kind), Painter()))
+            for peer, (_, kind) in zip(peers, cases, strict=True)
+        ]
+        until(lambda: [it.status.trouble for it in devices] == [Trouble.SILENT] * 2 + [Trouble.BABBLING] * 3)
 
 
 def test_a_port_that_stops_taking_data(tmp_path):
@@ -86,7 +89,8 @@ def test_a_device_that_returns_gets_the_lights_of_now(tmp_path, peer, kind):
             until(lambda: strip.pixels[2][2] > 100 and device.status.connected)
 
 
-def test_wled_that_stalls_and_comes_back_is_still_restored_to_its_owners_brightness(tmp_path):
+def test_wled_that_stalls_and_comes_back_is_still_restored_to_its_owners_brightness(tmp_path, monkeypatch):
+    be_patient(monkeypatch)
     with WledStrip(tmp_path / "port", 3) as strip:
         with Device(Plug(Address(strip.port), Kind.WLED), Painter()) as device:
             until(lambda: device.status.connected)

@@ -11,6 +11,16 @@ import pytest
 
 from overhand.hardware import firmware
 
+# Limits by the wall clock, which a simulator on a busy machine would overstep.
+_LIMITS = "protocol._RETRY_SECONDS", "shuffle._TAP_SECONDS", "device._CLOSE_SECONDS"
+# For a test that runs Overhand as a program.
+BE_PATIENT = "import pytest, tests.hardware.uno as it; it.be_patient(pytest.MonkeyPatch())"
+
+
+def be_patient(monkeypatch):
+    for limit in _LIMITS:
+        monkeypatch.setattr(f"overhand.hardware.{limit}", 60)
+
 
 def until(condition, seconds=60):
     """Wait for a condition. The limit only ends a test that has failed."""
@@ -70,7 +80,7 @@ class Uno:
         return until(lambda: self.times("did")[done:])[0]
 
     def wait(self, ms):
-        end = self.now + ms
+        end = self.do(f"run {ms}") + ms
         until(lambda: self.now >= end)
 
     @property

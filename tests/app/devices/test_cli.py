@@ -3,16 +3,18 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from types import SimpleNamespace
 
 import httpx
 import pytest
 
+from overhand.app.cli import device
 from overhand.app.cli.main import main
 from overhand.hardware import ports
 from tests.app.server.running import events
 from tests.hardware.standins import AdalightStrip, Pty
-from tests.hardware.uno import until
+from tests.hardware.uno import BE_PATIENT, be_patient, until
 
 
 def test_list_opens_nothing(tmp_path, monkeypatch, capsys):
@@ -26,19 +28,36 @@ def test_list_opens_nothing(tmp_path, monkeypatch, capsys):
     assert json.loads(as_json) == [{"port": pty.port, "description": "Arduino Uno", "usb_id": "2341:0043"}]
 
 
-def test_the_pattern_ends_in_the_dark(tmp_path):
+@pytest.fixture
+def step_by_step(monkeypatch):
+    """Each step of the pattern lasts until the device has shown it, however long that takes."""
+    be_patient(monkeypatch)
+    painted, paint = [], device._Pattern.__call__
+    monkeypatch.setattr(device._Pattern, "__call__", lambda *given: painted.append(1) or paint(*given))
+
+    def sleep(seconds):
+        # The frame under way may be the old one, and the next has been shown once a third is asked for.
+        wanted = len(painted) + 2 * (seconds == device._STEP_SECONDS)
+        time.sleep(0.02)
+        until(lambda: len(painted) >= wanted)
+
+    monkeypatch.setattr(device, "time", SimpleNamespace(sleep=sleep))
+
+
+def test_the_pattern_ends_in_the_dark(tmp_path, step_by_step):
     with AdalightStrip(tmp_path / "port", 86) as strip:
         assert main(["device", "test", "--port", strip.port, "--driver", "Adalight", "--leds", "86"]) == 0
-        assert strip.frames >= 5
-        until(lambda: set(strip.pixels) == {(0, 0, 0)})
+        until(lambda: strip.frames >= 5 and set(strip.pixels) == {(0, 0, 0)})
 
 
-def test_a_motor_runs_only_with_the_flag(uno):
+def test_a_motor_runs_only_with_the_flag(uno, step_by_step):
     command = ["device", "test", "--port", uno.port, "--driver", "overhand", "--leds", "3"]
     assert main(command) == 0
+    uno.wait(50)
     assert {"800000" * 3, "008000" * 3, "000080" * 3, "808080000000808080"} <= set(uno.values("pixels"))
     assert not uno.runs
     assert main([*command, "--shuffle"]) == 0
+    uno.wait(50)
     [(start, end)] = uno.runs
     assert end - start == pytest.approx(2000, abs=10)
 
@@ -69,7 +88,7 @@ def test_the_firmware_is_built_by_one_command_or_names_what_is_missing(uno, tmp_
 
 
 def test_ctrl_c_in_play_stops_the_motors_and_puts_the_lights_out(uno, tmp_path):
-    program = [sys.executable, "-c", "from overhand.app.cli.main import run; run()"]
+    program = [sys.executable, "-c", f"{BE_PATIENT}; from overhand.app.cli.main import run; run()"]
     flags = [
         "--port",
         "0",
@@ -95,6 +114,7 @@ def test_ctrl_c_in_play_stops_the_motors_and_puts_the_lights_out(uno, tmp_path):
         finally:
             play.kill()
     until(lambda: not uno.running and not any(uno.pixels[0]))
+    uno.wait(50)
     # The motors went off while the host was still talking: by its STOP, and not for want of a heartbeat.
     [(start, end)] = uno.runs
     assert end < uno.times("line")[-1] and end - start < 7900

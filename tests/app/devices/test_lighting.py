@@ -24,7 +24,7 @@ def test_cues_differ_by_more_than_hue(leds):
     for one, other in combinations(seen, 2):
         difference = max(abs(a - b) for a, b in zip(seen[one], seen[other], strict=True))
         assert difference > 0.1, (one, other)
-    assert all(max(levels) > 0 for levels in seen.values())
+    assert [cue for cue, levels in seen.items() if not max(levels)] == [Light.AWAY]
 
 
 def flashes_a_second(levels):

@@ -1,8 +1,11 @@
 """From the engine's cues to decoded pixels and motor pins."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from overhand.app.device_choices import Choice, Choices
+from overhand.app.devices.lighting import Scene
 from overhand.app.devices.rig import Rig
 from overhand.engine.errors import BadInputError, RefusedError
 from overhand.engine.referee import Referee
@@ -14,7 +17,8 @@ from tests.hardware.uno import until
 
 
 def follow(rig, referee, *, paused=False):
-    rig.follow([seat.name for seat in referee.seats], referee.view().cue, paused=paused)
+    names, cue = tuple(seat.name for seat in referee.seats), referee.view().cue
+    rig.follow(Scene(names, cue.seats, paused, rig.choices.owners), shuffle=cue.shuffle)
 
 
 def tint(pixels):
@@ -62,7 +66,7 @@ def test_with_two_devices_only_a_tap_shuffles_and_only_once(uno, tmp_path):
 
         rig.shuffle(offer.ticket)
         rig.use(rig.choices.but(brightness=1))
-        until(lambda: rig.view().shuffler.run == Run.FINISHED and rig.view().shuffler.ready)
+        until(lambda: uno.runs and not uno.running and rig.view().shuffler.ready)
         rig.shuffle(offer.ticket)
         deal(referee, "KS/9H", "8S/10H", "2S/3H")
         for step in ("start_round", "undo"):
@@ -72,7 +76,10 @@ def test_with_two_devices_only_a_tap_shuffles_and_only_once(uno, tmp_path):
         assert len(uno.runs) == 1
 
 
-def test_the_virtual_shuffler_obeys_the_same_controls():
+def test_the_virtual_shuffler_obeys_the_same_controls(monkeypatch):
+    # No run ends by itself, and no outcome passes.
+    for module in ("app.devices.rig", "app.devices.shuffler", "hardware.shuffle"):
+        monkeypatch.setattr(f"overhand.{module}.time", SimpleNamespace(monotonic=lambda: 0))
     with Rig(virtual=True) as rig:
         held_up = rig.view().shuffler.ticket
         rig.stop()
@@ -84,7 +91,7 @@ def test_the_virtual_shuffler_obeys_the_same_controls():
         rig.dismiss()
         with pytest.raises(RefusedError, match="not ready"):
             rig.shuffle(rig.view().shuffler.ticket)
-        rig.follow((), None, paused=True)
+        rig.follow(Scene(paused=True))
         until(lambda: rig.view().shuffler.run == Run.STOPPED)
         rig.dismiss()
         assert not rig.view().shuffler.text

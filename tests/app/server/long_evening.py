@@ -8,6 +8,7 @@ from itertools import cycle
 from random import Random
 from types import SimpleNamespace
 
+from overhand.app.session.codes import holder
 from overhand.engine.cards import DECK
 from tests.app.server.running import bearer, disk_full, offered
 
@@ -31,8 +32,8 @@ class Phone:
         )
         self._lines, self._shown = self.stream.iter_lines(), ""
 
-    def wait_for(self, token):
-        while token not in self._shown:
+    def wait_for(self, text):
+        while text not in self._shown:
             line = next(self._lines)
             self._shown = line if line.startswith("data: ") else self._shown
         return self._shown.removeprefix("data: ")
@@ -76,7 +77,7 @@ class Evening:
         scene, rng = self.view.board.scenes[self.view.board.scene_index], self._rng
         self.tap(scene.challenger, f"declare_trump:{rng.choice('shdc')}")
         if rng.random() < 0.2:
-            self.tap(rng.randrange(len(SEATS)), "undo")
+            self.tap(rng.choice([scene.challenger, None]), "undo")
         while size := self.view.areas[0].expects:
             cards = [str(card) for card in rng.sample(DECK, 2 * size)]
             self.lay({"difficulty": " ".join(cards[:size])})
@@ -132,7 +133,10 @@ class TroubledEvening(Evening):
         self._old_taps.append((phone, body))
         # Whatever went wrong, every screen catches up.
         for seat, other in self.phones.items():
-            assert json.loads(other.wait_for(self.view.offer("undo").token))["seat"] == seat
+            screen = self.overhand.screen(
+                holder(self.overhand.code(seat), self.overhand.session.settings.now)
+            )
+            assert json.loads(other.wait_for(f'"version":{screen.game.version}}}'))["seat"] == seat
 
     def lay(self, areas):
         super().lay(areas)
@@ -223,5 +227,5 @@ class TroubledEvening(Evening):
         self.overhand.restart()
         for phone in self.phones.values():
             phone.connect()
-        super().send(self.phones[None], offered(self.overhand, "record"))
+        assert self.client.post("/api/act", json=offered(self.overhand, "record")).json()["problem"] == ""
         self.camera.sweep()

@@ -115,13 +115,12 @@ def caught_up(overhand, after=-1):
     session, table = overhand.session, overhand.source
 
     def steady():
-        with session._lock:
-            report, areas = session.camera.report, session.view.areas if session.view else ()
-            everything = len(report.pieces) == len(table.pieces) and report.framing > after
-            told = not areas or (session._last_seen == report.laid and session._framing == report.framing)
-            return everything and told and all(it.status == "steady" for it in (report, *areas))
+        report, areas = session.camera.report, session.view.areas if session.view else ()
+        everything = len(report.pieces) == len(table.pieces) and report.framing > after
+        told = not areas or (session._last_seen == report.laid and session._framing == report.framing)
+        return everything and told and all(it.status == "steady" for it in (report, *areas))
 
-    until(steady, "a steady reading")
+    until(lambda: session.read(steady), "a steady reading")
 
 
 def lay(overhand, *pieces):

@@ -151,7 +151,7 @@ def test_a_revoked_code_loses_its_open_stream(overhand, client):
     assert client.get("/api/screens", headers=headers).status_code == 401
 
 
-def test_codes_outlast_a_restart_but_seats_codes_not_the_game(overhand):
+def test_codes_outlast_a_restart_and_each_game_has_its_own_for_the_seats(overhand):
     codes = [overhand.code(seat) for seat in (None, 0)]
     overhand.restart()
     assert [overhand.code(seat) for seat in (None, 0)] == codes

@@ -17,16 +17,19 @@ from overhand.app.cli.main import main
 from overhand.app.demo.table import SimulatedTable
 from overhand.app.server.assembly import demonstration
 from tests.app.audit import audited
-from tests.app.server.running import PATIENCE, action, bearer, events, until
+from tests.app.server.guests import Page
+from tests.app.server.running import PATIENCE, bearer, events, until
 from tests.engine.tables import SHAPERS
-from tests.hardware.uno import Uno
+from tests.hardware.uno import BE_PATIENT, Uno
 
 
 @contextmanager
-def running(*arguments):
+def running(*arguments, first="pass"):
     program = [sys.executable, "-c", "from overhand.app.cli.main import run; run()"]
     # A shell's background job inherits an ignored Ctrl-C.
-    program[2] = f"import signal; signal.signal(signal.SIGINT, signal.default_int_handler); {program[2]}"
+    program[2] = (
+        f"import signal; signal.signal(signal.SIGINT, signal.default_int_handler); {first}; {program[2]}"
+    )
     command = [*program, *map(str, arguments), "--port", "0", "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
@@ -40,9 +43,7 @@ def running(*arguments):
 
 
 def edit(client, mind):
-    game = screen(client)["game"]
-    sheet = next(offer for offer in game["view"]["offers"] if offer["id"] == "edit_sheet:0")
-    return action(game["id"], do="submit", command=sheet["command"] | {"mind": mind}, token=sheet["token"])
+    return Page(client).filled_in("edit_sheet:0", mind=mind)
 
 
 def screen(client):
@@ -93,7 +94,10 @@ def test_a_disk_that_takes_no_more_loses_nothing_and_play_goes_on_after(tmp_path
 def test_ending_stops_the_motors_and_no_code_was_ever_printed(tmp_path, tmp_path_factory, name):
     with (
         Uno(tmp_path_factory) as uno,
-        running("play", "--data-dir", tmp_path, "--shuffler", uno.port) as (process, client),
+        running("play", "--data-dir", tmp_path, "--shuffler", uno.port, first=BE_PATIENT) as (
+            process,
+            client,
+        ),
     ):
         (code,) = [it["code"] for it in client.get("/api/setup/invitations").json()["invitations"]]
         client.post("/api/setup/devices/adjust", json={"shuffle_seconds": 8})
@@ -191,13 +195,18 @@ def test_the_demo_plays_a_whole_round_unwatched_with_no_connection_and_no_file(r
     watched = "open", "socket.connect", "socket.sendto", "socket.getaddrinfo", "subprocess.Popen"
     with audited(*watched) as asked, demonstration(recogniser, pace=0) as app:
         session = app.state.session
-        for scene in range(4):
-            until(lambda scene=scene: session.view.board.scene_index == scene, f"scene {scene + 1}")
-        until(lambda: session.view.board.round == 2, "the next round")
-        story = " ".join(session.referee.history())
-    assert session.game_id == "demo-1"
+        rounds = []
+        session.listeners.append(
+            lambda view, _: (
+                view.board.round == 2 and rounds.append((session.game_id, session.referee.history()))
+            )
+        )
+        for scene in range(1, 4):
+            until(lambda scene=scene: rounds or session.view.board.scene_index >= scene, f"scene {scene + 1}")
+        game, lines = until(lambda: rounds, "the next round")[0]
+    assert game == "demo-1"
     for moment in ("wins", "trump", "loses", "tie", "thank you", "tries for"):
-        assert moment in story
+        assert moment in " ".join(lines)
     assert [it for it in asked if it[0] != "open"] == []
     written = [path for _, path, _, flags in asked if flags & (os.O_WRONLY | os.O_RDWR)]
     assert [path for path in written if not isinstance(path, int) and ".pyc" not in str(path)] == []

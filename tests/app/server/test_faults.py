@@ -43,9 +43,10 @@ def test_phones_that_tap_at_once_act_once(won, overhand, client):
 
 
 def test_a_double_tap_acts_once_where_the_offer_outlasts_it(overhand, client):
-    for mind in (3, 3, 4, 3):
-        assert post(client, offered(overhand, "edit_sheet:0", mind=mind)) == ""
-    assert len(overhand.session.referee.moves) == 3
+    tap = offered(overhand, "edit_sheet:0", mind=3)
+    assert [post(client, tap), post(client, tap)] == ["", ""]
+    assert "moved on" in post(client, tap | {"id": "another"})
+    assert len(overhand.session.referee.moves) == 1
 
 
 @pytest.mark.parametrize(("setback", "recorded"), [("undo", 0), ("restart", 1)])
@@ -61,15 +62,31 @@ def test_cards_left_on_the_table_are_not_recorded_again(won, overhand, client, c
 
 
 def test_a_sweep_onto_a_full_disk_is_kept_until_there_is_room(won, overhand, client, camera):
-    lay = action(overhand.session.game_id, do="lay", area="difficulty", faces="")
+    lay = action(overhand.session.game_id, do="lay", area="difficulty", faces="2S")
     with disk_full(overhand):
         camera.sweep()
-        assert post(client, lay) == ""
+        assert client.post("/api/act", json=lay).status_code == 507
         assert "The cards were not recorded" in overhand.session.trouble
     assert results(overhand) == 0
     camera.show("moving")
     camera.show("steady")
     assert (results(overhand), overhand.session.trouble) == (1, "")
+
+
+def test_a_correction_stands_if_only_the_sweep_behind_it_cannot_be_saved(won, overhand, client, camera):
+    referee = overhand.session.referee
+    write, piece = referee._write, overhand.session.view.areas[1].pieces[0]
+
+    def no_room_for_a_move(record):
+        if record.commands:
+            raise OSError("The disk is full.")
+        write(record)
+
+    referee._write = no_room_for_a_move
+    camera.sweep()
+    assert post(client, action(overhand.session.game_id, do="correct", piece=piece.id, face="9H")) == ""
+    assert (overhand.session.view.areas[1].pieces[0].face, results(overhand)) == ("9H", 0)
+    assert "The cards were not recorded" in overhand.session.trouble
 
 
 def test_a_game_deleted_under_the_server_takes_no_more_commands(overhand, client):
@@ -91,11 +108,10 @@ def test_a_phone_that_stops_reading_costs_nobody_and_nothing_piles_up(overhand, 
         connection.transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
         with client.stream("GET", "/api/screens") as response:
             awake, made = events(response), []
-            session.parts["joined"] = lambda who: made.append(who) or ()
-            for number in range(60):
-                with session.changing():
-                    session.trouble = str(number)
-                while next(awake)[1]["trouble"] != str(number):
+            overhand.app.state.streams._joined = lambda: made.append(1) or ()
+            for trouble in (f"{number:20000}" for number in range(60)):
+                session.change(setattr, session, "trouble", trouble)
+                while next(awake)[1]["trouble"] != trouble:
                     pass
         assert 0 < connection.transport.get_write_buffer_size() < 200_000
         # Once the sleeper's buffers were full, no more screens were even made for it.

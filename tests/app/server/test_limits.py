@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from overhand.app.saves.shelf import LARGEST_IMPORT
 from overhand.app.server import connections, guard
 from overhand.app.server.streams import STREAMS_PER_CODE
 from overhand.app.server.web import LARGEST_REQUEST
@@ -90,6 +91,7 @@ def test_the_docs_state_the_limits_in_force():
     page = (Path(__file__).parents[3] / "docs" / "limits.md").read_text(encoding="utf-8")
     for limit in (
         f"{LARGEST_REQUEST // 1024} kB",
+        f"{LARGEST_IMPORT // 1_000_000} MB",
         f"{guard.REQUESTS_A_SECOND} a second, in bursts of {guard.BURST}",
         f"{STREAMS_PER_CODE} screens",
         f"{connections.MOST_CONNECTIONS} connections",

@@ -11,7 +11,7 @@ import psutil
 from overhand.app.saves.shelf import Shelf
 from tests.app.server.long_evening import Evening, TroubledEvening
 from tests.app.server.overhead import Overhead
-from tests.app.server.running import PATIENCE, Overhand
+from tests.app.server.running import PATIENCE, Overhand, until
 
 HOUR = timedelta(hours=1)
 # Room for an hour's history and the screens on their way. Keeping the hour's screens would take over 10 MB.
@@ -20,7 +20,7 @@ MOST_GROWTH = 1_000_000
 
 @contextmanager
 def held(kind, folder, monkeypatch):
-    # Waiting for the disk would be most of the test's time. tests/app/test_saves.py kills a real writer.
+    # Waiting for the disk would be most of the test's time. tests/app/saves kills a real writer.
     monkeypatch.setattr("overhand.app.saves.log._DURABLE", "PRAGMA synchronous = OFF")
     camera = Overhead(monkeypatch)
     with (
@@ -31,18 +31,24 @@ def held(kind, folder, monkeypatch):
         yield evening
 
 
+def faces(record):
+    return {name: [it.face for it in area.cards] for name, area in record.lying.areas.items()}
+
+
 def log(folder):
-    """Every row of the saved game, less the ids that pages make up."""
+    """Every row of the saved game, less the ids of taps and pieces, and whether those were swept."""
     with Shelf(folder).open("sex-magic-1") as saved:
-        return [(at, it.but(id=None)) for at, it in zip(saved.log.times(), saved.log.records(), strict=True)]
+        rows = zip(saved.log.times(), saved.log.records(), strict=True)
+        return [(at, it.but(id=None, laid=faces(it))) for at, it in rows]
 
 
 def in_use():
     gc.collect()
-    import asyncio
+    return tracemalloc.get_traced_memory()[0]
 
-    print("EV", sum(type(o) is asyncio.Event for o in gc.get_objects()))
-    return tracemalloc.get_traced_memory()[0], len(psutil.Process().net_connections())
+
+def sockets():
+    return len(psutil.Process().net_connections())
 
 
 def test_an_evening_of_faults_leaves_the_same_log_and_flat_memory(tmp_path, monkeypatch):
@@ -57,8 +63,9 @@ def test_an_evening_of_faults_leaves_the_same_log_and_flat_memory(tmp_path, monk
         tracemalloc.start()
         try:
             evening.play(2.5 * HOUR)
-            before = in_use()
+            before, were_open = in_use(), sockets()
             evening.play(3.5 * HOUR)
+            until(lambda: sockets() <= were_open + 8, "the server to close what the phones have closed")
             after = in_use()
         finally:
             tracemalloc.stop()
@@ -66,10 +73,7 @@ def test_an_evening_of_faults_leaves_the_same_log_and_flat_memory(tmp_path, monk
         evening.play(4 * HOUR)
 
     calm = log(tmp_path / "calm")
-    print(before, after, len(calm), evening.faults)
     assert len(calm) > 100 and calm[-1][0] - calm[0][0] > 3.8 * HOUR
     assert log(tmp_path / "troubled") == calm
     assert len(evening.faults) == 15 and min(evening.faults.values()) >= 4
-    memory, sockets = (late - early for early, late in zip(before, after, strict=True))
-    assert memory < MOST_GROWTH
-    assert sockets <= 8
+    assert after - before < MOST_GROWTH

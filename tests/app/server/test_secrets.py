@@ -1,10 +1,12 @@
 """Two games that differ only in a secret look the same to everyone else, until it is revealed."""
 
 import json
+import re
 from contextlib import ExitStack, contextmanager
 from threading import Thread
 
 import httpx
+import pytest
 
 from overhand.app.demo.table import TRAY, SimulatedTable
 from overhand.app.session.codes import HOST, holder
@@ -38,6 +40,20 @@ class Device:
         response = self._client.get(path)
         self.answers.append((path, response.status_code, response.content))
 
+    def look_everywhere(self):
+        game = f"game={self._overhand.session.game_id}"
+        for path in ("menu", "history", "board"):
+            self.ask(f"/api/{path}?{game}")
+        # Also the forms that are on offer to somebody else.
+        for seat in GUESTS.values():
+            for offer in self._overhand.session.read(self._overhand.session.referee.view, seat).offers:
+                if offer.asks:
+                    self.ask(f"/api/form?{game}&offer={offer.id}")
+        for number in range(12):
+            self.ask(f"/api/amendable?{game}&number={number}")
+        recap = self._client.get(f"/api/setup/recap?id={self._overhand.session.game_id}").text
+        self.answers.append(re.sub(r"[\d-]+T[\d:+.Z-]+|Played on .*? by", "", recap))
+
     def do(self, **parts):
         reply = self._client.post("/api/act", json=action(self._overhand.session.game_id, **parts)).json()
         self.answers.append(reply)
@@ -64,6 +80,10 @@ class Table(dict):
     def tap(self, name, offer_id, **values):
         self[name].tap(offer_id, **values)
         self.catch_up()
+
+    def look_everywhere(self):
+        for device in self.values():
+            device.look_everywhere()
 
     def received(self):
         self.catch_up()
@@ -110,7 +130,8 @@ def test_a_written_difficulty_reaches_only_the_storyteller(tmp_path, recogniser)
                 assert not table["Sam"].do(do="lay", area="storyteller", faces="5S")
                 table.catch_up()
                 table.tap("Jo", "commit:2", vajra=1)
-                table.tap("Ivy", "undo")
+                table.tap("Jo", "undo")
+                table.look_everywhere()
                 before = table.received()
                 table.tap("Sam", "reveal")
                 return before, table.received()
@@ -144,6 +165,7 @@ def test_an_allocation_reaches_only_its_owner(tmp_path, recogniser):
                 for device in table.values():
                     for path in ("/api/table", "/api/picture", "/api/setup/check"):
                         device.ask(path)
+                table.look_everywhere()
                 before = table.received()
                 table.tap("Sam", "reveal")
                 return before, table.received()
@@ -152,3 +174,49 @@ def test_an_allocation_reaches_only_its_owner(tmp_path, recogniser):
     all_in, all_in_revealed = play(7, "will", {"forward-1-0": 4})
     assert differing(few, all_in) == {"Ivy"}
     assert differing(few_revealed, all_in_revealed) == {"host", *GUESTS}
+
+
+def reveal_a_difficulty(overhand, host, phone):
+    overhand.setup.start("arc", NAMES, {})
+    phone(0).tap("set_action", active=[1], difficulty=6, consequence=2)
+    host.do(do="lay", area="active", faces="10H")
+    host.tap("close_commitment")
+    host.do(do="lay", area="storyteller", faces="5S")
+    phone(None).tap("reveal")
+
+
+def reveal_allocations(overhand, host, phone):
+    overhand.setup.start("mortal-coil", NAMES, {})
+    with overhand.holding() as referee:
+        for seat in (1, 2):
+            referee.submit({"type": "add_character", "seat": seat} | sheet(f"C{seat}"))
+        referee.submit({"type": "begin_session"})
+    host.tap("start_conflict", goals=[{"character": 0}, {"character": 1}])
+    for seat in (1, 2):
+        phone(seat).tap(f"allocate:{seat - 1}", actions=[{"faculty": "wits", "tokens": seat}])
+    # Nor may one player erase the other's allocation.
+    assert "own player's" in undo(phone(1), host)
+    phone(None).tap("reveal")
+
+
+def undo(page, host):
+    """Ask for it with the host's own token, as if the page had been shown the button."""
+    return page.post("act", **host.filled_in("undo"))["problem"]
+
+
+@pytest.mark.parametrize("reveal", [reveal_a_difficulty, reveal_allocations])
+@pytest.mark.parametrize("who", ["Sam", "The host"])
+def test_a_reveal_is_undone_only_by_who_runs_the_game_and_history_says_so(overhand, host, phone, reveal, who):
+    reveal(overhand, host, phone)
+    for guest in (phone(None), phone(1), phone(2)):
+        assert "undo" not in {it["id"] for it in guest.get("menu")["offers"]}
+        assert "A reveal is taken back by" in undo(guest, host)
+    number = host.get("history")["moves"][0]["number"]
+    token = phone(None).get("amendable", number=number)["move"]["token"]
+    strike = {"type": "amend", "number": number, "strike": True}
+    assert phone(None).do(do="submit", command=strike, token=token, overrule=True)["problem"]
+
+    (phone(0) if who == "Sam" else host).tap("undo")
+    host.tap("undo")
+    overhand.restart()
+    assert f"{who} undid the reveal, after everyone had seen it." in phone(1).lines

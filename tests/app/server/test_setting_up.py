@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from overhand.app.session.codes import HOST
 from tests.app.server.marked import MarkedTable, at_a_scene, caught_up, lay, lying, playing, reframing, row
 from tests.app.server.running import PATIENCE, until
 
@@ -120,7 +119,7 @@ def test_a_mirrored_picture_is_flipped_by_itself_and_the_tray_stays_on_its_patch
     caught_up(overhand)
     assert np.array_equal(session.camera.picture(), table.picture[:, ::-1])
     assert [piece.face for piece in session.camera.report.laid["played"].pieces] == ["8H", "10S", "JD"]
-    assert np.array(session.screen(HOST).framing.tray) == approx(
+    assert np.array(overhand.screen().framing.tray) == approx(
         np.array([(0.2, 0.1), (0.95, 0.05), (0.9, 0.9), (0.15, 0.95)])
     )
     assert (results(overhand), session.view.tally.outcome) == ([], "win")
