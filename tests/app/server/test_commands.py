@@ -195,14 +195,15 @@ def test_the_demo_plays_a_whole_round_unwatched_with_no_connection_and_no_file(r
     watched = "open", "socket.connect", "socket.sendto", "socket.getaddrinfo", "subprocess.Popen"
     with audited(*watched) as asked, demonstration(recogniser, pace=0) as app:
         session = app.state.session
-        rounds = []
+        scenes, rounds = set(), []
+        session.listeners.append(lambda view, _: scenes.add(view.board.scene_index))
         session.listeners.append(
             lambda view, _: (
                 view.board.round == 2 and rounds.append((session.game_id, session.referee.history()))
             )
         )
-        for scene in range(1, 4):
-            until(lambda scene=scene: rounds or session.view.board.scene_index >= scene, f"scene {scene + 1}")
+        for scene in range(4):
+            until(lambda scene=scene: scene in scenes, f"scene {scene + 1}")
         game, lines = until(lambda: rounds, "the next round")[0]
     assert game == "demo-1"
     for moment in ("wins", "trump", "loses", "tie", "thank you", "tries for"):
