@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from threading import Lock
-from typing import Any, Self
+from typing import Any
 
 from overhand.app.device_choices import Choices
 from overhand.app.devices.lighting import Scene
@@ -72,8 +72,5 @@ class Devices:
             self._session.change(self._keep, changes)
             self.rig.use(self._session.settings.now.devices)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self.rig.close()

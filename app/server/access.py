@@ -1,6 +1,6 @@
 """What a route asks for in order to learn who is calling: `Member`, `at_the_table` or `host_only`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
 
@@ -11,20 +11,17 @@ from overhand.app.session.setup import Setup
 from overhand.engine.game import require
 
 
-async def _session(request: Request) -> Session:
-    session: Session = request.app.state.session
-    return session
+def part(name: str) -> Any:
+    """One of the things that `assembly` put in the app's state."""
+
+    async def found(request: Request) -> object:
+        return getattr(request.app.state, name)
+
+    return Depends(found)
 
 
-TheSession = Annotated[Session, Depends(_session)]
-
-
-async def _setup(request: Request) -> Setup:
-    setup: Setup = request.app.state.setup
-    return setup
-
-
-TheSetup = Annotated[Setup, Depends(_setup)]
+TheSession = Annotated[Session, part("session")]
+TheSetup = Annotated[Setup, part("setup")]
 
 
 async def member(request: Request, session: TheSession) -> Who:

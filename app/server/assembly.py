@@ -1,7 +1,7 @@
 """Everything that `play` and `demo` open, in the order in which it is opened and closed again."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from fastapi import FastAPI
@@ -69,13 +69,14 @@ def real_table(
         stack.enter_context(claimed(data_dir))
         taught = TaughtRecogniser(recogniser)
         app = build(*ROUTERS, lan=lan)
-        session = app.state.session = stack.enter_context(Session(SettingsFile(data_dir / FILE_NAME), taught))
+        session = app.state.session = Session(SettingsFile(data_dir / FILE_NAME), taught)
+        stack.callback(session.close)
         setup = app.state.setup = Setup(session, Shelf(data_dir))
         app.state.teacher = Teacher(session, taught, data_dir)
         stack.callback(session.change, setup.close)
         setup.restore(source)
         stack.enter_context(session.camera)
-        devices = app.state.devices = stack.enter_context(Devices(session, rechoose))
+        devices = app.state.devices = stack.enter_context(closing(Devices(session, rechoose)))
         app.state.streams = Streams(session, devices.rig)
         yield app
 
@@ -87,10 +88,10 @@ def demonstration(recogniser: Recogniser, pace: float = 1) -> Iterator[FastAPI]:
     settings.change(tray=TRAY)
     app = build(demo_routes.router, device_routes.shuffler)
     with (
-        Session(settings, recogniser) as session,
+        closing(Session(settings, recogniser)) as session,
         session.camera,
         Director(session, table, pace) as director,
-        Devices(session, virtual=True) as devices,
+        closing(Devices(session, virtual=True)) as devices,
     ):
         session.camera.use(table)
         app.state.session, app.state.director, app.state.devices = session, director, devices

@@ -2,23 +2,16 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends
 
 from overhand.app.demo.director import Director
-from overhand.app.server.access import host_only
+from overhand.app.server.access import host_only, part
 from overhand.app.server.replies import Body, Reply, queued
 from overhand.app.session.actions import Short
 from overhand.app.settings import Point
 
 router = APIRouter(prefix="/api/demo", dependencies=[Depends(host_only)])
-
-
-async def _director(request: Request) -> Director:
-    director: Director = request.app.state.director
-    return director
-
-
-TheDirector = Annotated[Director, Depends(_director)]
+TheDirector = Annotated[Director, part("director")]
 
 
 class Begin(Body):

@@ -2,12 +2,12 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends
 from pydantic import Field
 
 from overhand.app.device_choices import MOST_STRETCHES, Choice, Choices
 from overhand.app.devices.wiring import Devices
-from overhand.app.server.access import TheSession, at_the_table, host_only
+from overhand.app.server.access import TheSession, at_the_table, host_only, part
 from overhand.app.server.replies import Body, Reply
 from overhand.app.session.actions import Short
 from overhand.engine.game import require
@@ -16,14 +16,7 @@ from overhand.hardware.ports import list_ports
 
 shuffler = APIRouter(prefix="/api/shuffler", dependencies=[Depends(at_the_table)])
 setup = APIRouter(prefix="/api/setup/devices", dependencies=[Depends(host_only)])
-
-
-async def _devices(request: Request) -> Devices:
-    devices: Devices = request.app.state.devices
-    return devices
-
-
-TheDevices = Annotated[Devices, Depends(_devices)]
+TheDevices = Annotated[Devices, part("devices")]
 
 
 class Tap(Body):

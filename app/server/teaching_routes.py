@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends
 from pydantic import Field
 
-from overhand.app.server.access import host_only
+from overhand.app.server.access import host_only, part
 from overhand.app.server.replies import Body, Reply, queued
 from overhand.app.session.actions import Short
 from overhand.app.teaching.teacher import Teacher, id_of
@@ -18,14 +18,7 @@ from overhand.vision.taught.lessons import MOST_FACES, png_text
 from overhand.vision.taught.teachable import CardSample, TokenSample
 
 router = APIRouter(prefix="/api/setup/teaching", dependencies=[Depends(host_only)])
-
-
-async def _teacher(request: Request) -> Teacher:
-    teacher: Teacher = request.app.state.teacher
-    return teacher
-
-
-TheTeacher = Annotated[Teacher, Depends(_teacher)]
+TheTeacher = Annotated[Teacher, part("teacher")]
 
 
 class Pictured(Model):

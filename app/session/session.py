@@ -1,7 +1,7 @@
 """One game, one camera, and everyone who is told when either changes."""
 
 from collections.abc import Callable
-from typing import Any, ParamSpec, Self, TypeAlias, TypeVar
+from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 from overhand.app.session.actions import Action, Correct
 from overhand.app.session.codes import Who, still_holds
@@ -49,10 +49,7 @@ class Session:
         self._framing = 0
         self._owner = Owner()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._owner.close()
 
     def read(self, job: Callable[P, T], *given: P.args, **named: P.kwargs) -> T:

@@ -185,13 +185,30 @@ def reveal_a_difficulty(overhand, host, phone):
     phone(None).tap("reveal")
 
 
-def reveal_allocations(overhand, host, phone):
+def begin_a_conflict(overhand, host):
     overhand.setup.start("mortal-coil", NAMES, {})
     with overhand.holding() as referee:
         for seat in (1, 2):
             referee.submit({"type": "add_character", "seat": seat} | sheet(f"C{seat}"))
         referee.submit({"type": "begin_session"})
     host.tap("start_conflict", goals=[{"character": 0}, {"character": 1}])
+
+
+def test_the_history_does_not_tell_how_many_tokens_were_tapped_in(overhand, host, phone):
+    def pages(tokens):
+        begin_a_conflict(overhand, host)
+        for _ in range(tokens):
+            assert not phone(1).do(do="count", area="forward-0-0", kind="action", change=1)["problem"]
+        phone(2).tap("allocate:1", actions=[{"faculty": "wits", "tokens": 1}])
+        return [phone(2).get("history", before=before)["moves"] for before in range(-2, 12)]
+
+    few = pages(1)
+    assert few == pages(5)
+    assert few[0] == few[2][2:] and few[2][1]["number"] == -2
+
+
+def reveal_allocations(overhand, host, phone):
+    begin_a_conflict(overhand, host)
     for seat in (1, 2):
         phone(seat).tap(f"allocate:{seat - 1}", actions=[{"faculty": "wits", "tokens": seat}])
     # Nor may one player erase the other's allocation.
