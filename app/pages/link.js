@@ -141,7 +141,7 @@ export async function post(path, body, { waits = SINGLE, query = {} } = {}) {
   const headers = { "Content-Type": file ? "application/octet-stream" : "application/json" };
   const answer = await request(address(path, query), { method: "POST", headers, body: file ? body : JSON.stringify(body ?? {}) }, waits);
   const problem = answer ? (answer.body.detail ?? "Overhand could not do that.") : NO_ANSWER;
-  const reply = answer?.ok ? answer.body : { problem, warnings: [], field: [] };
+  const reply = answer?.ok ? answer.body : { problem, warnings: [], field: answer?.body.field ?? [] };
   update({ problem: reply.warnings.length ? "" : inWords(reply) });
   return reply;
 }

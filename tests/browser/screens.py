@@ -42,7 +42,7 @@ _LAID_OUT = "async () => { await new Promise(requestAnimationFrame); await docum
 
 class Screen:
     def __init__(self, browser, url, size, clock=False):
-        """With `clock`, the test can stop the page's time and move it on."""
+        """With `clock`, the page's time stands still until the test moves it on."""
         width, height = SIZES[size]
         context = browser.new_context(viewport={"width": width, "height": height}, reduced_motion="reduce")
         context.set_default_timeout(PATIENCE * 1000)
@@ -54,7 +54,8 @@ class Screen:
         self.page.expose_function("tapped", self._tapped)
         self.page.add_init_script(_COUNT_TAPS)
         if clock:
-            self.page.clock.install()
+            self.page.clock.install(time=0)
+            self.page.clock.pause_at(3600)
         self.page.goto(url)
 
     def _tapped(self):

@@ -1,21 +1,21 @@
 from playwright.sync_api import expect
 
 from overhand.app.server.assembly import demonstration
-from tests.app.server.running import serving, until
+from tests.app.server.running import Queued, serving, until
 
 TOKEN_GAMES = [("arc", "bolster", "support"), ("mortal-coil", "adjust", "forward-1-2")]
 
 
 def test_all_three_games_are_offered(recogniser, open_screen):
     with demonstration(recogniser, pace=0) as app, serving(app) as port:
-        director = app.state.director
+        director = Queued(app.state.session, app.state.director)
         director.let_play(False)
         screen = open_screen(f"http://127.0.0.1:{port}/")
         chooser = screen.page.get_by_role("group", name="Game").get_by_role("button")
         expect(chooser).to_have_text(["Sex/Magic", "The ARC Cycle", "Mortal Coil"])
         for number, (game, step, area) in enumerate(TOKEN_GAMES, 1):
             director.session.listeners.append(
-                lambda view, _, step=step: view.step == step and setattr(director, "playing", False)
+                lambda view, _, step=step: view.step == step and setattr(app.state.director, "playing", False)
             )
             chooser.nth(number).click()
             screen.step(step)
@@ -29,7 +29,7 @@ def test_all_three_games_are_offered(recogniser, open_screen):
 
 def test_a_visitor_takes_over_by_dragging(recogniser, open_screen):
     with demonstration(recogniser, pace=0) as app, serving(app) as port:
-        director = app.state.director
+        director = Queued(app.state.session, app.state.director)
         until(lambda: director.session.view.step == "resolution")
         director.let_play(False)
         director.sweep()

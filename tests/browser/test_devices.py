@@ -118,6 +118,18 @@ def test_set_up_assign_seats_shuffle_stop_and_lose_the_board(open_screen, recogn
             screen.page.goto("about:blank")
 
 
+def test_a_command_in_a_message_is_set_as_code(open_screen, recogniser, tmp_path):
+    with Overhand(tmp_path, recogniser) as overhand:
+        screen = open_screen(overhand.url + "#devices")
+        shuffler = screen.page.get_by_role("region", name="Shuffler")
+        shuffler.get_by_label("Port").select_option("another")
+        shuffler.get_by_label("Path", exact=True).fill(str(tmp_path / "unplugged"))
+        shuffler.get_by_role("button", name="Connect").click()
+        screen.shows(".connection code", "overhand device list")
+        expect(shuffler).not_to_contain_text("`")
+        screen.page.close()
+
+
 def test_the_demo_has_virtual_lights_and_a_virtual_shuffler(open_screen, recogniser, monkeypatch):
     tick, now = VirtualMotors.tick, 0
     monkeypatch.setattr(VirtualMotors, "tick", lambda motors, _: tick(motors, now))

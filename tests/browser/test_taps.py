@@ -1,9 +1,7 @@
 """A tap acts once, however it is doubled or held up, and a page that loses a request recovers."""
 
-from contextlib import suppress
-
 import pytest
-from playwright.sync_api import Error, expect
+from playwright.sync_api import expect
 
 from tests.app.server.running import Overhand, until
 from tests.app.tokens import submit
@@ -12,15 +10,16 @@ from tests.browser.test_history import at_a_scene
 from tests.engine.tables import SHAPERS, faces
 
 
-def stop_the_clock(page):
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 30)
-
-
-def hold_back(screen, pattern):
-    """Requests wait in the list until the test lets them go."""
+def hold_back(page):
+    """Taps wait in the list until the test lets them go."""
     held = []
-    screen.page.route(pattern, lambda route: held.append(route))
+    page.route("**/api/act", lambda route: held.append(route))
     return held
+
+
+def await_held(page, held, count):
+    # Playwright hands a route over only during a call to it.
+    until(lambda: page.title() and len(held) >= count, "the tap to be sent")
 
 
 def test_a_double_tap_acts_once_and_a_repeat_counts(tmp_path, recogniser, open_screen):
@@ -29,27 +28,39 @@ def test_a_double_tap_acts_once_and_a_repeat_counts(tmp_path, recogniser, open_s
         screen = open_screen(overhand.url + "#table", clock=True)
         page, end = screen.page, screen.page.locator('[data-offer="end_scene"]')
         screen.step("resolution")
-        stop_the_clock(page)
         end.click()
         screen.shows("h1", "Scene 2")
         page.clock.run_for(450)
         end.click(force=True)
+        expect(page.locator("[aria-busy]")).to_have_count(0)
         page.clock.run_for(200)
 
         screen.area("difficulty").locator(".gap").first.click()
-        held, king = hold_back(screen, "**/api/act"), page.locator('dialog [data-face="KS"]')
+        held, king = hold_back(page), page.locator('dialog [data-face="KS"]')
         king.click()
         page.clock.run_for(2000)
         expect(king).to_have_attribute("aria-busy", "true")
         king.click(force=True)
         page.locator('dialog [data-face="2H"]').click()
-        until(lambda: page.evaluate("1") and len(held) == 2)
+        await_held(page, held, 2)
         for laid, route in enumerate(held, 1):
             route.continue_()
             expect(page.locator(".so-far [role=img]")).to_have_count(laid)
         assert faces(overhand.session.referee)["difficulty"] == "KS 2H"
         assert overhand.session.referee.state.scene_index == 1
+        expect(page.locator("[aria-busy]")).to_have_count(0)
+        page.keyboard.press("Escape")
+
+        # A dialog that is opened while a tap is on its way outlasts the answer.
+        page.clock.run_for(1000)
+        end.click()
+        screen.button("Menu").click()
+        await_held(page, held, 3)
+        held[-1].continue_()
         page.unroute("**/api/act")
+        screen.shows("h1", "Scene 3")
+        expect(page.locator("[aria-busy]")).to_have_count(0)
+        screen.shows("dialog", "People and house rules")
 
         overhand.setup.start("arc", ["Sam", "Ivy"], {})
         submit(overhand, "set_action", active=[1], band="possible", consequence=1)
@@ -63,19 +74,18 @@ def test_a_tap_whose_answer_never_comes(tmp_path, recogniser, open_screen):
         at_a_scene(overhand)
         screen = open_screen(overhand.url + "#table", clock=True)
         page, end = screen.page, screen.page.locator('[data-offer="end_scene"]')
-        held = hold_back(screen, "**/api/act")
+        held = hold_back(page)
         with screen.cut_off():
             end.click()
-            until(lambda: page.clock.run_for(5000) or page.locator(".problem.floating").count())
+            await_held(page, held, 1)
+            until(lambda: page.clock.run_for(2000) or page.locator(".problem.floating").count())
             screen.shows(".problem.floating", "Overhand is not answering")
+            page.clock.resume()
+            tries = len(held)
             end.click()
-            until(lambda: page.evaluate("1") and len(held) > 3)
+            await_held(page, held, tries + 1)
             assert len({route.request.post_data_json["id"] for route in held}) == 1
             page.unroute("**/api/act")
-            for route in held:
-                # The page has given up on all but the last.
-                with suppress(Error):
-                    route.continue_()
             screen.shows("h1", "Scene 2")
         page.close()
 

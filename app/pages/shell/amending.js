@@ -1,7 +1,7 @@
 // Mending a past move: a card, a count, whose it was, what was forgotten, its form's answers, or all of it.
 import { counted, html, isolated, titled } from "../html.js";
 import { once, useFetched } from "../link.js";
-import { closeDialogs, openDialog, state } from "../state.js";
+import { openDialog, state } from "../state.js";
 import { Card, Unseen, faceName } from "./card.js";
 import { Dialog, Fetching } from "./dialog.js";
 import { FormDialog, same, useForm } from "./draft.js";
@@ -11,13 +11,13 @@ import { grouped, submit } from "./offers.js";
 import { Faces } from "./picker.js";
 
 /** @typedef {Api["Amendable"]} Move */
-/** @typedef {(amendment: Values, then?: () => void) => Promise<Api["Reply"]>} Amend */
+/** @typedef {(amendment: Values, options?: Parameters<typeof submit>[2]) => Promise<Api["Reply"]>} Amend */
 
 /** @param {Move} move @returns {Amend} */
 const amending =
   ({ number, token }) =>
-  (amendment, then = closeDialogs) =>
-    submit({ command: { type: "amend", number }, token }, amendment, { then });
+  (amendment, options) =>
+    submit({ command: { type: "amend", number }, token }, amendment, options);
 
 /** @param {{area: Area, amend: Amend}} props */
 function Cards({ area, amend }) {
@@ -44,7 +44,7 @@ function Cards({ area, amend }) {
 const Counts = ({ area, kinds, amend }) =>
   kinds.map((kind, order) => {
     const tokens = area.pieces.filter((it) => it.kind === "token" && (kinds.includes(it.face ?? "") ? it.face : kinds[0]) === kind);
-    const change = (/** @type {Values} */ how) => once(() => amend({ area: area.id, ...how }, () => {}));
+    const change = (/** @type {Values} */ how) => once(() => amend({ area: area.id, ...how }, { stay: true }));
     if (order && !tokens.length) return null;
     return html`<div class="past-count" role="group" aria-label=${counted(tokens.length, `${kind} token`)}>
       <button class="quiet" aria-label="One ${kind} fewer in ${area.label}" disabled=${!tokens.length} ...${change({ piece: tokens.at(-1)?.id })}><${Icon} name="minus" /></button>
@@ -59,7 +59,7 @@ const draftOf = (move, offer) => `${state.screen?.game?.id} ${move.number} ${off
 /** @param {{move: Move, offer: Offer}} props */
 function Afterthought({ move, offer }) {
   /** @type {(values: Values, accepted?: () => void) => Promise<Fault>} */
-  const send = (values, accepted) => amending(move)({ first: { ...values, ...offer.command } }, () => (accepted?.(), closeDialogs()));
+  const send = (values, accepted) => amending(move)({ first: { ...values, ...offer.command } }, { accepted });
   const open = () => openDialog(() => html`<${FormDialog} title=${offer.label} draft=${draftOf(move, offer)} fields=${offer.fields} send=${send} />`);
   return html`<button data-offer=${offer.id} ...${offer.fields.length ? { onClick: open } : once(() => send({}))}>
     <span>${offer.selected && "Not: "}${isolated(offer.label)}</span>
@@ -74,7 +74,7 @@ function Answers({ move, form: offer }) {
     const before = filled(fields, defaults(fields));
     const changed = fields.filter(({ name }) => !same(given[name], before[name]));
     const values = Object.fromEntries(changed.map(({ name, kind, nullable }) => [name, given[name] ?? (kind === "text" && !nullable ? "" : null)]));
-    return amending(move)({ values }, () => (accepted(), closeDialogs()));
+    return amending(move)({ values }, { accepted });
   };
   const { form, footer } = useForm({ draft: draftOf(move, offer), fields, send });
   return html`<section><h3 class="caption">${isolated(offer.label)}</h3>${form}<div class="actions">${footer}</div></section>`;

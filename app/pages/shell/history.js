@@ -36,14 +36,15 @@ export function LastMove({ game }) {
   const said = game.said.join(" ");
   const step = (/** @type {"undo" | "redo"} */ id) => {
     const offer = findOffer(id);
-    // Each keeps its place, so that a run of taps on Undo never lands on Redo.
-    return html`<button class="quiet step" disabled=${!offer} data-offer=${offer?.id} title=${offer?.hint ?? ""} ...${offer && choosing(offer)}>
+    // Undo keeps its place, so that a run of taps on it never lands on Redo.
+    if (!offer && id === "redo") return null;
+    return html`<button class="quiet step ${id}" disabled=${!offer} data-offer=${offer?.id} title=${offer?.hint ?? ""} ...${offer && choosing(offer)}>
       <${Icon} name=${id} /><span>${titled(id)}${offer && html`<small>${isolated(offer.hint)}</small>`}</span>
     </button>`;
   };
   return html`<div class="last-move">
     <p role="status"><span key=${said}>${isolated(said)}</span></p>
-    ${step("undo")}${step("redo")}
+    ${step("redo")}${step("undo")}
     <button class="quiet" onClick=${() => openDialog(History)}><${Icon} name="history" />History</button>
   </div>`;
 }

@@ -1,7 +1,7 @@
 // The engine's offers as buttons, and what happens when one is pressed.
 import { classes, html, isolated, useRef } from "../html.js";
 import { NO_ANSWER, act, ask, once, useFetched } from "../link.js";
-import { closeDialogs, openDialog, state, update } from "../state.js";
+import { openDialog, state, update } from "../state.js";
 import { Dialog, Fetching, confirm } from "./dialog.js";
 import { FormDialog } from "./draft.js";
 
@@ -15,17 +15,21 @@ export function useMenu() {
 }
 
 /**
- * Any warnings are put to the table first.
+ * Any warnings are put to the table first. Once it is accepted the dialogs that led to it close, unless they `stay`.
  * @param {Pick<Offer, "command" | "token">} offer @param {Values} values
- * @param {{game?: string, then?: () => void, overrule?: boolean}} options `then` follows once it is accepted.
+ * @param {{game?: string, accepted?: () => void, stay?: boolean, overrule?: boolean}} options
  */
-export async function submit(offer, values = {}, { game, then = closeDialogs, overrule = false } = {}) {
+export async function submit(offer, values = {}, options = {}) {
+  const { game, accepted, stay, overrule = false } = options;
+  const leading = stay ? [] : state.dialogs;
   const reply = await act({ do: "submit", command: { ...values, ...offer.command }, token: offer.token, overrule }, game);
   if (reply.warnings.length) {
     const [title, yes] = offer.command.type === "amend" ? ["What else this changes", "Amend it"] : ["That goes against a rule", "Do it anyway"];
-    confirm(title, reply.warnings, yes, () => submit(offer, values, { game, then, overrule: true }));
+    confirm(title, reply.warnings, yes, () => submit(offer, values, { ...options, overrule: true }));
   } else if (!reply.problem) {
-    then();
+    accepted?.();
+    // One that was opened while the answer was on its way is still wanted.
+    update({ dialogs: state.dialogs.filter((it) => !leading.includes(it)) });
   }
   return reply;
 }
@@ -44,7 +48,7 @@ function OfferForm({ game, id, title }) {
     return now?.offer ? shaped((offer = now.offer)).fields : null;
   };
   /** @type {import("./draft.js").Filling["send"]} */
-  const send = (values, accepted) => submit(offer, values, { game, then: () => (accepted(), closeDialogs()) });
+  const send = (values, accepted) => submit(offer, values, { game, accepted });
   const { fields, note } = last.current;
   return html`<${FormDialog} title=${title} draft="${game} ${id}" fields=${fields} note=${note} latest=${latest} send=${send}>
     ${offer.hint && html`<p class="soft">${offer.hint}</p>`}
