@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain, takewhile
+from textwrap import shorten
 from typing import Any, Final
 
 from pydantic import JsonValue
@@ -184,7 +185,7 @@ class Outcome:
 
 
 def _line(move: Move) -> str:
-    return next(iter(move.lines), "")
+    return shorten(" ".join(move.lines), 200, placeholder="…")
 
 
 def _decide_again(history: History, outcome: Outcome, state: Any, move: Move, asked: Record) -> Turn[Any]:

@@ -97,6 +97,15 @@ def form(model: type[Model]) -> dict[str, Field]:
     return {field.name: field for field in _fields(schema, schema.get("$defs", {}))}
 
 
+def differences(old: Model, new: Model) -> list[str]:
+    """`Tie rule: all pairs equal`, for each field that is not as it was."""
+    changed = ((form(type(new))[name].label, it) for name, it in new if it != getattr(old, name))
+    return [
+        f"{label}: {('no', 'yes')[it] if isinstance(it, bool) else _label(it).lower()}"
+        for label, it in changed
+    ]
+
+
 def filled(model: type[Model], **defaults: object) -> tuple[Field, ...]:
     """The named fields, each starting at its present value."""
     return tuple(form(model)[name].starting(default) for name, default in defaults.items())

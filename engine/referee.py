@@ -95,8 +95,8 @@ class Referee:
         started = next(records).events[0]
         self.game = find_game(started["game"])
         settings = parse(self.game.settings_type, started["settings"], STORED)
-        self._as_started = Seated(settings=settings, seats=self.game.read_seats(started["seats"], STORED))
-        state = self.game.start(settings, self._as_started.seats)
+        self.as_started = Seated(settings=settings, seats=self.game.read_seats(started["seats"], STORED))
+        state = self.game.start(settings, self.as_started.seats)
         self._history = History(self.game, state, state)
         # Every way of acting goes by these to make a repeated tap act once.
         self._ids: set[str | None] = set()
@@ -122,7 +122,7 @@ class Referee:
         return self._history.state
 
     def _seated(self, state: Any) -> Seated:
-        return state if isinstance(state, Seated) else self._as_started
+        return state if isinstance(state, Seated) else self.as_started
 
     @property
     def seats(self) -> tuple[Seat, ...]:
@@ -136,6 +136,16 @@ class Referee:
     @property
     def settings(self) -> Model:
         return self._seated(self.state).settings
+
+    def _standing(self, state: Any, view: View[Any]) -> Standing:
+        seated = self._seated(state)
+        return Standing(
+            position=view.title, over=view.over, players=tuple(seated.names[it] for it in seated.members)
+        )
+
+    @property
+    def standing(self) -> Standing:
+        return self._standing(self.state, self._view())
 
     @property
     def moves(self) -> list[Move]:
@@ -269,9 +279,7 @@ class Referee:
         if rewrites:
             # What was laid for an action that is now gone must not pass to whoever acts next.
             table.use(table.laid.areas.keys() - {area.id for area in view.areas}, table.laid)
-        seated, said = self._seated(history.state), _dumped(table.said)
-        players = tuple(seated.names[seat] for seat in seated.members)
-        standing = Standing(position=view.title, over=view.over, players=players)
+        said, standing = _dumped(table.said), self._standing(history.state, view)
         record = record.but(said=None if said == self._said else said, standing=standing)
         if self._write:
             self._write(record)

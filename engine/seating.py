@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from pydantic import JsonValue, create_model
 
-from overhand.engine.forms import filled, form
+from overhand.engine.forms import differences, filled, form
 from overhand.engine.game import (
     TABLE,
     Command,
@@ -205,14 +205,9 @@ class ChangeRules(_Arranging):
         old, fields = turn.state.settings, form(game.settings_type)
         given = {name: getattr(self, name) for name in fields}
         new = parse(game.settings_type, dict(old) | {name: given[name] for name in self.model_fields_set})
-        changes = [f"{fields[name].label}: {_told(it)}" for name, it in new if it != getattr(old, name)]
-        if changes:
+        if changes := differences(old, new):
             text = f"The house rules change from now on. {listed(changes)}."
             turn.add(RulesChanged(settings=new.model_dump(mode="json"), text=text))
-
-
-def _told(setting: object) -> str:
-    return ("no", "yes")[setting] if isinstance(setting, bool) else str(setting).replace("_", " ")
 
 
 class SeatedGame(Game[State]):

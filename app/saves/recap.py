@@ -9,7 +9,7 @@ from pydantic import JsonValue
 
 from overhand.app.saves.shelf import SavedGame
 from overhand.engine.errors import BadInputError
-from overhand.engine.forms import form
+from overhand.engine.forms import differences
 from overhand.engine.history import Move
 from overhand.engine.model import Model, counted, listed, one_line
 from overhand.engine.referee import Referee
@@ -46,14 +46,6 @@ class Recap(Model):
     began: datetime
     ended: datetime
     events: tuple[Happening, ...]
-
-
-def _house_rules(settings: Model) -> Iterator[str]:
-    fields, usual = form(type(settings)), type(settings)()
-    for name, value in settings:
-        if value != getattr(usual, name):
-            told = ("no", "yes")[value] if isinstance(value, bool) else str(value).replace("_", " ")
-            yield f"{fields[name].label}: {told}"
 
 
 def _happenings(move: Move, state: object, at: datetime) -> Iterator[Happening]:
@@ -100,7 +92,7 @@ def recap(saved: SavedGame, evening: int | None = None) -> Recap:
         game=referee.game.id,
         title=referee.game.title,
         players=tuple(referee.seats[seat].name for seat in seats),
-        house_rules=tuple(_house_rules(settings)),
+        house_rules=tuple(differences(type(settings)(), settings)),
         evening=evening,
         evenings=len(starts),
         began=times[first],

@@ -21,7 +21,7 @@ from overhand.app.saves.errors import (
     printable,
 )
 from overhand.app.saves.log import Log, Row, create, log_of
-from overhand.app.saves.replay import replayed, standing
+from overhand.app.saves.replay import replayed
 from overhand.app.saves.salvage import can_salvage, salvage
 from overhand.engine.cards import quoted
 from overhand.engine.errors import BadInputError
@@ -152,7 +152,7 @@ class Shelf:
     def _add(self, rows: Sequence[Row], referee: Referee, name: str) -> Path:
         """A new file, of the rows that the referee has replayed."""
         *earlier, last = rows
-        last = Row.of(last.number, last.record.but(standing=standing(referee)), last.at)
+        last = Row.of(last.number, last.record.but(standing=referee.standing), last.at)
         try:
             path = self._claim(referee.game.id)
             try:
@@ -245,7 +245,7 @@ class Shelf:
                 stands = last.record.standing
                 if thorough or stands is None or self._damaged.get(path) == _version_of(path):
                     with self._open(path) as saved:
-                        stands = standing(saved.referee)
+                        stands = saved.referee.standing
                 game = find_game(log.row(0).record.events[0]["game"])
                 return Summary(
                     id=_id_of(path),

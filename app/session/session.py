@@ -95,7 +95,7 @@ class Session:
     def place_key(self, area_id: str) -> str:
         if self.referee is None:
             raise BadInputError("Start a game before placing its areas.")
-        return f"{self.referee.game.id}/{len(self.referee.seats)}/{area_id}"
+        return f"{self.referee.game.id}/{len(self.referee.as_started.seats)}/{area_id}"
 
     def _aim(self) -> None:
         settings = self.settings.now

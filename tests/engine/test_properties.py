@@ -20,7 +20,6 @@ from overhand.engine.mortal_coil.settings import magic_rate
 from overhand.engine.referee import Record, Referee, opening
 from tests.engine.players import fill, lay_something, move_on, pick, try_to, viewers
 from tests.engine.stories import STORIES
-from tests.engine.tables import tap
 
 seeds = st.integers(0, 2**32)
 
