@@ -129,7 +129,10 @@ def offer(
     """A candidate offer of this command, with some of its values already given."""
     values = to_jsonable_python(dict(given))
     parts = [name if value is True else str(value).lower() for name, value in values.items()]
-    named = {"id": ":".join([command.type, *parts]), "command": {"type": command.type, **values}}
+    named: dict[str, Any] = {
+        "id": ":".join([command.type, *parts]),
+        "command": {"type": command.type, **values},
+    }
     return (ByTheBook if by_the_book else Offer)(label=label, **named | details)
 
 

@@ -80,7 +80,7 @@ class Remark(Event[Any]):
 
 
 def _events(game: Game[Any], record: Record) -> tuple[Event[Any], ...]:
-    known = {**game.events, Remark.type: Remark}
+    known: dict[str, type[Event[Any]]] = {**game.events, Remark.type: Remark}
     return tuple(parse_message(known, event, "event", STORED) for event in record.events)
 
 
@@ -179,6 +179,10 @@ class History:
     @property
     def last(self) -> Move | None:
         return self.step.last if self.step else None
+
+    @property
+    def redoable(self) -> Step | None:
+        return self.undone.step if self.undone else None
 
     def steps(self) -> Iterator[Step]:
         """The newest first, as are `moves` and `told`."""

@@ -103,7 +103,7 @@ class Referee:
         self._said: tuple[Json, ...] = ()
         for record in records:
             self._take(record, self._history.after(record))
-        said = [Note.model_validate(note) for note in self._said]
+        said = list(map(Note.model_validate, self._said))
         self._table = Table(said, self._history.length, resumed=resumed)
         self._outgoing: _Outgoing | None = None
         self._write = write

@@ -61,7 +61,7 @@ def offers(history: History, table: Table, actor: Actor) -> Iterator[Offer]:
         command: Json = {"type": UNDO} if step.move else {"type": UNDO, "entries": True}
         yield Offer(id=UNDO, label="Undo", command=command, hint=step.text, group=UNDO)
     with suppress(RefusedError):
-        step = _allowed(history.game, history.undone and history.undone.step, actor, REDO)
+        step = _allowed(history.game, history.redoable, actor, REDO)
         yield Offer(id=REDO, label="Redo", command={"type": REDO}, hint=step.text, group=UNDO)
 
 
@@ -79,7 +79,7 @@ def undo(history: History, table: Table, actor: Actor, who: str, *, entries: boo
 
 
 def redo(history: History, table: Table, actor: Actor) -> tuple[Json, tuple[str]]:
-    step = _allowed(history.game, history.undone and history.undone.step, actor, REDO)
+    step = _allowed(history.game, history.redoable, actor, REDO)
     record = step.record
     table.change(_notes(record.before), _notes(record.after))
     table.use(record.uses, record.lying)

@@ -93,7 +93,7 @@ def _black_deck(_rng: Rng, picture: Picture, _outlines: Sequence[Points]) -> Pic
     ink = 1 - picture / np.percentile(picture[::8, ::8], 98, axis=(0, 1)).clip(1).astype(np.float32)
     silver = ink[..., 2:].clip(0, 1)
     gold = (ink[..., 1:2] - silver).clip(0, 1)
-    return cv2.convertScaleAbs(12 + silver * (215, 215, 215) + gold * (90, 230, 280))
+    return np.asarray(cv2.convertScaleAbs(12 + silver * (215, 215, 215) + gold * (90, 230, 280)))
 
 
 def _no_cards(_rng: Rng, picture: Picture, outlines: Sequence[Points]) -> Picture:

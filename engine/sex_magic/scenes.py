@@ -92,8 +92,8 @@ class EndScene(Command[State]):
     """Record whatever is complete, tick what the scene did for the stage's goal, and move on."""
 
     type = "end_scene"
-    story_goal: bool = Field(False, title="Rid of the threats")
-    ability: Ability | None = Field(None, title="Psyche Ability used")
+    story_goal: bool = Field(default=False, title="Rid of the threats")
+    ability: Ability | None = Field(default=None, title="Psyche Ability used")
 
     def decide(self, turn: Turn[State]) -> None:
         at(turn, *IN_SCENE)

@@ -101,6 +101,12 @@ def as_seen(game):
     return game.state, game.past(moves=10**6), lying, [(it.id, it.hint) for it in view.offers]
 
 
+def reopened(kept):
+    live = as_seen(kept.referee)
+    assert as_seen(kept.restart()) == live
+    return kept.referee
+
+
 ACTS = {
     "play": play,
     "undo": one_of("undo"),
@@ -119,11 +125,11 @@ def test_whatever_is_done_the_game_reopens_as_it_was_and_keeps_its_secrets(game_
         game = kept.restart()
         for name in rng.choices([*ACTS, "restart"], [6, 5, 2, 3, 2, 1], k=30):
             if name == "restart":
-                assert as_seen(game) == as_seen(game := kept.restart())
+                game = reopened(kept)
             else:
                 done[name] += bool(ACTS[name](game, rng))
                 check_pools(game)
                 done["kept"] += name in ("secret", "amend", "undo") and check_secrets(game, kept.log)
-        assert as_seen(game) == as_seen(game := kept.restart())
+        reopened(kept)
     assert min(done[name] for name in ("play", "undo", "people", "amend")) >= 5
     assert done["kept"] or game_id == "sex-magic"

@@ -76,7 +76,7 @@ def _lines(pyramid: Pyramid, outline: Points) -> _Lines:
         np.float32
     )
     colours = cv2.resize(strip, (PARTS, 2 * REACH), interpolation=cv2.INTER_AREA)
-    colours /= np.percentile(colours.max(axis=2), 95) + 10
+    colours = colours / np.float32(np.percentile(colours.max(axis=2), 95) + 10)
     steps = cv2.filter2D(colours, -1, _STEP, borderType=cv2.BORDER_REPLICATE)
     rows = (_ROWS[:, None, None] + _SLOPES[:, None] * _ALONG).astype(np.float32)
     heights = (

@@ -153,7 +153,7 @@ class Deck:
         """The faces that a lined-up card resembles, the one that differs least first."""
         # Faces of one deck share a layout, so only now can the one with the right number be picked out.
         scores = self._likeness(upright(pyramid, view), shown, FINE)
-        fits = []
+        fits: list[tuple[TaughtFace, Fit, Shown]] = []
         for row in np.argsort(-scores)[:MOST_COMPARED].tolist():
             settled = shown.whole and any(fit.difference < SAME / 2 for _, fit, _ in fits)
             if scores[row] > max(WORTH_COMPARING, scores.max() - (0.03 if settled else 0.25)):

@@ -95,8 +95,8 @@ class Finding:
             if promise < PROMISING or in_vain == MOST_IN_VAIN:
                 return
             tried = len(self._tried)
-            if landmarks.is_free(place) and (match := self._try(place.view, place.face)):
-                landmarks.explain(match.shows)
+            if landmarks.is_free(place) and (found := self._try(place.view, place.face)):
+                landmarks.explain(found.shows)
                 in_vain = 0
             else:
                 in_vain += len(self._tried) - tried
@@ -145,7 +145,7 @@ class Finding:
 
     def _match(self, view: Points, face: int | None, covers: Sequence[Points]) -> Match | None:
         shown = shown_under(covers, view, self._pyramid.size)
-        moved = shown and self._deck.lined_up(self._pyramid, self._shaped(view, shown), shown, face)
+        moved = self._deck.lined_up(self._pyramid, self._shaped(view, shown), shown, face) if shown else None
         # Once it is lined up, what is covered is known better.
         if moved is None or not (shown := shown_under(covers, moved, self._pyramid.size)):
             return None

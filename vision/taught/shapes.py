@@ -43,4 +43,4 @@ def _four_sided(contour: Points) -> Points | None:
     fills = cv2.isContourConvex(outline) and cv2.contourArea(contour) > 0.9 * cv2.contourArea(outline)
     if not fills or sides.min() < NARROWEST * sides.max():
         return None
-    return np.roll(outline, int(sides[::2].sum() > sides[1::2].sum()), axis=0)
+    return np.asarray(np.roll(outline, int(sides[::2].sum() > sides[1::2].sum()), axis=0))
