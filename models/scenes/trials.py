@@ -19,6 +19,7 @@ from overhand.vision.recognition.tokens import radii
 from overhand.vision.recognition.voting import MEANINGS, meaning_of
 
 NOBODY = -1
+DOUBTED = 0.3  # the reader's probability that a letter is none that it knows
 UNMARKED = -100  # a case that either answer would suit
 
 
@@ -118,12 +119,13 @@ def verdicts(tried: Trial, found: Candidates) -> Rows:
         shares[0] *= 0.3
         owner = int(shares.argmax()) - 1
         name = MEANINGS[found.votes.ranks[n].argmax()], SUITS[found.votes.suits[n].argmax()]
-        answers.append(Verdict.NO_CARD if owner in taken else _verdict(tried.cards[owner], name))
+        doubted = tried.of_cards.shown[members, Shown.STRANGE_INDEX].max() > DOUBTED
+        answers.append(Verdict.NO_CARD if owner in taken else _verdict(tried.cards[owner], name, doubted))
         taken.add(owner)
     return np.array(answers, int)
 
 
-def _verdict(card: CardTruth, name: tuple[tuple[str, ...], str]) -> int:
+def _verdict(card: CardTruth, name: tuple[tuple[str, ...], str], doubted: bool) -> int:
     print_, indexed = card.print, max((index.visible for index in card.indices), default=0)
     if print_.shown is Shown.BACK:
         return Verdict.BACK if card.visible > 0.15 else UNMARKED
@@ -133,5 +135,6 @@ def _verdict(card: CardTruth, name: tuple[tuple[str, ...], str]) -> int:
     if indexed < 0.25 and card.visible < 0.75:
         return Verdict.NO_CARD
     if print_.glyph not in GLYPHS:
-        return Verdict.STRANGE
+        # From those that fooled the reader, the judge would learn only how often our scenes hold one.
+        return Verdict.STRANGE if doubted else UNMARKED
     return Verdict.AS_NAMED if name == (meaning_of(print_.glyph), print_.suit) else Verdict.MISNAMED
