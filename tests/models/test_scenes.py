@@ -14,7 +14,7 @@ from tests.pictures import DrawnTable
 
 @pytest.fixture(scope="module")
 def stock():
-    return gather(np.random.default_rng(0), Sources(), 80)
+    return gather(np.random.default_rng(0), Sources(), 400)
 
 
 def test_the_seed_decides_the_scene(stock):

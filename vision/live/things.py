@@ -55,6 +55,10 @@ def apart(a: Thing, b: Thing) -> float:
     return float(np.hypot(ax - bx, ay - by)) / max(min(height(a), height(b)), 1)
 
 
+def is_back(thing: Thing) -> bool:
+    return not isinstance(thing, SeenCard | SeenToken)
+
+
 def is_sure_card(thing: Thing) -> bool:
     return isinstance(thing, SeenCard) and thing.sure
 

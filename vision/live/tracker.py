@@ -12,11 +12,20 @@ from overhand.vision.live import bump
 from overhand.vision.live.change import Change
 from overhand.vision.live.hands import Cover, Hand, checked
 from overhand.vision.live.leftovers import leftovers, strange_cards
-from overhand.vision.live.masks import Mask, count, grow, union
+from overhand.vision.live.masks import Mask, count, grow, reaches_edge, union
 from overhand.vision.live.pairing import IN_PLACE, Pairing, pair
 from overhand.vision.live.reading import Reading
 from overhand.vision.live.snapshot import Snapshot
-from overhand.vision.live.things import Thing, Tracked, apart, is_sure_card, look_alike, make_a_table, shifted
+from overhand.vision.live.things import (
+    Thing,
+    Tracked,
+    apart,
+    is_back,
+    is_sure_card,
+    look_alike,
+    make_a_table,
+    shifted,
+)
 from overhand.vision.sighting import SeenCard, SeenToken
 
 MOST_MISSES = 2
@@ -68,13 +77,15 @@ class Tracker:
 
     def take_in(self, reading: Reading, now: Snapshot, bare: Change, *, size_known: bool) -> None:
         """Go by a reading of the whole picture, wherever that is still. `bare` is against `self.bare`."""
+        # A plain sleeve that comes in from the edge is very like a back.
+        things = [it for it in reading.things if not (is_back(it) and reaches_edge(now.stencil([it])))]
         places = now.stencil(piece.thing for piece in self.pieces)
-        cards = now.stencil(thing for thing in reading.things if not isinstance(thing, SeenToken))
+        cards = now.stencil(thing for thing in things if not isinstance(thing, SeenToken))
         hands = checked(reading.hands, bare.faint, self.unread, grow(places | cards, 2), now)
-        named = now.stencil([*reading.things, *(it.thing for it in self.pieces if now.is_untouched(it))])
+        named = now.stencil([*things, *(it.thing for it in self.pieces if now.is_untouched(it))])
         unnamed = leftovers(bare, named | hands.possible, now.finger)
         strange = list(strange_cards(unnamed, now, size_known=size_known))
-        paired = pair(self.pieces, [*reading.things, *strange], now)
+        paired = pair(self.pieces, [*things, *strange], now)
         # An arm does not take every card away and bring others while it lies there.
         if paired.missing and not paired.pairs and sum(map(is_sure_card, paired.new)) > 1:
             unnamed = []
@@ -91,7 +102,11 @@ class Tracker:
         # Nothing can have been laid where nothing changed.
         lying = now.stencil(thing for _, thing in paired.pairs if not isinstance(thing, SeenToken))
         changed = (bare.plain & (~lying | now.changed | self.covered)) | self.unread
-        new = [thing for thing in paired.new if is_sure_card(thing) or now.share(changed, thing) > 0.05]
+        new = [
+            thing
+            for thing in paired.new
+            if is_sure_card(thing) or now.share(changed, thing) > _least_change(thing)
+        ]
         landed = list(filter(lies_free, new))
         waiting = [thing for thing in new if thing not in landed]
         self.landing = list(filter(now.is_moving, waiting))
@@ -124,6 +139,11 @@ class Tracker:
         taken = grow(self.obstructed | strange | lying | now.moving, 3)
         self.bare = cv2.copyTo(bare.before, taken, now.small.copy())
         self.unread = self.unread & (now.moving | self.obstructed)
+
+
+def _least_change(thing: Thing) -> float:
+    """Grain or tiles beside a card can pass for a back, but a real one hides what it is laid on."""
+    return 0.5 if is_back(thing) else 0.05
 
 
 def _renewed(piece: Tracked, new: Thing, now: Snapshot) -> Tracked:
