@@ -93,37 +93,20 @@ def amendable(history: History, number: int) -> Amendable:
     move, game = _find(history, number), history.game
     (state, laid), command = _before(history, move), move.record.commands[-1]
     view = view_of(game, state, laid, TABLE)
-    is_afterthought = game.commands[command["type"]].afterthought
+    form = _answered(chain(view.offers, menu_of(game, state, laid, TABLE)), command)
+    # Pieces that still lie there are corrected on the table, and a count that a form took is amended in it.
+    past = move.record.laid is not None and _run(history, move)[0].record.uses and not view.secret
     return Amendable(
         number=number,
         lines=move.lines,
-        areas=() if move.record.laid is None or view.secret else view.areas,
-        form=_answered(chain(view.offers, menu_of(game, state, laid, TABLE)), command),
-        afterthoughts=() if is_afterthought else afterthoughts(history, move),
+        areas=tuple(it for it in view.areas if past and not (form and it.counts == Kind.TOKEN)),
+        form=form,
+        afterthoughts=() if game.commands[command["type"]].afterthought else afterthoughts(history, move),
     )
 
 
-def _relaid(record: Record, area: str, piece_id: str | None, new: Piece | None) -> Record:
-    laid = record.lying
-    pieces = [new if it.id == piece_id else it for it in laid[area].pieces] + ([] if piece_id else [new])
-    return record.but(
-        laid=kept(Laid(areas=laid.areas | {area: laid[area].but(pieces=tuple(filter(None, pieces)))}))
-    )
-
-
-def _with_piece(history: History, move: Move, area: AreaView, amendment: Amendment) -> dict[int, Record]:
-    """The same pieces lay there for every move since some were last used up, and until they next were."""
-    old = next((it for it in area.pieces if it.id == amendment.piece), None)
-    require(old or not amendment.piece, "That piece was not there.")
-    new = None
-    if amendment.face is not None:
-        is_token = old.kind == Kind.TOKEN if old else amendment.face in history.game.token_kinds
-        kind = Kind.TOKEN if is_token else Kind.CARD
-        face, origin = (
-            history.game.read_piece(amendment.face, kind),
-            Origin.CORRECTED if old else Origin.TYPED,
-        )
-        new = Piece(id=amendment.piece or f"a{history.length}", kind=kind, face=face, origin=origin)
+def _run(history: History, move: Move) -> list[Move]:
+    """The same pieces lay there since some were last used up, and until they next were. Newest first."""
     run: list[Move] = []
     for other in history.moves():
         if other.record.uses:
@@ -131,14 +114,44 @@ def _with_piece(history: History, move: Move, area: AreaView, amendment: Amendme
                 break
             run.clear()
         run.append(other)
-    looked = (it for it in run if it.record.laid is not None)
+    return run
+
+
+def _relaid(record: Record, area: str, piece_id: str | None, new: Sequence[Piece]) -> Record:
+    laid = record.lying
+    pieces = [each for it in laid[area].pieces for each in (new if it.id == piece_id else [it])]
+    changed = laid[area].but(pieces=(*pieces, *(() if piece_id else new)))
+    return record.but(laid=kept(Laid(areas=laid.areas | {area: changed})))
+
+
+def _with_piece(history: History, move: Move, area: AreaView, amendment: Amendment) -> dict[int, Record]:
+    old, game, new = next((it for it in area.pieces if it.id == amendment.piece), None), history.game, []
+    require(old or not amendment.piece, "That piece was not there.")
+    if amendment.face is not None:
+        is_token = old.kind == Kind.TOKEN if old else amendment.face in game.token_kinds
+        kind = Kind.TOKEN if is_token else Kind.CARD
+        piece = Piece(id="", kind=kind, face=game.read_piece(amendment.face, kind), origin=Origin.TYPED)
+        # Tokens that were only declared must lie there before one more can.
+        absent = max(area.declared - len(area.live(Kind.TOKEN)), 0) if is_token else 0
+        added = [piece.but(id=f"a{history.length}.{n}") for n in range(absent + 1)]
+        new = [piece.but(id=old.id, origin=Origin.CORRECTED)] if old else added
+    looked = (it for it in _run(history, move) if it.record.laid is not None)
     return {it.number: _relaid(it.record, area.id, amendment.piece, new) for it in looked}
+
+
+def _check_strike(history: History, move: Move) -> None:
+    kind = move.record.commands[-1]["type"]
+    later = takewhile(lambda it: it is not move, history.moves())
+    if history.game.commands[kind].numbers:
+        same = any(command["type"] == kind for it in later for command in it.record.commands)
+        require(not same, "Another was added after it, and would take its place: amend or remove it instead.")
 
 
 def _asked(history: History, amendment: Amendment) -> dict[int, Record | None]:
     """The moves that the amendment itself changes, still with their old events."""
     move, shown = _find(history, amendment.number), amendable(history, amendment.number)
     if amendment.strike:
+        _check_strike(history, move)
         return {move.number: None}
     asked = {move.number: move.record}
     if amendment.area is not None:
@@ -172,6 +185,9 @@ class Outcome:
     misfits: list[str] = field(default_factory=list)
     changes: list[str] = field(default_factory=list)
     drops_a_reveal: bool = False
+    matters: bool = False
+    # With a secret or the end of an action dropped, the next reveal could tell one that was never told.
+    secrets_shifted: bool = False
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -182,6 +198,9 @@ class Outcome:
     def drop(self, move: Move) -> None:
         self.moves[str(move.number)] = None
         self.drops_a_reveal |= move.reveals
+        self.matters = True
+        shifts = bool(move.record.uses) or any(event.secret for event in move.events)
+        self.secrets_shifted = not move.reveals and (self.secrets_shifted or shifts)
 
 
 def _line(move: Move) -> str:
@@ -191,6 +210,7 @@ def _line(move: Move) -> str:
 def _decide_again(history: History, outcome: Outcome, state: Any, move: Move, asked: Record) -> Turn[Any]:
     turn, old = _decided(history, state, asked.commands, asked.lying), move.record
     events = tuple(event.as_json() for event in turn.events)
+    outcome.matters |= events != old.events
     if (events, asked.laid) != (old.events, old.laid):
         record = asked.but(
             events=events, overruled=tuple(turn.warnings), uses=tuple(dict.fromkeys(turn.uses))
@@ -206,6 +226,7 @@ def _follow(history: History, outcome: Outcome, state: Any, move: Move, asked: R
         return state
     try:
         require(asked.commands, "An earlier Overhand saved it, without what it takes to decide it again.")
+        require(not (move.reveals and outcome.secrets_shifted), "It would reveal another secret.")
         turn = _decide_again(history, outcome, state, move, asked)
     except RefusedError as refusal:
         outcome.drop(move)
@@ -233,7 +254,7 @@ def amended(history: History, amendment: Amendment) -> Outcome:
             outcome.lines = tuple(event.text for event in turn.events if event.text)
         else:
             state = _follow(history, outcome, state, move, record)
-    require(outcome.moves, "That would change nothing.")
+    require(outcome.matters, "That would change nothing.")
     return outcome
 
 
@@ -241,12 +262,16 @@ def amended(history: History, amendment: Amendment) -> Outcome:
 def second_thoughts(history: History) -> tuple[Offer, ...]:
     """A sweep is quicker than a tap, so what was urged just before the last one is offered still."""
     move, offers = history.step and history.step.move, []
-    if move and move.record.uses and move.record.commands and not move.reveals:
-        for it in afterthoughts(history, move):
-            command: Json = {"number": move.number, "first": it.command}
-            with suppress(RefusedError):
-                if it.prominence == "primary" and not it.fields and amended(history, Amendment(**command)):
-                    offers.append(
-                        Offer(id=f"{AMEND}:{it.id}", label=it.label, command={"type": AMEND, **command})
-                    )
+    if not (move and move.record.uses and move.record.commands):
+        return ()
+    state, laid = _before(history, move)
+    if history.game.show(state, laid, TABLE).when_cleared != move.record.commands[-1]:
+        return ()
+    for it in afterthoughts(history, move):
+        command: Json = {"number": move.number, "first": it.command}
+        with suppress(RefusedError):
+            if it.prominence == "primary" and not it.fields and amended(history, Amendment(**command)):
+                offers.append(
+                    Offer(id=f"{AMEND}:{it.id}", label=it.label, command={"type": AMEND, **command})
+                )
     return tuple(offers)

@@ -28,7 +28,7 @@ Actor: TypeAlias = Viewer | Literal["display"]
 
 
 def viewer_of(actor: Actor) -> Viewer:
-    return TABLE if isinstance(actor, str) else actor
+    return TABLE if actor == DISPLAY else actor
 
 
 class Message(Model):
@@ -103,6 +103,8 @@ class Command(Message, Generic[State]):
     simultaneous: ClassVar[bool] = False
     # It bears on a result, so an amendment may slip it in before one.
     afterthought: ClassVar[bool] = False
+    # Later commands know what it makes by its number.
+    numbers: ClassVar[bool] = False
 
     @abstractmethod
     def decide(self, turn: Turn[State]) -> None:

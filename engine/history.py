@@ -162,6 +162,8 @@ class Step:
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Undone:
     step: Step
+    # The undo's own record, which has what it set aside.
+    record: Record
     earlier: "Undone | None"
 
 
@@ -209,7 +211,7 @@ class History:
     def after(self, record: Record) -> Self:
         event = record.events[0]
         if event["type"] == UNDONE:
-            return self._undoing(event)
+            return self._undoing(record)
         if event["type"] == REDONE and self.undone:
             return self._at(self.undone.step, self.undone.earlier)
         if event["type"] == NOTED:
@@ -220,7 +222,7 @@ class History:
         else:
             if event["type"] == AMENDED:
                 last, state = self._amending(event["moves"])
-                record = Record(actor=record.actor, events=(Remark(text=event["text"]).as_json(),))
+                record = record.but(events=(Remark(text=event["text"]).as_json(),))
             last, state = _moved(self.game, last, state, self.length, record)
             text, packed = next(iter(last.lines), ""), last.packed
         step = Step(self.length, record.actor, text, packed, last, self.step)
@@ -231,9 +233,10 @@ class History:
         state = self.state if last is self.last else self.state_after(last)
         return replace(self, state=state, length=self.length + 1, step=step, undone=undone)
 
-    def _undoing(self, event: Json) -> Self:
+    def _undoing(self, record: Record) -> Self:
+        event = record.events[0]
         step = next(it for it in self.steps() if it.move or it.number == event["number"])
-        history = self._at(step.earlier, Undone(step, self.undone))
+        history = self._at(step.earlier, Undone(step, record, self.undone))
         if "text" not in event:
             return history
         remark = Record(events=(Remark(text=event["text"]).as_json(),))

@@ -72,6 +72,12 @@ def _dumped(notes: Iterable[Note]) -> tuple[Json, ...]:
     return tuple(note.model_dump(mode="json", exclude_defaults=True) for note in notes)
 
 
+def _with_notes(record: Record, old: Sequence[Note], new: Sequence[Note]) -> Record:
+    changed = {note.area for note in set(old) ^ set(new)}
+    before, after = (_dumped(it for it in notes if it.area in changed) for notes in (old, new))
+    return record.but(before=before, after=after)
+
+
 def _record_of(turn: Turn[Any], commands: Iterable[Mapping[str, object]]) -> Record:
     return Record(
         events=tuple(event.as_json() for event in turn.events),
@@ -209,7 +215,8 @@ class Referee:
         return offer.but(token=token, asks=bool(offer.fields))
 
     def _history_token(self) -> str:
-        return _token(self._epoch, self._history.step and self._history.step.number)
+        step = undoing.last_step(self._history, self._table, entries=True)
+        return _token(self._epoch, step and step.number)
 
     def _history_offers(self, actor: Actor) -> Iterator[Offer]:
         offers = undoing.offers(self._history, self._table, actor)
@@ -272,13 +279,10 @@ class Referee:
         self._ids.add(record.id)
         self._said = self._said if record.said is None else record.said
 
-    def _commit(self, record: Record, table: Table, *, rewrites: bool = False) -> None:
+    def _commit(self, record: Record, table: Table) -> None:
         """The record is read back and its outcome shown first, so that nothing unreadable is ever written."""
         history = self._history.after(Record.model_validate_json(record.model_dump_json()))
         view = self._shown(TABLE, history.state, table.laid)
-        if rewrites:
-            # What was laid for an action that is now gone must not pass to whoever acts next.
-            table.use(table.laid.areas.keys() - {area.id for area in view.areas}, table.laid)
         said, standing = _dumped(table.said), self._standing(history.state, view)
         record = record.but(said=None if said == self._said else said, standing=standing)
         if self._write:
@@ -331,7 +335,11 @@ class Referee:
             event, lines = undoing.redo(self._history, table, actor)
         else:
             event, lines = undoing.undo(self._history, table, actor, who, entries=bool(given.get("entries")))
-        self._commit(Record(id=command_id, actor=actor, events=(event,)), table, rewrites=True)
+        record, notes = Record(id=command_id, actor=actor, events=(event,)), table.notes
+        # What was laid for an action that is now gone must not pass to whoever acts next.
+        areas = self.game.show(self._history.after(record).state, table.laid, TABLE).areas
+        table.use(table.laid.areas.keys() - {area.id for area in areas}, table.laid)
+        self._commit(_with_notes(record, notes, table.notes), table)
         self._epoch = self._history.length
         self._settle()
         return lines
@@ -382,13 +390,11 @@ class Referee:
         entry = Entering(self.game, self.state, self._table.copy(), self._view(actor), actor)
         text = enter(entry)
         old, new = self._table.notes, entry.table.notes
-        changed = {note.area for note in set(old) ^ set(new)}
-        if not (changed or entry.commands):
+        if old == new and not entry.commands:
             return ()
-        before, after = (_dumped(it for it in notes if it.area in changed) for notes in (old, new))
         typed = Record(events=({"type": TYPED, "text": text},))
         record = _record_of(entry.turn, entry.commands) if entry.commands else typed
-        self._commit(record.but(id=command_id, actor=actor, before=before, after=after), entry.table)
+        self._commit(_with_notes(record.but(id=command_id, actor=actor), old, new), entry.table)
         return self.history(int(bool(entry.commands))) + self._follow()
 
     def lay(

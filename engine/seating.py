@@ -138,6 +138,7 @@ class AddPlayer(_Arranging):
     """Each game's has the fields of that game's seat."""
 
     type = "add_player"
+    numbers = True
 
     def arrange(self, turn: Turn[Any], game: "SeatedGame[Any]") -> None:
         self.check_actor(turn)

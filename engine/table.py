@@ -92,6 +92,8 @@ class Entry:
     def take(self, note: Note) -> None:
         self.id, self.correction, self.dismissed = note.id, note.correction, note.dismissed
         self.used, self.counted_for = note.used, note.counted_for
+        if self.typed:
+            self.reading = self.reading.but(face=note.face)
 
     def could_be(self, seen: Piece) -> bool:
         """False when the camera kept an id although one card plainly replaced another."""
@@ -141,7 +143,7 @@ class Table:
     @property
     def said(self) -> tuple[Note, ...]:
         """All that a camera could not tell again after a restart."""
-        entries = [entry for entry in self._entries if not entry.used]
+        entries = [entry for entry in self._entries if entry.correction or not entry.used]
         heaps = {piece for entry in entries for piece in entry.counted_for or ()}
         said = (e.note for e in entries if e.typed or e.correction or e.dismissed or e.id in heaps)
         return (*said, *self._awaited)
@@ -383,6 +385,9 @@ class Table:
         lying = next((entry for entry in self._entries if entry.id == piece.id), None)
         left = next((self._recall(key) for key, it in self._remembered.items() if it.id == piece.id), None)
         entry = lying or left or Entry(piece.id, area, piece)
+        for note in [note for note in self._awaited if note.id == piece.id]:
+            self._awaited.remove(note)
+            entry.reading, entry.correction = piece.but(face=note.face, origin=Origin.SEEN), note.correction
         if lying:
             self._entries.remove(lying)
         if entry.typed and piece.kind == Kind.TOKEN:

@@ -51,13 +51,13 @@ def _still_shows(step: Step, table: Table) -> bool:
     return not said or any((it.id, it.typed) in said for it in table.notes)
 
 
-def _last(history: History, table: Table, *, entries: bool) -> Step | None:
+def last_step(history: History, table: Table, *, entries: bool) -> Step | None:
     return next((it for it in history.steps() if it.move or (entries and _still_shows(it, table))), None)
 
 
 def offers(history: History, table: Table, actor: Actor) -> Iterator[Offer]:
     with suppress(RefusedError):
-        step = _allowed(history.game, _last(history, table, entries=True), actor, UNDO)
+        step = _allowed(history.game, last_step(history, table, entries=True), actor, UNDO)
         command: Json = {"type": UNDO} if step.move else {"type": UNDO, "entries": True}
         yield Offer(id=UNDO, label="Undo", command=command, hint=step.text, group=UNDO)
     with suppress(RefusedError):
@@ -67,7 +67,7 @@ def offers(history: History, table: Table, actor: Actor) -> Iterator[Offer]:
 
 def undo(history: History, table: Table, actor: Actor, who: str, *, entries: bool) -> tuple[Json, tuple[str]]:
     """Change the table, and give the event for the log and the line to show."""
-    step = _allowed(history.game, _last(history, table, entries=entries), actor, UNDO)
+    step = _allowed(history.game, last_step(history, table, entries=entries), actor, UNDO)
     record = step.record
     table.change(_notes(record.after), _notes(record.before))
     event: Json = {"type": UNDONE, "number": step.number}
@@ -81,6 +81,8 @@ def undo(history: History, table: Table, actor: Actor, who: str, *, entries: boo
 def redo(history: History, table: Table, actor: Actor) -> tuple[Json, tuple[str]]:
     step = _allowed(history.game, history.redoable, actor, REDO)
     record = step.record
+    if history.undone:
+        table.change(_notes(history.undone.record.after), _notes(history.undone.record.before))
     table.change(_notes(record.before), _notes(record.after))
     table.use(record.uses, record.lying)
     return {"type": REDONE, "number": step.number}, (f"Redone: {step.text}",)

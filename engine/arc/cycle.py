@@ -125,6 +125,12 @@ def reseat_action(turn: Turn[State], action: Action) -> None:
     if not all(side.seats for side in sides):
         BackOut().decide(turn)
         return
+    for seat in (it for it in (*action.active, *action.supporters) if it in turn.state.absences):
+        area = tray.SIDES[action.side_of(seat)] if seat in action.active else tray.SUPPORT
+        if any(not piece.used for piece in turn.laid[area].pieces):
+            turn.warn(
+                f"Whatever {turn.state.names[seat]} has laid would count for the others: take it off first."
+            )
     supporters = tuple(seat for seat in here if seat not in action.active)
     pledges = tuple(it for it in action.pledges if it.seat not in turn.state.absences)
     if (after := action.but(sides=sides, supporters=supporters, pledges=pledges)) != action:

@@ -39,7 +39,7 @@ def _enter(turn: Turn[State], phase: int) -> None:
 
 def finish_phase(turn: Turn[State]) -> None:
     phase, place = turn.state.phase, Place.of(turn.state.phase)
-    if not turn.state.in_play:
+    if not any(turn.state.at(seat).aura.in_play for seat in turn.state.members if seat != STORYTELLER):
         _end(turn, "Every psychonaut is out. The Incursion is over.")
     elif place.phase == 2:
         turn.add(
@@ -123,6 +123,7 @@ class CorrectPsychonaut(Command[State]):
 
 class AddElement(Command[State]):
     type = "add_element"
+    numbers = True
     name: Name
     value: Signed = Field(description="Above 0 it helps the players; below 0 it hurts them.")
     affects: tuple[int, ...] = Field(default=(), max_length=10, description="Leave empty for everyone.")

@@ -40,7 +40,7 @@ class AddCharacter(Sheet, Command[State]):
     """A player's character or, for the GM's seat, a supporting one."""
 
     type = "add_character"
-    simultaneous = True
+    simultaneous = numbers = True
     seat: int
 
     def decide(self, turn: Turn[State]) -> None:
@@ -110,17 +110,27 @@ class BeginSession(Command[State]):
 def resize_pools(turn: Turn[State], before: State) -> None:
     """Each pool gains or loses what a change of players or of rules makes of its size (MC-9, MC-10)."""
     state, old, new = turn.state, before.table_pools, turn.state.table_pools
+    held = state.magic[GM].pool.available, state.gm_power, state.main_power
+    power = (
+        (new.gm_power - old.gm_power, new.main_power - old.main_power) if state.step in IN_SESSION else (0, 0)
+    )
+    # A loss that a pool cannot bear comes off its next gain, or leaving and coming back would make tokens.
+    due = [
+        has + more - owed
+        for has, more, owed in zip(held, (new.gm_magic - old.gm_magic, *power), state.owed, strict=True)
+    ]
+    gm_magic, gm_power, main_power = (max(it, 0) for it in due)
+    if (owed := (gm_magic - due[0], gm_power - due[1], main_power - due[2])) != state.owed:
+        turn.add(events.PoolsOwe(owed=owed))
     for seat in range(len(state.seats)):
-        more = new.gm_magic - old.gm_magic if seat == GM else new.player_magic - old.player_magic
+        more = gm_magic - held[0] if seat == GM else new.player_magic - old.player_magic
         if seat == len(before.seats):
             turn.add(events.MagicChanged(seat=seat, magic=Magic(pool=Pool(available=new.player_magic))))
         elif more:
             magic = state.magic[seat].but(pool=state.magic[seat].pool.grown(more))
             text = f"{state.names[seat]}'s magic pool is now {magic.pool.size}."
             turn.add(events.MagicChanged(seat=seat, magic=magic, text=text))
-    gm_power = max(state.gm_power + new.gm_power - old.gm_power, 0)
-    main_power = max(state.main_power + new.main_power - old.main_power, 0)
-    if state.step in IN_SESSION and (gm_power, main_power) != (state.gm_power, state.main_power):
+    if (gm_power, main_power) != held[1:]:
         _set_power(turn, gm_power, main_power)
 
 

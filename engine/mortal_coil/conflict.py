@@ -107,9 +107,9 @@ def _declare(turn: Turn[State], conflict: Conflict, party: Party, choices: Seque
     sacrifice_power(turn, index, sum(action.power for action in actions))
 
 
-def _move_on_when_all_declared(turn: Turn[State]) -> None:
+def move_on_when_all_declared(turn: Turn[State]) -> None:
     conflict = conflict_at(turn, Step.REVEAL)
-    if all(party.declared for party in conflict.parties):
+    if all(party.declared or party.character not in turn.state.cast for party in conflict.parties):
         if len(conflict.actions) == len({action.character for action in conflict.actions}) == 2:
             conflict = conflict.with_action(0, against=1).with_action(1, against=0)
         turn.add(events.ConflictChanged(conflict=conflict, step=Step.ADJUST))
@@ -135,7 +135,7 @@ class Allocate(Command[State]):
             if rests_on_a_heap(turn.laid, self.character, self.actions):
                 turn.warn(f"{who.name}'s tokens lie on one another, so there may be more than were counted.")
             _declare(turn, conflict, party, self.actions)
-            _move_on_when_all_declared(turn)
+            move_on_when_all_declared(turn)
             return
         # Tried on a copy: no count may move before the reveal.
         _declare(Turn(turn.game, state, turn.actor, Laid()), conflict, party, self.actions)
@@ -164,7 +164,7 @@ class Reveal(Command[State]):
         for party in conflict.parties:
             if allocation := state.allocation(party.character):
                 _declare(turn, conflict_at(turn, Step.REVEAL), party, allocation.choices)
-        _move_on_when_all_declared(turn)
+        move_on_when_all_declared(turn)
 
 
 def _tire(turn: Turn[State], index: int, pool: Pool, cause: str) -> None:

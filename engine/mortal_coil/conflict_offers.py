@@ -36,7 +36,7 @@ def _allocation_form(state: State, party: Party, start: object) -> tuple[Field]:
 
 
 def _allocate(state: State, conflict: Conflict, viewer: Viewer) -> Iterator[Offer]:
-    ready = len(state.allocations) == len(conflict.parties)
+    ready = all(state.is_ready(party) for party in conflict.parties)
     for party in conflict.parties:
         who, allocation = state.characters[party.character], state.allocation(party.character)
         if viewer == who.seat:

@@ -128,6 +128,14 @@ class PowerChanged(Event[State]):
         return state.but(gm_power=self.gm_power, main_power=self.main_power)
 
 
+class PoolsOwe(Event[State]):
+    type = "pools_owe"
+    owed: tuple[int, int, int]
+
+    def apply(self, state: State) -> State:
+        return state.but(owed=self.owed)
+
+
 class FactChanged(Event[State]):
     type = "fact_changed"
     index: int
@@ -163,7 +171,7 @@ class SessionChanged(Event[State]):
     step: Step
 
     def apply(self, state: State) -> State:
-        return state.but(session=self.session, step=self.step, stakes="")
+        return state.but(session=self.session, step=self.step, stakes="", owed=(state.owed[0], 0, 0))
 
 
 class Allocated(Event[State]):

@@ -8,7 +8,7 @@ from overhand.engine.mortal_coil import adjust, campaign, conflict, events, life
 from overhand.engine.mortal_coil.pools import Magic, Pool
 from overhand.engine.mortal_coil.settings import Settings, table_pools
 from overhand.engine.mortal_coil.show import Campaign, MortalCoilBoard, show, whole_campaign
-from overhand.engine.mortal_coil.state import State
+from overhand.engine.mortal_coil.state import State, Step
 from overhand.engine.mortal_coil.tray import TOKEN_KINDS
 from overhand.engine.mortal_coil.turns import IN_THE_OPEN, at
 from overhand.engine.seating import SeatedGame
@@ -53,3 +53,5 @@ class MortalCoil(SeatedGame[State]):
 
     def follow(self, turn: Turn[State], before: State) -> None:
         campaign.resize_pools(turn, before)
+        if turn.state.step == Step.REVEAL:
+            conflict.move_on_when_all_declared(turn)

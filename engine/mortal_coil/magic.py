@@ -98,6 +98,7 @@ class _Wording(Command[State]):
 
 class EstablishFact(_Wording):
     type = "establish_fact"
+    numbers = True
     seat: int
     priced_by: int = Field(title="Who set the price")
 

@@ -219,7 +219,7 @@ def _board(state: State, scores: tuple[Score, ...], viewer: Viewer) -> MortalCoi
             Standing(
                 character=party.character,
                 goal=party.goal,
-                ready=party.declared or state.allocation(party.character) is not None,
+                ready=state.is_ready(party),
                 all_in=party.stake.all_in,
             )
             for party in (conflict.parties if conflict else ())

@@ -133,6 +133,8 @@ class State(Seated):
     characters: tuple[Character, ...] = ()
     gm_power: int = 0
     main_power: int = 0
+    # What the GM's magic, the GM's power and the main pool could not give up when a player left.
+    owed: tuple[int, int, int] = (0, 0, 0)
     facts: tuple[Fact, ...] = ()
     # The stakes of a conflict that a magical fact has just called for.
     stakes: str = ""
@@ -142,6 +144,12 @@ class State(Seated):
 
     def allocation(self, character: int) -> Allocation | None:
         return next((it for it in self.allocations if it.character == character), None)
+
+    def is_ready(self, party: Party) -> bool:
+        """Nobody waits for a character whose player is absent."""
+        return (
+            party.declared or party.character not in self.cast or self.allocation(party.character) is not None
+        )
 
     def character_of(self, seat: int) -> int | None:
         return next((index for index, it in enumerate(self.characters) if it.seat == seat), None)

@@ -56,6 +56,7 @@ class SexMagic(SeatedGame[State]):
         if seat < len(turn.state.seats):
             turn.add(events.SheetChanged(seat=seat, sheet=Sheet(**dict(player))))
             turn.add(events.ProgressCorrected(seat=seat, progress=Progress()))
+        scenes.end_after_the_epilogues(turn)
         if turn.state.in_scene:
             scenes.reseat_round(turn)
         else:

@@ -88,6 +88,13 @@ def _begin_stage(turn: Turn[State], stage: Stage) -> None:
     turn.add(events.StageBegan(stage=stage, text=f"{stage.label}."))
 
 
+def end_after_the_epilogues(turn: Turn[State]) -> bool:
+    state = turn.state
+    if ends := state.stage == Stage.EPILOGUE and state.stage_is_done and state.step != Step.OVER:
+        turn.add(events.GameEnded(text="Every Shaper has had an epilogue. The game is over."))
+    return ends
+
+
 class EndScene(Command[State]):
     """Record whatever is complete, tick what the scene did for the stage's goal, and move on."""
 
@@ -101,9 +108,8 @@ class EndScene(Command[State]):
         self._close_resolution(turn)
         self._tick(turn)
         state = turn.state
-        finished = all(state.progress[seat].had_scene and state.meets_goal(seat) for seat in state.present)
-        if finished and state.stage == Stage.EPILOGUE:
-            turn.add(events.GameEnded(text="Every Shaper has had an epilogue. The game is over."))
+        finished = state.stage_is_done
+        if end_after_the_epilogues(turn):
             return
         if finished:
             _begin_stage(turn, Stage(state.stage + 1))

@@ -112,5 +112,9 @@ class State(Seated):
     def meets_goal(self, seat: int) -> bool:
         return self.progress[seat].meets_goal(self.stage, self.sheets[seat])
 
+    @property
+    def stage_is_done(self) -> bool:
+        return all(self.progress[seat].had_scene and self.meets_goal(seat) for seat in self.present)
+
     def playing(self, **changes: object) -> "State":
         return self.but(play=self.play.but(**changes))

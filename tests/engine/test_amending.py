@@ -148,3 +148,43 @@ def test_a_move_from_format_1_is_not_amendable():
     assert not past.amendable
     with pytest.raises(RefusedError, match="cannot be amended"):
         game.amendable(past.number)
+
+
+def test_a_secret_that_was_called_off_is_not_told_by_striking_that_out():
+    game = test_arc.action(difficulty=31337)
+    tap(game, "back_out")
+    tap(game, "set_action", 0, active=[1], difficulty=4, consequence=1)
+    tap(game, "close_commitment")
+    game.lay("storyteller", "5S")
+    tap(game, "reveal")
+    with pytest.raises(OverrulableError, match="would reveal another secret") as asked:
+        amend(game, row(game, "called off"), strike=True)
+    assert "31337" not in str(asked.value)
+
+
+def test_a_player_is_not_struck_out_from_under_a_later_one():
+    game = test_arc.action()
+    for name in ("Dan", "Eve"):
+        tap(game, "add_player", name=name)
+    with pytest.raises(RefusedError, match="would take its place"):
+        amend(game, row(game, "Dan joins"), strike=True)
+
+
+def test_cards_that_still_lie_there_are_not_amended_and_come_back_when_a_strike_is_undone():
+    game = test_arc.action()
+    game.lay("active", "8H 10S")
+    tap(game, "close_commitment")
+    assert row(game, "have committed").areas == ()
+    amend(game, row(game, "The action is"), overrule=True, strike=True)
+    game.undo()
+    assert faces(game)["active"] == "8H 10S"
+
+
+def test_one_more_vajra_counts_where_the_rest_were_only_declared():
+    game = test_arc.action(difficulty=9)
+    tap(game, "commit:1", vajra=2)
+    tap(game, "close_commitment")
+    game.lay("storyteller", "QS")
+    tap(game, "reveal")
+    amend(game, row(game, "Short by 7"), area="active", face="vajra")
+    assert margin(game) == -6

@@ -193,3 +193,48 @@ def test_an_entry_that_cannot_be_written_did_not_happen():
 def test_a_copy_takes_no_field_that_does_not_exist():
     with pytest.raises(TypeError, match="no field called colour"):
         Model().but(colour="red")
+
+
+def test_a_correction_of_a_typed_card_is_undone_after_its_result_is():
+    game = first_scene()
+    rows(game, "7S 9D 10C", "8H 10S 2D")
+    game.correct(game.view().areas[1].pieces[2].id, "JD")
+    for name in ("record", "undo", "undo"):
+        tap(game, name)
+    assert faces(game)["played"] == "8H 10S 2D"
+
+
+@pytest.mark.parametrize("seen_first", [True, False])
+def test_a_recorded_card_keeps_its_correction_through_a_restart_and_an_undo(seen_first):
+    kept, seen = kept_scene(), {"difficulty": "7S 9D 10C", "played": "8H 10S 2D"}
+    Camera(kept.referee).see(**seen)
+    kept.referee.correct(kept.referee.view().areas[1].pieces[2].id, "JD")
+    tap(kept.referee, "record")
+    camera = Camera(kept.restart())
+    if seen_first:
+        camera.see(**seen)
+    kept.referee.undo()
+    camera.see(**seen)
+    assert kept.referee.view().tally.outcome == "win"
+
+
+def test_redoing_an_action_brings_back_what_its_undo_set_aside():
+    game = test_arc.action()
+    game.lay("active", "8H 10S")
+    game.undo()
+    game.redo()
+    assert faces(game)["active"] == "8H 10S"
+
+
+def test_undo_takes_back_only_what_its_button_said():
+    game = first_scene()
+    game.lay("difficulty", "7S")
+    offer = game.offer("undo")
+    Camera(game).see(difficulty="7S")
+    with pytest.raises(StaleOfferError):
+        game.submit(offer.command, token=offer.token)
+
+
+def test_a_name_is_not_an_actor():
+    with pytest.raises(RefusedError, match="no seat Ana"):
+        first_scene().submit({"type": "end_scene"}, "Ana")

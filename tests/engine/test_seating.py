@@ -107,3 +107,55 @@ def test_a_house_rule_holds_from_then_on():
     rows(game, *tie)
     assert (game.view().tally.outcome, game.settings.hand_limit) == ("loss", "psyche")
     assert any(line.startswith("Ana ties.") for line in game.history())
+
+
+def test_a_conflict_waits_for_nobody_who_has_left():
+    game = test_mortal_coil.allocating()
+    tap(game, "allocate:0", 1, actions=[{"faculty": "will", "tokens": 1}])
+    tap(game, "reveal")
+    tap(game, "remove_player:2")
+    tap(game, "score", overrule=True)
+    tap(game, "next_round")
+    tap(game, "allocate:0", 1, actions=[{"faculty": "will", "tokens": 1}])
+    tap(game, "reveal")
+    assert game.view().step == "adjust"
+
+
+def test_sitting_out_and_coming_back_makes_no_tokens():
+    game = test_mortal_coil.session()
+    tap(game, "correct_power", gm_power=1, main_power=0)
+    tap(game, "correct_magic:0", available=0, spent=16)
+    before = game.state
+    tap(game, "sit_out:1")
+    tap(game, "bring_back:1")
+    assert game.state == before
+
+
+def test_an_incursion_is_not_over_while_someone_only_sits_out():
+    game = test_arc.action(seats=["Sam", "Ivy", "Bo"])
+    tap(game, "sit_out:2")
+    tap(game, "close_commitment")
+    game.lay("storyteller", "5S")
+    for name in ("reveal", "sacrifice_play:1"):
+        tap(game, name)
+    tap(game, "gain_element:0")
+    tap(game, "resolve")
+    tap(game, "bring_back:2")
+    assert "set_action" in offered(game)
+
+
+def test_the_game_ends_when_the_last_who_was_owed_an_epilogue_leaves():
+    game = Referee.start("sex-magic", SHAPERS)
+    tap(game, "set_stage", overrule=True, stage=5)
+    deal(game, "KS/9H", "8S/10H", "2S/3H")
+    for name in ("start_round", "end_scene:story_goal", "end_scene:story_goal"):
+        tap(game, name)
+    tap(game, "remove_player:2", overrule=True)
+    assert game.view().over
+
+
+def test_what_a_leaver_has_laid_is_not_charged_to_another_in_silence():
+    game = test_arc.action(active=(1, 2))
+    game.count_tokens("active", "vajra", 2)
+    with pytest.raises(OverrulableError, match="take it off first"):
+        tap(game, "sit_out:2")
