@@ -79,7 +79,7 @@ def _blur(rng: Rng, picture: Picture, softness: float) -> Picture:
         return cv2.GaussianBlur(picture, (0, 0), log_uniform(rng, 0.35, 1.25) * softness)
     if choice < 0.68:
         return streak(picture, rng.uniform(1, 3) * softness, rng.uniform(0, 7))
-    if choice < 0.77:
+    if choice < 0.73:
         # Past reading, so that the reader learns to doubt what it cannot make out.
         return cv2.GaussianBlur(picture, (0, 0), rng.uniform(1.2, 2.8) * softness)
     return picture

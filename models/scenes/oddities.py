@@ -50,7 +50,7 @@ def _star(
 def picture_card(rng: Rng, style: Style, art: Picture) -> Print:
     """A face that is all picture, in a border or to its edge."""
     card = sheet(WIDTH, HEIGHT, pick(rng, (style.paper, style.paper, style.paper, (28, 26, 24))))
-    side = pick(rng, (0, 0, *rng.integers(6, 24, 3).tolist()))
+    side = pick(rng, (0, *rng.integers(6, 24, 3).tolist()))
     bottom = HEIGHT - side - pick(rng, (0, 0, int(rng.integers(20, 60))))
     card[side:bottom, side : WIDTH - side] = cv2.resize(art, (WIDTH - 2 * side, bottom - side))
     return Print(card, Shown.STRANGE_FACE)

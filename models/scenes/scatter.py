@@ -83,16 +83,6 @@ def lay_tokens(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None:
         _lay_counter(rng, canvas, view, stack, centre, size * rng.uniform(0.9, 1.1))
 
 
-def lay_on_cards(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock, centres: Sequence[Points]) -> None:
-    """In the middle, where an ace, a joker or a back has a round emblem that is no token."""
-    for centre in centres:
-        if rng.random() < 0.5:
-            counter = pick(rng, stock.tokens)
-            _lay_counter(
-                rng, canvas, view, [counter], centre + rng.normal(0, 0.06, 2), rng.uniform(*counter.widths)
-            )
-
-
 def lay_board(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None:
     """Tokens shoulder to shoulder, on squares of their own size or on cloth of their own colour."""
     squares, step = int(rng.integers(6, 11)), rng.uniform(0.2, 0.5)

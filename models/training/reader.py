@@ -25,8 +25,6 @@ from overhand.vision.recognition.labels import (
     SUIT,
 )
 
-# Clubs and spades differ by a few pixels, and are the likeliest way to be sure and wrong.
-SUIT_GAIN = 2.5
 FLAG_GAINS = (0.7, 2)  # mirrored, stacked
 
 
@@ -123,7 +121,6 @@ class Reader:
                 {"shown": SHOWN, "glyph": GLYPH, "suit": SUIT}.items(), answers.T, strict=True
             )
         }
-        losses["suit"] = losses["suit"] * SUIT_GAIN
         known = nudges.isfinite()
         misses = functional.smooth_l1_loss(
             outputs[:, STEM_NUDGE.start : MIRRORED][known], nudges[known], reduction="sum", beta=0.2
