@@ -10,6 +10,7 @@ from overhand.vision.geometry import Picture, Points, perspective, project
 from overhand.vision.recognition.labels import Shown
 
 STRIP = 0.3
+_CARD = np.array([5, 7])
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
 _GRID = np.stack(np.meshgrid(np.linspace(0.07, 0.93, 7), np.linspace(0.05, 0.95, 9)), -1).reshape(-1, 2)
 
@@ -33,7 +34,7 @@ class CardTruth:
 @dataclass(frozen=True)
 class TokenTruth:
     box: Points  # its top left and bottom right
-    stacked: bool = False
+    stacked: bool | None = False  # None where the stack hardly shows
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,13 @@ def sample_points(outline: Points) -> Points:
     return project(perspective(UNIT_SQUARE, outline), _GRID)
 
 
+def stem_of(first: Points, opposite: Points) -> Points:
+    """Of the index between two corners. It is long enough for a crop to hold a suit beside the rank."""
+    across, down = opposite - first
+    half = np.array([0, np.copysign(max(abs(down), abs(across) * 0.952), down) / 2])
+    return np.asarray((first + opposite) / 2 + np.array([-half, half]))
+
+
 class Canvas:
     def __init__(
         self, table: Picture, shadow: tuple[float, float] = (1, 2), shadow_depth: float = 0.35
@@ -58,14 +66,16 @@ class Canvas:
         self._top: Picture = np.zeros(table.shape[:2], np.int16)
         self._layers = 0
         self._cards: list[tuple[int, Print, Points]] = []
-        self._tokens: list[tuple[int, Points, bool]] = []
+        self._tokens: list[tuple[int, Points, bool | None]] = []
         self._clutter: list[Points] = []
 
     def lay_card(self, card: CardSprite, outline: Points, brightness: float = 1) -> None:
         if self.lay(card.sprite, outline, 1, brightness):
             self._cards.append((self._layers, card.print, outline))
 
-    def lay_token(self, token: Sprite, outline: Points, lift: float = 1.5, *, stacked: bool = False) -> None:
+    def lay_token(
+        self, token: Sprite, outline: Points, lift: float = 1.5, *, stacked: bool | None = False
+    ) -> None:
         if self.lay(token, outline, lift):
             self._tokens.append((self._layers, outline, stacked))
 
@@ -111,10 +121,7 @@ class Canvas:
         to_picture = perspective(UNIT_SQUARE, outline)
         indices = []
         for box, corner in zip(print_.index_boxes(), INDEX_CORNERS, strict=False):
-            # Where the suit stands beside the rank, the stem is as long as a crop needs to hold both.
-            across, down = box[2] - box[0]
-            half = np.array([0, np.copysign(max(abs(down), abs(across) * 0.68), down) / 2])
-            stem = project(to_picture, box.mean(axis=0) + np.array([-half, half]))
+            stem = project(to_picture, stem_of(box[0] * _CARD, box[2] * _CARD) / _CARD)
             inked = project(to_picture, box[0] + (_GRID * [0.85, 1] + [0.075, 0]) * (box[2] - box[0]))
             indices.append(IndexTruth(stem, corner, float(self._seen(layer, inked).mean())))
         samples = sample_points(outline)

@@ -102,7 +102,7 @@ def _sweet(rng: Rng, colour: Colour) -> Counter:
         top = cv2.add(multiply(top, 1 - _X * np.float32(rng.uniform(0.2, 0.6))), _haze(rng))
     if rng.random() < 0.3:
         stamp(top, lettering(None, pick(rng, "msS")), (*rng.normal(48, 6, 2), 26, 26), shade(WHITE, 0.9))
-    egg = ellipse((0, 0), 45, rng.uniform(31, 45))
+    egg = ellipse((0, 0), 45, rng.uniform(27, 45))
     egg[:, 1] *= 1 + egg[:, 0] / 45 * pick(rng, (0, 0.15, 0.3))
     mask = np.zeros((SIDE, SIDE), np.uint8)
     fill(mask, egg @ rotation(rng.uniform(0, 7)) + MIDDLE, 255)

@@ -8,7 +8,7 @@ from overhand.models.scenes.canvas import Canvas, Scene
 from overhand.models.scenes.layouts import Viewpoint, apart, cascade, column, fan, pile, rows, viewpoint
 from overhand.models.scenes.paint import Rng, hsv, pick
 from overhand.models.scenes.reaching import with_hands
-from overhand.models.scenes.scatter import lay_board, lay_tokens
+from overhand.models.scenes.scatter import lay_board, lay_on_cards, lay_tokens
 from overhand.models.scenes.sprites import CardSprite
 from overhand.models.scenes.stock import Stock
 from overhand.models.scenes.surfaces import felt, table_top
@@ -39,7 +39,7 @@ def _lay_cards(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None:
         for number, place in enumerate(places):
             choice = rng.random()
             card: CardSprite = back if choice < backs or number < buried else next(faces)
-            if choice > 0.92:
+            if choice > 0.9:
                 card = pick(rng, stock.oddities)
             outline = view.outline(place, (aspect * 2 + card.print.aspect) / 3, 1)
             # Real cards curl.
@@ -47,6 +47,8 @@ def _lay_cards(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None:
                 0, pick(rng, (0.004, 0.008, 0.016)) * length(outline[3] - outline[0]), (4, 2)
             )
             canvas.lay_card(card, outline, rng.uniform(0.9, 1.02))
+        if layout in (apart, rows) and rng.random() < 0.14:
+            lay_on_cards(rng, canvas, view, stock, [centre for centre, _ in places])
 
 
 def _lay_clutter(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None:

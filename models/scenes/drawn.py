@@ -5,7 +5,7 @@ import numpy as np
 
 from overhand.models.scenes.glyphs import bolder, lettering, rank_mask
 from overhand.models.scenes.paint import Rng, ellipse, fill, pick, sheet, stamp
-from overhand.models.scenes.sprites import Print
+from overhand.models.scenes.sprites import Box, Print
 from overhand.models.scenes.styles import HEIGHT, WIDTH, Style
 from overhand.vision.geometry import Picture
 from overhand.vision.recognition.labels import Shown
@@ -83,26 +83,41 @@ def draw_pip(
     stamp(card, mask, (*at, height * (0.76 if suit == "D" else 0.88), height), style.ink(suit))
 
 
-def _indices(
-    rng: Rng, card: Picture, style: Style, text: str, suit: str
-) -> tuple[float, float, float, float]:
-    (left, top), (width, height) = style.margin, style.rank_size
-    mask = bolder(rank_mask(rng, style.font, text), style.weight)
+def rank_ink(rng: Rng, style: Style, text: str) -> tuple[Picture, float]:
+    """The mask of a rank, and how wide it is printed."""
+    mask, width = bolder(rank_mask(rng, style.font, text), style.weight), style.rank_size[0]
     widen = rng.uniform(1, 1.3) if len(text) > 1 else min(1.1, mask.shape[1] / mask.shape[0] / 0.7)
-    size = style.suit_height
-    # From the middle of the rank to the middle of the suit.
-    aside, lower = (
-        (width / 2 + style.gap + size * 0.44, 0) if style.beside else (0, (height + size) / 2 + style.gap)
-    )
+    return mask, min(width * widen, width + 9)
+
+
+def _to_the_suit(style: Style) -> tuple[float, float]:
+    """From the middle of the rank."""
+    (width, height), size = style.rank_size, style.suit_height
+    return (width / 2 + style.gap + size * 0.44, 0) if style.beside else (0, (height + size) / 2 + style.gap)
+
+
+def index_box(style: Style) -> Box:
+    """In pixels."""
+    (left, top), (width, height), (aside, lower) = style.margin, style.rank_size, _to_the_suit(style)
+    right = left + width / 2 + max(width / 2, aside + style.suit_height * 0.44 * style.beside)
+    return left, top, right, top + height / 2 + max(height / 2, lower + style.suit_height / 2)
+
+
+def draw_index(card: Picture, style: Style, rank: tuple[Picture, float], suit: str, left: float) -> None:
+    (width, height), (aside, lower) = style.rank_size, _to_the_suit(style)
+    x, y = left + width / 2, style.margin[1] + height / 2
+    stamp(card, rank[0], (x, y, rank[1], height), style.ink(suit))
+    draw_pip(card, style, suit, (x + aside, y + lower), style.suit_height)
+
+
+def _indices(rng: Rng, card: Picture, style: Style, text: str, suit: str) -> Box:
+    (left, top, right, bottom), rank, size = index_box(style), rank_ink(rng, style, text), style.suit_height
     for end in range(2):
-        for x in (left + width / 2, WIDTH - left - width / 2)[: (style.indices + 1 - end) // 2]:
-            stamp(card, mask, (x, top + height / 2, min(width * widen, width + 9), height), style.ink(suit))
-            draw_pip(card, style, suit, (x + aside, top + height / 2 + lower), size)
+        for x in (left, WIDTH - left - style.rank_size[0])[: (style.indices + 1 - end) // 2]:
+            draw_index(card, style, rank, suit, x)
             if style.spare_suit:
                 draw_pip(card, style, suit, (WIDTH - left - size / 2, top + size / 2), size)
-        card[:] = card[::-1, ::-1]
-    right = left + width / 2 + max(width / 2, aside + size * 0.44 * style.beside)
-    bottom = top + height / 2 + max(height / 2, lower + size / 2)
+        cv2.flip(card, -1, card)
     return left / WIDTH, top / HEIGHT, right / WIDTH, bottom / HEIGHT
 
 

@@ -7,6 +7,7 @@ learns to correct the very mistakes that it will be handed.
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+import cv2
 import numpy as np
 
 from overhand.models.scenes.canvas import CardTruth, IndexTruth, Scene, TokenTruth
@@ -36,7 +37,9 @@ from overhand.vision.recognition.labels import GLYPHS, SUITS, Found, Shown
 
 UNMARKED = -100  # PyTorch's cross entropy skips this answer
 MOST_CROPS = 64
+FAINTEST = 5  # the spread of a crop's levels
 GIANT = 0.4  # an index this long, in card heights
+_TIMES = {Shown.BACK: 2, Shown.JOKER: 3, Shown.STRANGE_FACE: 4}
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,19 @@ def labelled_crops(rng: Rng, scene: Scene, detector: Detector) -> list[LabelledC
     pyramid = Pyramid(scene.picture)
     cuts = [*_round_the_truth(rng, scene), *_as_proposed(rng, scene, pyramid, detector), *_decoys(rng, scene)]
     cuts = [cut for cut in cuts if cut.shown != Shown.NOTHING or rng.random() < 0.7]
-    return [cuts[n].cropped(pyramid) for n in rng.permutation(len(cuts))[:MOST_CROPS]]
+    return _cropped(pyramid, [cuts[n] for n in rng.permutation(len(cuts))[:MOST_CROPS]])
+
+
+def index_crops(rng: Rng, scene: Scene) -> list[LabelledCrop]:
+    """One of each index, and nothing else."""
+    cuts = [_index_cut(_sloppy_stem(rng, it.stem), card, it) for card in scene.cards for it in card.indices]
+    return _cropped(Pyramid(scene.picture), cuts)
+
+
+def _cropped(pyramid: Pyramid, cuts: list[_Cut]) -> list[LabelledCrop]:
+    """What the dark or the glare has swallowed teaches nothing but guessing."""
+    crops = (cut.cropped(pyramid) for cut in cuts)
+    return [it for it in crops if not it.answers[0] or cv2.meanStdDev(it.picture)[1].max() > FAINTEST]
 
 
 def _name(glyph: str | None, suit: str | None) -> tuple[int, int]:
@@ -107,24 +122,24 @@ def _token_cut(stem: Points, token: TokenTruth) -> _Cut:
         stem_view(stem),
         Shown.TOKEN,
         truth=truth.mean(axis=0) + np.array([-half, half]),
-        stacked=token.stacked,
+        stacked=np.nan if token.stacked is None else token.stacked,
     )
 
 
 def _round_the_truth(rng: Rng, scene: Scene) -> Iterator[_Cut]:
-    """What is rare on a table is cut several times, and an ordinary index only now and then."""
+    """What is rare on a table is cut several times, and an ordinary index or face once."""
     for card in scene.cards:
         for index in card.indices:
             giant = length(index.stem[1] - index.stem[0]) > GIANT * card_height(card.outline)
-            wanted = 3 if giant else 2 if card.print.letter else rng.random() < 0.75
+            wanted = 2 if giant else 1
             if index.visible > 0.52 or (index.visible > 0.15 and rng.random() < 0.4):
                 yield from (_index_cut(_sloppy_stem(rng, index.stem), card, index) for _ in range(wanted))
         back = card.print.shown is Shown.BACK
         if card.visible > (0.17 if back else 0.35):
-            for _ in range(3 if back and card.visible < 0.9 else 1):
+            for _ in range(_TIMES.get(card.print.shown, 1)):
                 yield _card_cut(_sloppy_outline(rng, np.roll(card.outline, pick(rng, (0, 2)), axis=0)), card)
     for token in (pick(rng, scene.tokens) for _ in scene.tokens[:6]):
-        for _ in range(1 + token.stacked):
+        for _ in range(1 + bool(token.stacked)):
             yield _token_cut(_sloppy_stem(rng, token_stem(token.box), turn=2), token)
 
 

@@ -12,6 +12,7 @@ from overhand.models.scenes.paint import (
     Colour,
     Rng,
     any_colour,
+    clouds,
     ellipse,
     fill,
     log_uniform,
@@ -130,6 +131,26 @@ def _phone(rng: Rng) -> Sprite:
     return Sprite(top, rounded_mask(120, 250, 16))
 
 
+def _gadget(rng: Rng) -> Sprite:
+    """A remote control, a calculator or a gamepad, whose buttons are no tokens."""
+    width, height = int(rng.integers(70, 190)), 260
+    case = pick(rng, (BLACK, BLACK, shade(WHITE, rng.uniform(0.3, 1))))
+    top = multiply(sheet(width, height, case), 1 + clouds(rng, width, height, 4) * rng.uniform(0, 0.3))
+    y = 14.0
+    while y < height - 30:
+        across = pick(rng, (1, 1, 2, 3, 4, 5))
+        radius = min(width / (across + 0.5) / 2 * rng.uniform(0.55, 0.9), 30)
+        keys, flat = np.add(case, rng.uniform(-25, 70)).clip(0, 255).tolist(), pick(rng, (1, 1, 0.6))
+        for x in (np.arange(across) + 0.75) * width / (across + 0.5):
+            ink = any_colour(rng) if across > 2 and rng.random() < 0.15 else keys
+            for ring in range(1 + 2 * (across < 3)):
+                reach = radius * (1 - ring * 0.25)
+                fill(top, ellipse((x, y + radius), reach, reach * flat), (ink, shade(case, 0.6))[ring % 2])
+            stamp(top, lettering(None, pick(rng, "123456789+")), (x, y + radius, 4, 6), shade(WHITE, 0.8))
+        y += 2 * radius + rng.uniform(4, 16)
+    return Sprite(top, rounded_mask(width, height, rng.uniform(8, width / 2.2)))
+
+
 def _mug(rng: Rng) -> Sprite:
     top = sheet(SIDE, SIDE, pick(rng, (WHITE, any_colour(rng))))
     mask = disc(34, 34)
@@ -156,8 +177,10 @@ def clutter(rng: Rng, fonts: Sequence[Path], surfaces: Sequence[Picture]) -> tup
         return _die(rng), rng.uniform(0.16, 0.26)
     if choice < 0.48:
         return _note(rng, fonts), rng.uniform(0.7, 2.8)
-    if choice < 0.78:
+    if choice < 0.58:
+        return _gadget(rng), rng.uniform(1.4, 2.6)
+    if choice < 0.8:
         return pick(rng, (_pen, _phone, _marker, _marker))(rng), rng.uniform(0.9, 1.9)
     return (
-        (_mug(rng), rng.uniform(0.9, 1.5)) if choice < 0.84 else (_lump(rng, surfaces), rng.uniform(1, 2.5))
+        (_mug(rng), rng.uniform(0.9, 1.5)) if choice < 0.86 else (_lump(rng, surfaces), rng.uniform(1, 2.5))
     )

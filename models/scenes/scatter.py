@@ -26,7 +26,7 @@ def _lay_counter(
         outline = SQUARE @ rotation(np.arctan2(*view.rise) + rng.normal(0, 0.5)) * width + outline.mean(
             axis=0
         )
-    step, untidy = view.rise * size * counter.thickness, pick(rng, (0.01, 0.03, 0.06))
+    step, untidy = view.rise * size * counter.thickness * rng.uniform(0.8, 1.5), pick(rng, (0.01, 0.03, 0.06))
     side = rng.uniform(0.45, 1)
     for level, layer in enumerate(stack):
         if level:
@@ -35,10 +35,20 @@ def _lay_counter(
             canvas.lay(layer.top, outline + step * level, 0.1 if level else 2, side * 0.85)
         if level < count - 1:
             canvas.lay(layer.top, outline + step * (level + 0.5), 0, side**0.4)
-    # A neat stack seen from straight above is one token to any eye.
-    shows = (count - 1) * length(step) / length(outline[1] - outline[0]) + untidy * min(count - 1, 2) > 0.075
-    lift = rng.uniform(1, 5) if counter.ball else 1.5 if count == 1 else 0.2
-    canvas.lay_token(counter.top, outline + step * count, lift, stacked=bool(shows))
+    width = length(outline[1] - outline[0])
+    # A low or neat stack seen from above is one thick token to any eye.
+    shows = (count - 1) * length(step) / width + untidy * min(count - 1, 2) > 0.16
+    lift = rng.uniform(1, 5) if counter.ball or count == 1 else 0.2
+    canvas.lay_token(counter.top, outline + step * count, lift, stacked=count > 1 and (bool(shows) or None))
+
+
+def lay_on_cards(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock, centres: Sequence[Points]) -> None:
+    """In the middle, where an ace, a joker or a back has a round emblem that is no token."""
+    for centre in centres:
+        if rng.random() < 0.5:
+            counter = pick(rng, stock.tokens)
+            size = rng.uniform(*counter.widths)
+            _lay_counter(rng, canvas, view, [counter], centre + rng.normal(0, 0.06, 2), size)
 
 
 def _lay_long_shadows(

@@ -46,6 +46,8 @@ class Stock:
     hands: list[Sprite]
     clutter: list[tuple[Sprite, float]]
     surfaces: list[Picture]
+    fonts: list[Path]
+    pip_sets: list[dict[str, Picture]]
 
 
 def gather(rng: Rng, sources: Sources, drawn_faces: int) -> Stock:
@@ -84,6 +86,8 @@ def gather(rng: Rng, sources: Sources, drawn_faces: int) -> Stock:
         + [photographed_hand(rng, *pick(rng, cut_outs), surfaces) for _ in range(few if cut_outs else 0)],
         clutter=[props.clutter(rng, fonts, surfaces) for _ in range(few)],
         surfaces=surfaces,
+        fonts=fonts,
+        pip_sets=pip_sets,
     )
 
 

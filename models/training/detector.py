@@ -42,7 +42,7 @@ class Detector:
     name = "detector"
     batch_size = 16
     memory = 4000
-    learning_rate = 4e-3
+    learning_rate = 2.5e-3
     # All but the last layer of each head, and the decoding.
     quantised = r"/model\.(\d|1[0-6])/|/model\.17/cv\d\.\d/cv\d\.\d\.[01]/"
     # ultralytics expects its settings and losses to be hung on these after they are built.

@@ -67,8 +67,8 @@ def stream(make: Callable[[Rng], list[Any]], seed: int, steps: range, workers: i
 
 
 def pace(step: int, steps: int) -> float:
-    """The share of the learning rate: up quickly, level, then down over the last 45%."""
-    return min((step + 1) / WARM_UP_STEPS, 1, 0.01 + (1 - step / steps) / 0.45)
+    """The share of the learning rate: up quickly, then evenly down."""
+    return min((step + 1) / WARM_UP_STEPS, 1 - step / steps)
 
 
 def _has_bfloat16(device: torch.device) -> bool:

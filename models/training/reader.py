@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from overhand.models.scenes.labelled_crops import UNMARKED, LabelledCrop, labelled_crops
+from overhand.models.scenes.labelled_crops import UNMARKED, LabelledCrop, index_crops, labelled_crops
 from overhand.models.scenes.paint import Rng, log_uniform
+from overhand.models.scenes.specimens import specimen_sheet
 from overhand.models.scenes.supply import Supply
 from overhand.vision.crops import HEIGHT, WIDTH, with_alpha
 from overhand.vision.recognition.labels import (
@@ -82,7 +83,7 @@ class Reader:
     name = "reader"
     batch_size = 144
     memory = 90_000
-    learning_rate = 3e-3
+    learning_rate = 2.5e-3
     quantised = r"/layers/layers\.[0-7]/"  # the convolutions
 
     def __init__(self, device: torch.device) -> None:
@@ -94,10 +95,11 @@ class Reader:
         cut = []
         for _ in range(2):
             # Seen from very close, the weave of a cloth or a court's robe is full of phantoms.
-            height = log_uniform(rng, 52, 215) if rng.random() < 0.88 else log_uniform(rng, 300, 1000)
+            height = log_uniform(rng, 62, 215) if rng.random() < 0.88 else log_uniform(rng, 300, 1000)
             side = 256 if height < 110 else 320
             scene = supply.scene(rng, side, height, float(np.clip(height / 105, 0.8, 2)))
             cut += labelled_crops(rng, scene, supply.detector)
+            cut += index_crops(rng, specimen_sheet(rng, supply.stock))
         return cut
 
     @staticmethod
