@@ -1,7 +1,6 @@
 """One game in progress: its state, its table, and its history. It knows no game by name."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from hashlib import blake2s
 from itertools import chain, dropwhile, islice
 from typing import Any
@@ -26,11 +25,13 @@ from overhand.engine.history import (
 )
 from overhand.engine.laid import Laid
 from overhand.engine.model import STORED, Model
+from overhand.engine.next_row import Outgoing, outgoing
 from overhand.engine.offering import accepted, menu_of, view_of
+from overhand.engine.pieces import Note, dumped, notes_in
 from overhand.engine.registry import find_game
 from overhand.engine.seating import Presence, Seated
-from overhand.engine.table import Entry, Note, Table
-from overhand.engine.view import NextRow, Offer, View
+from overhand.engine.table import Table
+from overhand.engine.view import Offer, View
 
 __all__ = ["Past", "Record", "Referee", "opening"]
 Lines = tuple[str, ...]
@@ -42,18 +43,6 @@ class Past(Model):
     number: int
     lines: Lines
     amendable: bool
-
-
-@dataclass(frozen=True, slots=True)
-class _Outgoing:
-    """A reading whose row was taken away. Cards land one by one, so it is kept after they rescore it."""
-
-    # Any later command ends the wait.
-    state: Any
-    row: NextRow
-    command: Mapping[str, object]
-    laid: Laid
-    reading: tuple[Entry, ...]
 
 
 def opening(game_id: str, seats: Iterable[object], settings: object = None) -> Record:
@@ -68,13 +57,9 @@ def opening(game_id: str, seats: Iterable[object], settings: object = None) -> R
     return Record(events=(event,))
 
 
-def _dumped(notes: Iterable[Note]) -> tuple[Json, ...]:
-    return tuple(note.model_dump(mode="json", exclude_defaults=True) for note in notes)
-
-
 def _with_notes(record: Record, old: Sequence[Note], new: Sequence[Note]) -> Record:
     changed = {note.area for note in set(old) ^ set(new)}
-    before, after = (_dumped(it for it in notes if it.area in changed) for notes in (old, new))
+    before, after = (dumped(it for it in notes if it.area in changed) for notes in (old, new))
     return record.but(before=before, after=after)
 
 
@@ -109,9 +94,8 @@ class Referee:
         self._said: tuple[Json, ...] = ()
         for record in records:
             self._take(record, self._history.after(record))
-        said = list(map(Note.model_validate, self._said))
-        self._table = Table(said, self._history.length, resumed=resumed)
-        self._outgoing: _Outgoing | None = None
+        self._table = Table(notes_in(self._said), self._history.length, resumed=resumed)
+        self._outgoing: Outgoing | None = None
         self._write = write
         self._views: dict[Actor, tuple[Any, Laid, View[Any]]] = {}
         # The length of the log when the game last moved on; offers from before that are stale.
@@ -283,7 +267,7 @@ class Referee:
         """The record is read back and its outcome shown first, so that nothing unreadable is ever written."""
         history = self._history.after(Record.model_validate_json(record.model_dump_json()))
         view = self._shown(TABLE, history.state, table.laid)
-        said, standing = _dumped(table.said), self._standing(history.state, view)
+        said, standing = dumped(table.said), self._standing(history.state, view)
         record = record.but(said=None if said == self._said else said, standing=standing)
         if self._write:
             self._write(record)
@@ -344,19 +328,6 @@ class Referee:
         self._settle()
         return lines
 
-    def _succeeded(self, view: View[Any]) -> _Outgoing | None:
-        """The reading whose next row now lies on the table, if there is one."""
-        emptied = self._table.emptied
-        if view.next_row and view.next_row.area in emptied and view.when_cleared:
-            laid, reading = self._table.laid, self._table.reading()
-            self._outgoing = _Outgoing(self.state, view.next_row, view.when_cleared, laid, reading)
-        elif self._outgoing and self._outgoing.row.area in emptied:
-            self._outgoing = None
-        old = self._outgoing
-        if old is None or old.state is not self.state:
-            return None
-        return old if self._table.replacements(old.row.area, old.reading) == old.row.cards else None
-
     def _settle(self) -> None:
         self._table.release_if_changed()
         self._table.hold(self._view().holds)
@@ -367,10 +338,12 @@ class Referee:
         view = self._tapless(self._view())
         if self._table.swept and view.when_cleared:
             lines = self._carry_out(view.when_cleared, self._table.laid)
-        elif outgoing := self._succeeded(view):
-            lines = self._carry_out(outgoing.command, outgoing.laid)
+        else:
+            old = self._outgoing = outgoing(self._outgoing, self.state, view, self._table)
+            if old and old.is_succeeded(self.state, self._table):
+                lines = self._carry_out(old.command, old.laid)
         self._settle()
-        if _dumped(self._table.said) != self._said:
+        if dumped(self._table.said) != self._said:
             self._commit(Record(events=({"type": NOTED},)), self._table)
         return lines
 

@@ -1,14 +1,15 @@
 """Undo and redo: who may, what each takes back or does again, and what that does to the table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, Final
 
 from overhand.engine.errors import RefusedError
 from overhand.engine.game import DISPLAY, TABLE, Actor, Game, require, viewer_of
 from overhand.engine.history import REDONE, UNDONE, History, Json, Step
+from overhand.engine.pieces import notes_in
 from overhand.engine.seating import LEAD
-from overhand.engine.table import Note, Table
+from overhand.engine.table import Table
 from overhand.engine.view import Offer
 
 UNDO: Final = "undo"
@@ -40,13 +41,9 @@ def _allowed(game: Game[Any], step: Step | None, actor: Actor, verb: str) -> Ste
     return step
 
 
-def _notes(dumped: Sequence[Json]) -> list[Note]:
-    return [Note.model_validate(note) for note in dumped]
-
-
 def _still_shows(step: Step, table: Table) -> bool:
     """An entry is over once its pieces have left, or the camera has caught up with them."""
-    before, after = _notes(step.record.before), _notes(step.record.after)
+    before, after = notes_in(step.record.before), notes_in(step.record.after)
     said = {(it.id, it.typed) for it in after if it not in before}
     return not said or any((it.id, it.typed) in said for it in table.notes)
 
@@ -69,7 +66,7 @@ def undo(history: History, table: Table, actor: Actor, who: str, *, entries: boo
     """Change the table, and give the event for the log and the line to show."""
     step = _allowed(history.game, last_step(history, table, entries=entries), actor, UNDO)
     record = step.record
-    table.change(_notes(record.after), _notes(record.before))
+    table.change(notes_in(record.after), notes_in(record.before))
     event: Json = {"type": UNDONE, "number": step.number}
     if step.move:
         table.restore(record.uses, record.lying)
@@ -82,7 +79,7 @@ def redo(history: History, table: Table, actor: Actor) -> tuple[Json, tuple[str]
     step = _allowed(history.game, history.redoable, actor, REDO)
     record = step.record
     if history.undone:
-        table.change(_notes(history.undone.record.after), _notes(history.undone.record.before))
-    table.change(_notes(record.before), _notes(record.after))
+        table.change(notes_in(history.undone.record.after), notes_in(history.undone.record.before))
+    table.change(notes_in(record.before), notes_in(record.after))
     table.use(record.uses, record.lying)
     return {"type": REDONE, "number": step.number}, (f"Redone: {step.text}",)

@@ -64,7 +64,7 @@ def rows(rng: Rng, view: Viewpoint) -> Iterator[Place]:
 def fan(rng: Rng, view: Viewpoint) -> Iterator[Place]:
     origin, angle = view.somewhere(rng)
     count, radius = int(rng.integers(2, 14)), log_uniform(rng, 0.3, 2)
-    step = log_uniform(rng, 0.12, 0.34) / (radius + 0.4) * pick(rng, (1, 1, 1, -1))
+    step = log_uniform(rng, 0.09, 0.34) / (radius + 0.4) * pick(rng, (1, 1, 1, -1))
     pivot = origin * 0.7 + rotation(angle) @ [0, radius]
     for turn in angle + np.cumsum(step * rng.uniform(0.8, 1.3, count)) - step * count / 2:
         yield pivot - rotation(turn) @ [0, radius], turn

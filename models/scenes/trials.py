@@ -11,7 +11,7 @@ from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import shared_area, spots
 from overhand.vision.recognition.candidates import Candidates, Verdict
 from overhand.vision.recognition.detector import Detector
-from overhand.vision.recognition.labels import GLYPHS, SUITS, Found, Shown
+from overhand.vision.recognition.labels import GLYPH, GLYPHS, SUIT, SUITS, Found, Shown
 from overhand.vision.recognition.proposals import Rows
 from overhand.vision.recognition.reader import Reader, Witnesses
 from overhand.vision.recognition.search import search
@@ -68,6 +68,13 @@ def shaken(rng: Rng, tried: Trial) -> Trial:
     return Trial(
         tried.size, tried.cards, cards[kept], tried.owners[kept], tokens[order], tried.are_tokens[order]
     )
+
+
+def all_alike(tried: Trial) -> Trial:
+    """The same trial with one name on every card, so that only their places can tell two copies apart."""
+    logits, names = tried.of_cards.logits.copy(), np.s_[GLYPH.start : SUIT.stop]
+    logits[tried.owners != NOBODY, names] = logits[0, names]
+    return replace(tried, of_cards=replace(tried.of_cards, logits=logits))
 
 
 def _owners(read: Witnesses, scene: Scene) -> Rows:

@@ -1,20 +1,20 @@
 """Fit the three judges to what a trained detector and reader make of fresh scenes."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import nn
 from torch.nn import functional
 
 from overhand.models.scenes.paint import Rng
 from overhand.models.scenes.supply import Supply
-from overhand.models.scenes.trials import NOBODY, UNMARKED, Trial, shaken, trial, verdicts
+from overhand.models.scenes.trials import NOBODY, UNMARKED, Trial, all_alike, shaken, trial, verdicts
 from overhand.models.training.loop import Report, stream
 from overhand.vision.recognition.candidates import Verdict, candidates
 from overhand.vision.recognition.detector import Detector
-from overhand.vision.recognition.joining import affinities, pairs, traits
+from overhand.vision.recognition.joining import Pairs, affinities, pairs, traits
 from overhand.vision.recognition.judges import Judge, Judges
 from overhand.vision.recognition.manifest import DETECTOR, JUDGES, READER, Manifest, Thresholds
 from overhand.vision.recognition.naming import named
@@ -23,28 +23,41 @@ from overhand.vision.recognition.reader import Reader, softmax
 from overhand.vision.recognition.runtime import Network
 from overhand.vision.recognition.tokens import token_cases
 
-WIDTH, BATCH, PASSES, MOST_STEPS = 64, 512, 30, 9000
+BENCH, WIDTH = 4, 64
+BATCH, PASSES, MOST_STEPS = 256, 20, 9000
 # Real tables differ from ours, so a judge is kept from leaning on fine distinctions.
 BLUR, DECAY = 0.06, 0.1
+TWINS = 16  # one table in so many is shown again with every card alike
 
 
 def _fitted(lessons: Sequence[tuple[Rows, Rows]], choices: int) -> Judge:
     cases, answers = (torch.from_numpy(np.concatenate(part)) for part in zip(*lessons, strict=True))
-    layers = [nn.Linear(cases.shape[1], WIDTH), nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, choices)]
-    network = nn.Sequential(layers[0], nn.ReLU(), layers[1], nn.ReLU(), layers[2])
+    layers = [
+        (torch.randn(BENCH, inputs + 1, outputs) / (3 * inputs) ** 0.5).requires_grad_()
+        for inputs, outputs in pairwise((cases.shape[1], WIDTH, WIDTH, choices))
+    ]
     steps = min(PASSES * len(cases) // BATCH + 300, MOST_STEPS)
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=DECAY, fused=True)
+    optimiser = torch.optim.AdamW(layers, weight_decay=DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 8e-3, steps, pct_start=0.1)
     for _ in range(steps):
-        batch = torch.randint(len(cases), (BATCH,))
-        logits = network(cases[batch] + BLUR * torch.randn(BATCH, cases.shape[1]))
+        batch = torch.randint(len(cases), (BENCH, BATCH))
+        flow = cases[batch] + BLUR * torch.randn(BATCH, cases.shape[1])
+        for depth, layer in enumerate(layers):
+            flow = layer[:, -1:].baddbmm(flow.relu() if depth else flow, layer[:, :-1])
         optimiser.zero_grad()
         torch.autograd.backward(
-            functional.cross_entropy(logits, answers[batch].long(), ignore_index=UNMARKED)
+            functional.cross_entropy(
+                flow.flatten(0, 1), answers[batch].flatten().long(), ignore_index=UNMARKED
+            )
         )
         optimiser.step()
         schedule.step()
-    return Judge(tuple(torch.vstack([it.weight.T, it.bias]).detach().numpy() for it in layers))
+    return Judge(tuple(layer.detach().numpy() for layer in layers))
+
+
+def _one_card(tried: Trial, near: Pairs) -> tuple[Rows, Rows]:
+    first, second = tried.owners[near.first], tried.owners[near.second]
+    return near.cases, (first == second) & (first != NOBODY)
 
 
 def fit_judges(trials: Sequence[Trial]) -> Judges:
@@ -52,10 +65,9 @@ def fit_judges(trials: Sequence[Trial]) -> Judges:
     rng = np.random.default_rng(0)
     trials = [*trials, *(shaken(rng, it) for it in trials)]
     with_cards = [(it, own, pairs(it.of_cards, own)) for it in trials if len(own := traits(it.of_cards))]
-    same = [
-        (near.cases, (it.owners[near.first] == it.owners[near.second]) & (it.owners[near.first] != NOBODY))
-        for it, _, near in with_cards
-    ]
+    twins = [all_alike(it) for it, _, _ in with_cards[::TWINS]]
+    same = [_one_card(it, near) for it, _, near in with_cards]
+    same += [_one_card(it, pairs(it.of_cards, traits(it.of_cards))) for it in twins]
     pair, gathered = _fitted(same, 2), []
     for it, own, near in with_cards:
         affinity = affinities(len(own), near, pair)

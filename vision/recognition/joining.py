@@ -11,10 +11,11 @@ from overhand.vision.geometry import in_frame, points_at
 from overhand.vision.recognition.judges import Judge, evidence, odds
 from overhand.vision.recognition.labels import Found, Shown
 from overhand.vision.recognition.proposals import Rows
-from overhand.vision.recognition.reader import Witnesses
+from overhand.vision.recognition.reader import CLEAR, Witnesses
 from overhand.vision.recognition.voting import rank_chances
 
 REACH = 0.9  # in card heights: witnesses that put their card's centre further apart are never of one card
+AT_ODDS = 0.01  # nor are two plain indices whose ranks have less than this in common
 NEVER = -10.0  # the log odds of such a pair
 
 
@@ -45,21 +46,23 @@ class Pairs:
 
 
 def pairs(read: Witnesses, own: Rows) -> Pairs:
-    """Those that are near enough to be of one card. `own` are their traits."""
+    """Those that are near enough and alike enough to be of one card. `own` are their traits."""
     centres = read.frames[0].astype(np.complex64)
     near = abs(centres[:, None] - centres) < REACH * np.maximum.outer(read.heights, read.heights)
     a, b = np.nonzero(np.triu(near, 1))
+    ranks, plain = np.sqrt(rank_chances(read)), (read.sorts == Found.INDEX) & (read.beliefs > CLEAR)
+    alike = (ranks[a] * ranks[b]).sum(axis=1).clip(0, 1)
+    a, b, alike = (it[(alike > AT_ODDS) | ~plain[a] | ~plain[b]] for it in (a, b, alike))
     # A whole card comes before an index, so that the judge need not learn each case twice.
     swap = read.sorts[a] < read.sorts[b]
     a, b = np.where(swap, b, a), np.where(swap, a, b)
-    ranks = np.sqrt(rank_chances(read))
     turn = read.downs[b] / (read.downs[a] + 1e-6)
     cases = evidence(
         _seen_from(read, a, b),
         _seen_from(read, b, a),
         np.log(read.heights[a] / read.heights[b]) * 2,
         np.log(abs(turn) + 1e-6),
-        odds((ranks[a] * ranks[b]).sum(axis=1).clip(0, 1)),
+        odds(alike),
         odds(np.sqrt(read.suits[a] * read.suits[b]).sum(axis=1).clip(0, 1)),
         own[a],
         own[b],

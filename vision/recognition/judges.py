@@ -26,7 +26,10 @@ def evidence(*columns: Rows) -> Rows:
 
 @dataclass(frozen=True)
 class Judge:
-    """A perceptron. The last row of each layer is its bias."""
+    """A bench of perceptrons, since each alone has whims about what is unlike its lessons.
+
+    A layer holds a matrix for each of them, whose last row is the bias.
+    """
 
     layers: tuple[Rows, ...]
 
@@ -34,9 +37,9 @@ class Judge:
         """The logit of each answer."""
         if len(cases) > BATCH:
             return np.vstack([self(cases[start : start + BATCH]) for start in range(0, len(cases), BATCH)])
-        for layer in self.layers[:-1]:
-            cases = np.maximum(cases @ layer[:-1] + layer[-1], 0)
-        return np.asarray(cases @ self.layers[-1][:-1] + self.layers[-1][-1])
+        for depth, layer in enumerate(self.layers):
+            cases = (np.maximum(cases, 0) if depth else cases) @ layer[:, :-1] + layer[:, -1:]
+        return np.asarray(cases.mean(axis=0))
 
 
 @dataclass(frozen=True)

@@ -137,11 +137,26 @@ class Finding:
             if match and match.same:
                 if any(apart(it.fit.outline, match.fit.outline) < SAME_PLACE for it in self.known):
                     return None
-                self.known.append(match)
-                return match
+                self.known.append(self._undivided(match))
+                return self.known[-1]
             if match:
                 self.doubtful.append(match)
         return None
+
+    def _undivided(self, match: Match) -> Match:
+        """A column of pips can pass for a strip of a second copy, unless the card proves whole."""
+        halves = [
+            it
+            for it in self.known
+            if not it.whole
+            and it.names == match.names
+            and shared_area(it.fit.outline, match.fit.outline)[0] > 0.2
+        ]
+        if not halves or not (whole := self._match(match.fit.view, None, [])) or not whole.same:
+            return match
+        self.known = [it for it in self.known if not any(it is half for half in halves)]
+        self._looked_beside = 0
+        return whole
 
     def _match(self, view: Points, face: int | None, covers: Sequence[Points]) -> Match | None:
         shown = shown_under(covers, view, self._pyramid.size)

@@ -96,11 +96,18 @@ def _read(match: Match, seen: Outlined | None) -> Outlined:
         return SeenCard(outline, None, False, 0.0)
     if BACK in match.names:
         return Outlined(outline)
-    agreed_first = sorted(match.names, key=lambda name: seen is None or name != _name(seen))
+    names = [*match.names, *_disputing(seen, match)]
+    agreed_first = sorted(names, key=lambda name: seen is None or name != _name(seen))
     first, *others = (STANDARD.get(name, name) for name in agreed_first)
-    return SeenCard(
-        outline, first, match.sure, match.fit.overall / max(len(match.names), 2 - match.sure), tuple(others)
-    )
+    sure = match.sure and not others
+    return SeenCard(outline, first, sure, match.fit.overall / max(len(names), 2 - sure), tuple(others))
+
+
+def _disputing(seen: Outlined | None, match: Match) -> list[str]:
+    """Where only a strip shows, the model tells a club from a spade at least as well as a likeness does."""
+    if seen is None or match.whole or not _is_sure(seen) or match.names[0] not in STANDARD:
+        return []
+    return [] if _name(seen) in match.names else [_name(seen)]
 
 
 def _stands(seen: Outlined, match: Match) -> bool:

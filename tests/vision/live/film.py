@@ -54,9 +54,20 @@ def without(picture, cards):
     """The photo with these cards painted out."""
     holes = stencil(picture, [outline(card, 1.2) for card in cards])
     small = [cv2.resize(it, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA) for it in (picture, holes)]
-    return cv2.copyTo(
-        cv2.resize(cv2.inpaint(*small, 3, cv2.INPAINT_TELEA), picture.shape[1::-1]), holes, picture.copy()
-    )
+    smooth = cv2.resize(cv2.inpaint(*small, 3, cv2.INPAINT_TELEA), picture.shape[1::-1])
+    return cv2.copyTo(cv2.add(smooth, _grain(picture, holes), dtype=cv2.CV_8U), holes, picture.copy())
+
+
+def _grain(picture, taken, side=24):
+    """The bare table's fine detail, in shuffled tiles. Without it, a patch on wood is a piece of skin."""
+    detail = cv2.subtract(picture, cv2.GaussianBlur(picture, (0, 0), 4), dtype=cv2.CV_16S)
+    high, wide = taken.shape
+    places = itertools.product(range(0, high - side, side), range(0, wide - side, side))
+    tiles = [np.s_[y : y + side, x : x + side] for y, x in places]
+    bare = sorted((detail[it] for it in tiles if not taken[it].any()), key=np.std)
+    # The busiest hold a crack, or a part of another card.
+    chosen = np.random.default_rng(0).integers(len(bare) * 2 // 3, size=(high // side + 1, wide // side + 1))
+    return np.array(bare)[chosen].swapaxes(1, 2).reshape(len(chosen) * side, -1, 3)[:high, :wide]
 
 
 def with_arm(picture, tip, seed=3, width=0.3):
