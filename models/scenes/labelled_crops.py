@@ -48,6 +48,7 @@ class LabelledCrop:
     answers: tuple[int, int, int]  # what it shows, the glyph and the suit
     nudges: Points  # four for a stem and eight for an outline; NaN where there is none
     flags: tuple[float, float]  # whether an index is mirrored, and a token stacked; NaN for anything else
+    whole: bool = False  # it was cut round an outline, not a stem
 
     def mirrored(self) -> "LabelledCrop":
         """An index as a flipped camera shows it. It is named once the picture has been put right."""
@@ -59,20 +60,22 @@ class LabelledCrop:
 class _Cut:
     """A crop before it is cut."""
 
-    view: Points
+    place: Points  # a stem or an outline
     shown: int = Shown.NOTHING
     name: tuple[int, int] = (UNMARKED, UNMARKED)
-    truth: Points = field(default_factory=lambda: np.zeros((0, 2)))  # a stem or an outline
+    truth: Points = field(default_factory=lambda: np.zeros((0, 2)))  # where it should have been
     stacked: float = np.nan
 
     def cropped(self, pyramid: Pyramid) -> LabelledCrop:
-        nudges, place = np.full(12, np.nan), project(np.linalg.inv(self.view), self.truth)
+        whole = len(self.place) == 4
+        view = outline_view(self.place) if whole else stem_view(self.place)
+        nudges, place = np.full(12, np.nan), project(np.linalg.inv(view), self.truth)
         if len(place) == 2:
             nudges[:4] = (place - STEM).ravel() / NUDGE
         elif len(place) == 4:
             nudges[4:] = (place - OUTLINE).ravel() / NUDGE
         flags = 0 if self.shown == Shown.INDEX else np.nan, self.stacked
-        return LabelledCrop(pyramid.crop(self.view), (self.shown, *self.name), nudges, flags)
+        return LabelledCrop(pyramid.crop(view), (self.shown, *self.name), nudges, flags, whole)
 
 
 def labelled_crops(rng: Rng, scene: Scene, detector: Detector) -> list[LabelledCrop]:
@@ -100,11 +103,11 @@ def _name(glyph: str | None, suit: str | None) -> tuple[int, int]:
 
 def _index_cut(stem: Points, card: CardTruth, index: IndexTruth) -> _Cut:
     if index.visible < 0.52:
-        return _Cut(stem_view(stem))
+        return _Cut(stem)
     # A half-covered index still has a name: that is how the reader learns to doubt it.
     shown = Shown.INDEX if card.print.glyph in GLYPHS else Shown.STRANGE_INDEX
     name = _name(card.print.glyph, card.print.suit)
-    return _Cut(stem_view(stem), shown if index.visible > 0.72 else UNMARKED, name, index.stem)
+    return _Cut(stem, shown if index.visible > 0.72 else UNMARKED, name, index.stem)
 
 
 def _card_cut(outline: Points, card: CardTruth) -> _Cut:
@@ -112,14 +115,14 @@ def _card_cut(outline: Points, card: CardTruth) -> _Cut:
         (np.roll(card.outline, turn, axis=0) for turn in (0, 2)), key=lambda t: np.abs(t - outline).sum()
     )
     name = _name(card.print.rank, card.print.suit) if card.visible > 0.55 else (UNMARKED, UNMARKED)
-    return _Cut(outline_view(outline), card.print.shown, name, truth)
+    return _Cut(outline, card.print.shown, name, truth)
 
 
 def _token_cut(stem: Points, token: TokenTruth) -> _Cut:
     truth = token_stem(token.box)
     half = (stem[1] - stem[0]) / 2 * length(truth[1] - truth[0]) / length(stem[1] - stem[0])
     return _Cut(
-        stem_view(stem),
+        stem,
         Shown.TOKEN,
         truth=truth.mean(axis=0) + np.array([-half, half]),
         stacked=np.nan if token.stacked is None else token.stacked,
@@ -155,14 +158,14 @@ def _as_proposed(rng: Rng, scene: Scene, pyramid: Pyramid, detector: Detector) -
         if near and min(near)[0] < 0.28:
             yield _index_cut(stem, *indices[min(near)[1]])
         elif not near and _token_under(stem, scene) is None:
-            yield _Cut(stem_view(stem))
+            yield _Cut(stem)
     cards = [
         card for card in scene.cards if card.visible > (0.12 if card.print.shown is Shown.BACK else 0.25)
     ]
     for outline in found.outlines[found.sorts == Found.FACE][:12]:
         fits = [min(shared_area(outline, card.outline)) for card in cards]
         if max(fits, default=0) < 0.5:
-            yield _Cut(outline_view(outline))
+            yield _Cut(outline)
             continue
         card = cards[int(np.argmax([fit + card.visible / 4 for fit, card in zip(fits, cards, strict=True)]))]
         if max(fits) > 0.62 and abs(cosine(axes(outline)[1], axes(card.outline)[1])) > 0.85:
@@ -171,7 +174,7 @@ def _as_proposed(rng: Rng, scene: Scene, pyramid: Pyramid, detector: Detector) -
     # Hits as well as phantoms, or the reader would learn that whatever is upright and centred is a phantom.
     boxes = [(stem, _token_under(stem, scene)) for stem in stems]
     yield from [_token_cut(stem, box) for stem, box in boxes if box is not None][:6]
-    yield from [_Cut(stem_view(stem)) for stem, box in boxes if box is None][:4]
+    yield from [_Cut(stem) for stem, box in boxes if box is None][:4]
 
 
 def _sloppy_stem(rng: Rng, stem: Points, turn: float = 0.13) -> Points:
@@ -212,14 +215,14 @@ def _decoys(rng: Rng, scene: Scene) -> Iterator[_Cut]:
         )
     for decoy in (_sloppy_stem(rng, decoy) for decoy in decoys):
         if not any(_nearly(decoy, stem) for stem in stems) and _token_under(decoy, scene) is None:
-            yield _Cut(stem_view(decoy))
+            yield _Cut(decoy)
     down = rotation(rng.uniform(0, 7))[0] * rng.uniform(25, 90)
     for outline in [
         *scene.clutter,
         outline_of(rng.uniform(0, len(scene.picture), 2), down[::-1] * (0.7, -0.7), down),
     ]:
         if rng.random() < 0.5 and all(min(shared_area(outline, card.outline)) < 0.4 for card in scene.cards):
-            yield _Cut(outline_view(_sloppy_outline(rng, outline)))
+            yield _Cut(_sloppy_outline(rng, outline))
 
 
 def _apart(stem: Points, truth: Points) -> float:

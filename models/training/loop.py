@@ -1,7 +1,6 @@
 """Teach one network from an endless stream of fresh scenes, with checkpoints."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from multiprocessing import get_all_start_methods
@@ -26,8 +25,8 @@ Report = Callable[[int, dict[str, float]], None]
 
 class NetworkInTraining(Protocol):
     name: str
-    batch_size: int
-    memory: int  # how many recent lessons a batch is drawn from: a scene costs too much to use once
+    showings: int  # of each lesson
+    wait: int  # how many steps a lesson waits on average, so that a batch is of many scenes
     learning_rate: float
     quantised: str  # matches the ONNX nodes that can run in 8 bits
     network: Any
@@ -93,17 +92,15 @@ def teach(
         average.ema.load_state_dict(saved["weights"])
         optimiser.restore(saved["optimiser"])
         done = average.updates = saved["step"]
-    remembered: deque[Any] = deque(maxlen=trainee.memory)
-    replayed = range(max(0, done - WARM_UP_STEPS), steps)
+    waiting: list[Any] = []
     # A GPU waits for scenes unless other cores make them.
     workers = (os.cpu_count() or 1) - 1 if device.type == "cuda" else 0
-    lessons = stream(lambda rng: trainee.lessons(rng, supply), seed, replayed, workers)
-    for step, fresh in zip(replayed, lessons, strict=True):
-        remembered.extend(fresh)
-        if step < done:
-            continue
+    lessons = stream(lambda rng: trainee.lessons(rng, supply), seed, range(done, steps), workers)
+    for step, fresh in enumerate(lessons, done):
         rng = np.random.default_rng([seed, step, 1])
-        batch = [remembered[place] for place in rng.integers(len(remembered), size=trainee.batch_size)]
+        waiting += fresh * trainee.showings
+        size = max(len(waiting) // trainee.wait, len(fresh) * trainee.showings // 3)
+        batch = [waiting.pop(rng.integers(len(waiting))) for _ in range(size)]
         with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
             losses = trainee.losses(rng, batch)
         optimiser.step(torch.stack(list(losses.values())).sum(), trainee.learning_rate * pace(step, steps))

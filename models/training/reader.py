@@ -21,6 +21,7 @@ from overhand.vision.recognition.labels import (
     MIRRORED,
     MIRRORED_SHARE,
     READER_OUTPUTS,
+    RULED_OUT,
     SHOWN,
     STEM_NUDGE,
     SUIT,
@@ -81,8 +82,7 @@ class ReaderNetwork(nn.Module):
 
 class Reader:
     name = "reader"
-    batch_size = 144
-    memory = 90_000
+    showings, wait = 1, 50  # it learns by heart a crop that it sees twice, and grows too sure
     learning_rate = 2.5e-3
     quantised = r"/layers/layers\.[0-7]/"  # the convolutions
 
@@ -93,12 +93,13 @@ class Reader:
     @staticmethod
     def lessons(rng: Rng, supply: Supply) -> list[LabelledCrop]:
         cut = []
-        for _ in range(2):
+        for _ in range(4):
             # Seen from very close, the weave of a cloth or a court's robe is full of phantoms.
             height = log_uniform(rng, 62, 215) if rng.random() < 0.88 else log_uniform(rng, 300, 1000)
             side = 256 if height < 110 else 320
             scene = supply.scene(rng, side, height, float(np.clip(height / 105, 0.8, 2)))
             cut += labelled_crops(rng, scene, supply.detector)
+        for _ in range(3):
             cut += index_crops(rng, specimen_sheet(rng, supply.stock))
         return cut
 
@@ -116,7 +117,9 @@ class Reader:
         nudges = torch.tensor(np.stack([lesson.nudges for lesson in lessons]), dtype=torch.float32).to(
             self._device
         )
-        outputs = self.network(crops).float()
+        ruled_out = np.zeros((len(lessons), READER_OUTPUTS), np.float32)
+        ruled_out[:, SHOWN] = RULED_OUT[[int(lesson.whole) for lesson in lessons]]
+        outputs = self.network(crops).float() + torch.from_numpy(ruled_out).to(self._device)
         losses = {
             name: functional.cross_entropy(outputs[:, logits], answer, ignore_index=UNMARKED, reduction="sum")
             for (name, logits), answer in zip(

@@ -12,7 +12,7 @@ from overhand.vision.recognition.labels import Found
 from overhand.vision.recognition.proposals import Rows
 from overhand.vision.recognition.reader import Witnesses
 from overhand.vision.recognition.search import LIKELY, card_heights
-from overhand.vision.recognition.voting import Votes, rank_chances, vote
+from overhand.vision.recognition.voting import Votes, rank_chances, suit_chances, vote
 
 # In a card's frame: the two corners in which every deck has an index, the other two, and the middle.
 _PROBES = np.array([-0.8 - 0.7j, 0.8 + 0.7j, 0.8 - 0.7j, -0.8 + 0.7j, 0])
@@ -50,7 +50,7 @@ def candidates(
     votes, index = vote(read, members), read.sorts == Found.INDEX
     rank, suit = votes.ranks.argmax(axis=1), votes.suits.argmax(axis=1)
     # For each candidate and witness, how far that witness bears out the name.
-    backing = rank_chances(read).T[rank], read.suits.T[suit]
+    backing = rank_chances(read).T[rank], suit_chances(read).T[suit]
     rows, indices = np.arange(len(members)), members & index
     speakers = []
     for among in (members & ~index, indices, indices & (indices.cumsum(axis=1) > 1)):

@@ -12,7 +12,7 @@ from overhand.vision.recognition.judges import Judge, evidence, odds
 from overhand.vision.recognition.labels import Found, Shown
 from overhand.vision.recognition.proposals import Rows
 from overhand.vision.recognition.reader import CLEAR, Witnesses
-from overhand.vision.recognition.voting import rank_chances
+from overhand.vision.recognition.voting import rank_chances, suit_chances
 
 REACH = 0.9  # in card heights: witnesses that put their card's centre further apart are never of one card
 AT_ODDS = 0.01  # nor are two plain indices whose ranks have less than this in common
@@ -28,7 +28,7 @@ def traits(read: Witnesses) -> Rows:
         read.scores * 2,
         odds(read.beliefs),
         odds(rank_chances(read).max(axis=1)),
-        odds(read.suits.max(axis=1)),
+        odds(suit_chances(read).max(axis=1)),
         odds(read.shown[:, [Shown.STRANGE_INDEX, Shown.BACK, Shown.JOKER, Shown.STRANGE_FACE]]),
         abs(place.real),
         place.imag,
@@ -56,14 +56,14 @@ def pairs(read: Witnesses, own: Rows) -> Pairs:
     # A whole card comes before an index, so that the judge need not learn each case twice.
     swap = read.sorts[a] < read.sorts[b]
     a, b = np.where(swap, b, a), np.where(swap, a, b)
-    turn = read.downs[b] / (read.downs[a] + 1e-6)
+    suits, turn = np.sqrt(suit_chances(read)), read.downs[b] / (read.downs[a] + 1e-6)
     cases = evidence(
         _seen_from(read, a, b),
         _seen_from(read, b, a),
         np.log(read.heights[a] / read.heights[b]) * 2,
         np.log(abs(turn) + 1e-6),
         odds(alike),
-        odds(np.sqrt(read.suits[a] * read.suits[b]).sum(axis=1).clip(0, 1)),
+        odds((suits[a] * suits[b]).sum(axis=1).clip(0, 1)),
         own[a],
         own[b],
     )

@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+import numpy as np
+
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("S", "H", "D", "C")
 GLYPHS = (*RANKS, "R", "D", "V", "1", "B", "H", "Kn", "E", "Д", "T")  # what an index may print for its rank
@@ -29,6 +31,10 @@ class Shown(IntEnum):
     STRANGE_FACE = 6  # a face from another game, with no rank or suit
     TOKEN = 7
 
+
+# Added to those logits: for a crop that was cut round a stem, and for one cut round an outline.
+RULED_OUT = np.zeros((2, len(Shown)))
+RULED_OUT[0, Shown.FACE : Shown.TOKEN] = RULED_OUT[1, [Shown.INDEX, Shown.STRANGE_INDEX, Shown.TOKEN]] = -100
 
 CELL = 8  # pixels to each of the detector's finest cells; the coarser ones have twice as many
 

@@ -53,7 +53,9 @@ class Witnesses(Proposals):
 
     @cached_property
     def shown(self) -> Rows:
-        return softmax(self.logits[:, labels.SHOWN])
+        return softmax(
+            self.logits[:, labels.SHOWN] + labels.RULED_OUT[(self.sorts == Found.FACE).astype(int)]
+        )
 
     @cached_property
     def glyphs(self) -> Rows:

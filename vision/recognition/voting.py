@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from overhand.vision import letters
-from overhand.vision.recognition.labels import GLYPHS, RANKS, Found
+from overhand.vision.recognition.labels import GLYPHS, RANKS, SUITS, Found
 from overhand.vision.recognition.proposals import Rows
 from overhand.vision.recognition.reader import Witnesses, softmax
 
@@ -21,6 +21,12 @@ _BY_INDEX = np.array([[meant == meaning for meaning in MEANINGS] for meant in _M
 # Every maker draws the courts differently, so a card's body says only that it is one.
 _COURT = np.array([meaning[0] in RANKS[-3:] for meaning in MEANINGS], float)
 _BY_BODY = np.where((_BY_INDEX @ _COURT)[:, None], _COURT / _COURT.sum(), _BY_INDEX)
+# Nor are its pips large enough in a crop to say much more than their colour.
+_BY_PIPS = 0.6 * np.eye(4) + 0.2 * np.array([[(a in "HD") == (b in "HD") for a in SUITS] for b in SUITS])
+
+
+def suit_chances(read: Witnesses) -> Rows:
+    return np.where((read.sorts == Found.INDEX)[:, None], read.suits, read.suits @ _BY_PIPS)
 
 
 def rank_chances(read: Witnesses) -> Rows:
@@ -45,6 +51,6 @@ def vote(read: Witnesses, members: Rows) -> Votes:
     bodies *= 0.6 / np.maximum(bodies.sum(axis=1, keepdims=True), 1)
     ranks, suits = (
         softmax(indices @ np.log(chances + 1e-5) + bodies @ np.log(chances + 1e-3))
-        for chances in (rank_chances(read), read.suits)
+        for chances in (rank_chances(read), suit_chances(read))
     )
     return Votes(ranks, suits, softmax(indices @ np.log(read.glyphs + 1e-5)))
