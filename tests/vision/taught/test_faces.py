@@ -126,6 +126,19 @@ def test_an_untaught_card_between_two_taught_ones_stays_on_the_table(deck):
     assert len(cards) == 3
 
 
+def test_a_strip_that_the_model_surely_reads_as_another_card_is_asked_about():
+    table = DrawnTable(700, 400, 200).card("7S", 250, 200).card("2D", 315, 200)
+    deck = deck_of(["7S", "2D"], drawn=lambda name: table.print_of(name).picture)
+
+    def under(name):
+        seen = SeenCard(corners(table.outline(250, 200)), parse_card(name), True, 0.99)
+        card = min(reread(deck, Pyramid(table.picture), Sighting((seen,))).cards, key=lambda it: it.centre)
+        return card.sure, {str(it) for it in (card.card, *card.others)}
+
+    assert under("7S") == (True, {"7S"})
+    assert under("7C") == (False, {"7S", "7C"})
+
+
 def test_a_token_on_a_taught_card_hides_neither():
     picture, (outline,) = decks.lesson([decks.painting(0)], seed=3)
     middle = outline.mean(axis=0)
