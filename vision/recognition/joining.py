@@ -52,7 +52,8 @@ def pairs(read: Witnesses, own: Rows) -> Pairs:
     a, b = np.nonzero(np.triu(near, 1))
     ranks, plain = np.sqrt(rank_chances(read)), (read.sorts == Found.INDEX) & (read.beliefs > CLEAR)
     alike = (ranks[a] * ranks[b]).sum(axis=1).clip(0, 1)
-    a, b, alike = (it[(alike > AT_ODDS) | ~plain[a] | ~plain[b]] for it in (a, b, alike))
+    at_odds = plain[a] & plain[b] & ((alike <= AT_ODDS) | _in_file(read, a, b))
+    a, b, alike = a[~at_odds], b[~at_odds], alike[~at_odds]
     # A whole card comes before an index, so that the judge need not learn each case twice.
     swap = read.sorts[a] < read.sorts[b]
     a, b = np.where(swap, b, a), np.where(swap, a, b)
@@ -68,6 +69,13 @@ def pairs(read: Witnesses, own: Rows) -> Pairs:
         own[b],
     )
     return Pairs(a, b, cases)
+
+
+def _in_file(read: Witnesses, a: Rows, b: Rows) -> Rows:
+    """Whether one stands below the other, the same way up. Two such indices of one card stand abreast."""
+    down = read.downs[a] + 1e-6
+    turn, step = read.downs[b] / down, (read.places[b] - read.places[a]) / down
+    return np.asarray((turn.real > abs(turn.imag)) & (abs(step.real) > np.maximum(2 * abs(step.imag), 1)))
 
 
 def _seen_from(read: Witnesses, a: Rows, b: Rows) -> Rows:
