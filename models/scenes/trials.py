@@ -127,16 +127,21 @@ def verdicts(tried: Trial, found: Candidates) -> Rows:
         owner = int(shares.argmax()) - 1
         name = MEANINGS[found.votes.ranks[n].argmax()], SUITS[found.votes.suits[n].argmax()]
         doubted = tried.of_cards.shown[members, Shown.STRANGE_INDEX].max() > DOUBTED
-        answers.append(Verdict.NO_CARD if owner in taken else _verdict(tried.cards[owner], name, doubted))
+        answers.append(
+            Verdict.NO_CARD if owner in taken else _verdict(tried.cards[owner], name, doubted, tried.size)
+        )
         taken.add(owner)
     return np.array(answers, int)
 
 
-def _verdict(card: CardTruth, name: tuple[tuple[str, ...], str], doubted: bool) -> int:
+def _verdict(card: CardTruth, name: tuple[tuple[str, ...], str], doubted: bool, size: tuple[int, int]) -> int:
     print_, indexed = card.print, max((index.visible for index in card.indices), default=0)
     if print_.shown is Shown.BACK:
         return Verdict.BACK if card.visible > 0.15 else UNMARKED
     if print_.shown is not Shown.FACE:
+        # With no index, only its shape tells a card from the things round the table.
+        if (abs(card.outline / size - 0.5).max(axis=1) > 0.5).sum() > 1:
+            return Verdict.NO_CARD
         answer = Verdict.JOKER if print_.shown is Shown.JOKER else Verdict.STRANGE
         return answer if card.visible > 0.3 else UNMARKED
     if indexed < 0.25 and card.visible < 0.75:

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from overhand.vision.geometry import Points, Spots, depth_in, frames_of, points_at
-from overhand.vision.recognition.joining import NEVER, join
+from overhand.vision.recognition.joining import BARRED, NEVER, join
 from overhand.vision.recognition.judges import evidence, odds
 from overhand.vision.recognition.labels import Found
 from overhand.vision.recognition.proposals import Rows
@@ -61,11 +61,13 @@ def candidates(
             * among.any(axis=1)[:, None]
         )
     outlines = _outlines(read, members)
-    frames, theirs = frames_of(outlines), np.tri(len(rows), k=-1, dtype=bool)[:, members.argmax(axis=0)]
-    apart = abs(read.places - read.places[members.argmax(axis=1), None]) / (
-        2 * abs(frames[2, :, None]) + 1e-3
-    )
-    twins = np.where(theirs & index & (backing[0] * backing[1] > 0.3), apart, np.inf).min(axis=1)
+    frames, lead, owners = frames_of(outlines), members.argmax(axis=1), members.argmax(axis=0)
+    # The witnesses of stronger candidates, and of those that this one could be a part of.
+    earlier = np.tri(len(rows), k=-1, dtype=bool)[:, owners]
+    theirs = earlier & ~((affinity[lead] < BARRED) @ members.T)[:, owners]
+    apart = abs(read.places - read.places[lead, None])
+    namesakes = theirs & index & (backing[0] * backing[1] > 0.3)
+    twins = np.where(namesakes, apart, np.inf).min(axis=1) / (2 * abs(frames[2]) + 1e-3)
     outlined = (members & ~index & (read.scores > LIKELY)).any(axis=1)
     credible = np.where(members & (read.beliefs > 0.5), backing[0] * backing[1], 1)
     cases = evidence(
@@ -76,11 +78,13 @@ def candidates(
         odds(votes.suits.max(axis=1)),
         odds(np.where(index, credible, 1).min(axis=1)),
         np.minimum(twins, 3),
-        np.where(theirs, affinity[members.argmax(axis=1)], NEVER).max(axis=1) / 5,
+        np.where(theirs, affinity[lead], NEVER).max(axis=1) / 5,
+        np.minimum(np.where(earlier & index, apart, np.inf).min(axis=1) / (abs(read.downs[lead]) + 1e-3), 1)
+        * 3,
         _among_the_others(read, members, frames, size),
         _by_the_tokens(frames, tokens),
     )
-    return Candidates(members, outlines, votes, (twins < 1) & ~outlined, cases)
+    return Candidates(members, outlines, votes, (twins < 2) & ~outlined, cases)
 
 
 def _by_the_tokens(frames: Spots, tokens: Witnesses) -> Rows:

@@ -8,15 +8,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from overhand.vision.geometry import in_frame, points_at
+from overhand.vision.recognition import printing
 from overhand.vision.recognition.judges import Judge, evidence, odds
 from overhand.vision.recognition.labels import Found, Shown
 from overhand.vision.recognition.proposals import Rows
-from overhand.vision.recognition.reader import CLEAR, Witnesses
+from overhand.vision.recognition.reader import Witnesses
 from overhand.vision.recognition.voting import rank_chances, suit_chances
 
 REACH = 0.9  # in card heights: witnesses that put their card's centre further apart are never of one card
 AT_ODDS = 0.01  # nor are two plain indices whose ranks have less than this in common
 NEVER = -10.0  # the log odds of such a pair
+BOUND, BARRED = 50.0, -1000.0  # for neighbouring corners with one name, and for two that no card has
+NAMESAKES = 0.9  # two indices that have this much in common have one name
 
 
 def traits(read: Witnesses) -> Rows:
@@ -43,6 +46,7 @@ class Pairs:
     first: Rows
     second: Rows
     cases: Rows
+    settled: tuple[Rows, Rows, Rows]  # pairs, and what the way that cards are printed adds to their log odds
 
 
 def pairs(read: Witnesses, own: Rows) -> Pairs:
@@ -50,32 +54,29 @@ def pairs(read: Witnesses, own: Rows) -> Pairs:
     centres = read.frames[0].astype(np.complex64)
     near = abs(centres[:, None] - centres) < REACH * np.maximum.outer(read.heights, read.heights)
     a, b = np.nonzero(np.triu(near, 1))
-    ranks, plain = np.sqrt(rank_chances(read)), (read.sorts == Found.INDEX) & (read.beliefs > CLEAR)
-    alike = (ranks[a] * ranks[b]).sum(axis=1).clip(0, 1)
-    at_odds = plain[a] & plain[b] & ((alike <= AT_ODDS) | _in_file(read, a, b))
-    a, b, alike = a[~at_odds], b[~at_odds], alike[~at_odds]
+    ranks, suits = np.sqrt(rank_chances(read)), np.sqrt(suit_chances(read))
+    alike, suited = ((it[a] * it[b]).sum(axis=1).clip(0, 1) for it in (ranks, suits))
+    plain = printing.plain(read)[np.array([a, b])].all(axis=0)
+    misplaced, adjacent = plain & np.array(printing.placings(read, a, b))
+    adjacent &= alike * suited > NAMESAKES
+    adjacent[adjacent] = printing.unparted(read, a[adjacent], b[adjacent])
+    settled = a, b, BOUND * adjacent + BARRED * misplaced
+    a, b, alike, suited = (it[~misplaced & ~(plain & (alike <= AT_ODDS))] for it in (a, b, alike, suited))
     # A whole card comes before an index, so that the judge need not learn each case twice.
     swap = read.sorts[a] < read.sorts[b]
     a, b = np.where(swap, b, a), np.where(swap, a, b)
-    suits, turn = np.sqrt(suit_chances(read)), read.downs[b] / (read.downs[a] + 1e-6)
+    turn = read.downs[b] / (read.downs[a] + 1e-6)
     cases = evidence(
         _seen_from(read, a, b),
         _seen_from(read, b, a),
         np.log(read.heights[a] / read.heights[b]) * 2,
         np.log(abs(turn) + 1e-6),
         odds(alike),
-        odds((suits[a] * suits[b]).sum(axis=1).clip(0, 1)),
+        odds(suited),
         own[a],
         own[b],
     )
-    return Pairs(a, b, cases)
-
-
-def _in_file(read: Witnesses, a: Rows, b: Rows) -> Rows:
-    """Whether one stands below the other, the same way up. Two such indices of one card stand abreast."""
-    down = read.downs[a] + 1e-6
-    turn, step = read.downs[b] / down, (read.places[b] - read.places[a]) / down
-    return np.asarray((turn.real > abs(turn.imag)) & (abs(step.real) > np.maximum(2 * abs(step.imag), 1)))
+    return Pairs(a, b, cases, settled)
 
 
 def _seen_from(read: Witnesses, a: Rows, b: Rows) -> Rows:
@@ -98,6 +99,8 @@ def affinities(count: int, near: Pairs, judge: Judge) -> Rows:
     table[near.first, near.second] = table[near.second, near.first] = np.maximum(
         judge(near.cases) @ (-1, 1), NEVER
     )
+    a, b, say = near.settled
+    table[a, b] = table[b, a] = table[a, b] + say
     return table
 
 

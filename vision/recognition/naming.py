@@ -49,17 +49,20 @@ def named(read: Witnesses, found: Candidates, verdicts: Rows, thresholds: Thresh
     names = ((votes.ranks @ _RANKS)[:, :, None] * votes.suits[:, None]).reshape(-1, len(NAMES))
     letters = [_LETTERS[it.argmax()] if it.max() > thresholds.sure else None for it in votes.glyphs]
     outlined = (found.members & ~indices).any(axis=1).tolist()
-    groups = []
+    # The judge may doubt a vote, but not be surer than it.
+    caps, groups = (votes.ranks.max(axis=1) * votes.suits.max(axis=1)).tolist(), []
     for n in np.flatnonzero(1 - verdicts[:, Verdict.NO_CARD] > thresholds.accept).tolist():
         stems = read.stems[indices[n]]
-        seen = _seen(corners(found.outlines[n]), verdicts[n].tolist(), names[n], thresholds.sure)
+        seen = _seen(corners(found.outlines[n]), verdicts[n].tolist(), names[n], caps[n], thresholds.sure)
         if isinstance(seen, SeenCard) and isinstance(seen.card, Card):
             seen = _by_its_index(seen, names[n], letters[n], proven=len(stems) > 0 and not found.twinned[n])
         groups.append(Group(seen, stems, outlined[n]))
     return groups
 
 
-def _seen(outline: tuple[Point, ...], verdicts: list[float], names: Rows, sure_from: float) -> Outlined:
+def _seen(
+    outline: tuple[Point, ...], verdicts: list[float], names: Rows, cap: float, sure_from: float
+) -> Outlined:
     _, right, wrong, joker, back, strange = verdicts
     if back > max(right + wrong, joker, strange):
         return Outlined(outline)
@@ -70,6 +73,7 @@ def _seen(outline: tuple[Point, ...], verdicts: list[float], names: Rows, sure_f
         )
     if strange > right + wrong or names.max() < UNREADABLE:
         return SeenCard(outline, None, False, 0.0)
+    right = min(right, cap)
     sure = right >= sure_from
     # Where the judge has more doubt than the vote has, the vote rules nothing out.
     trusted = sure or 1 - right < 2 * (1 - names.max())

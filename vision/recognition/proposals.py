@@ -54,10 +54,13 @@ class Proposals:
     def heights(self) -> Rows:
         return np.asarray(2 * np.abs(self.frames[2]) + 1e-3)
 
+    def _spots(self) -> Spots:
+        """An index's is on its rank, which sets it apart from the same index upside down."""
+        return np.asarray(self.places - self.downs * (self.sorts == Found.INDEX) / 4)
+
     def distinct(self, merit: Rows) -> Self:
         """The best of each set that are one thing, best first."""
-        # An index's square is on its rank, which sets it apart from the same index upside down.
-        at = self.places - self.downs * (self.sorts == Found.INDEX) / 4 + self.sorts * 1e6
+        at = self._spots() + self.sorts * 1e6
         side = np.abs(self.downs) * _SQUARES[self.sorts]
         squares = np.column_stack([at.real - side / 2, at.imag - side / 2, side, side])
         kept = cv2.dnn.NMSBoxes(squares, np.asarray(merit + 1, np.float32), 0, 0.5)  # type: ignore[arg-type]

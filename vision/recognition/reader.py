@@ -16,7 +16,7 @@ from overhand.vision.crops import (
     stem_view,
     with_alpha,
 )
-from overhand.vision.geometry import Points, depth_in, in_frame, points_at
+from overhand.vision.geometry import Points, Spots, depth_in, in_frame, points_at
 from overhand.vision.recognition import labels
 from overhand.vision.recognition.labels import Found, Shown
 from overhand.vision.recognition.proposals import Proposals, Rows
@@ -74,6 +74,10 @@ class Witnesses(Proposals):
     def strengths(self) -> Rows:
         """How far both networks vouch for each."""
         return np.asarray(self.beliefs**2 * (0.5 + self.scores))
+
+    def _spots(self) -> Spots:
+        """Once they are read, only the better of two ways up is kept."""
+        return self.places
 
     def cards_and_tokens(self) -> tuple[Self, Self]:
         return self[self.sorts != Found.TOKEN], self[self.sorts == Found.TOKEN]

@@ -1,0 +1,41 @@
+"""What the way that cards are printed says of two plain indices.
+
+From a low angle or in a fan the guesses at a card's outline are poor, and the pair judge leans on those.
+"""
+
+import numpy as np
+
+from overhand.vision.geometry import depth_in
+from overhand.vision.recognition.labels import Found
+from overhand.vision.recognition.proposals import Rows
+from overhand.vision.recognition.reader import CLEAR, Witnesses
+from overhand.vision.recognition.search import LIKELY
+
+# Two corners of one card are at least so many stems apart, or so many card heights if the indices are giant.
+STEMS_APART, HEIGHTS_APART = 1.6, 0.33
+
+
+def plain(read: Witnesses) -> Rows:
+    return np.asarray((read.sorts == Found.INDEX) & (read.beliefs > CLEAR))
+
+
+def placings(read: Witnesses, a: Rows, b: Rows) -> tuple[Rows, Rows]:
+    """Whether each pair stands as no two corners of one card do, and whether as two next to each other do."""
+    down = read.downs[a] + 1e-6
+    turn, step = read.downs[b] / down, (read.places[b] - read.places[a]) / down
+    parallel, opposed = turn.real > abs(turn.imag), -turn.real > abs(turn.imag)
+    least = np.minimum(STEMS_APART, HEIGHTS_APART * np.minimum(read.heights[a], read.heights[b]) / abs(down))
+    abreast = abs(step.imag) > np.maximum(abs(step.real) / 2, least)
+    facing = step.real > np.maximum(abs(step.imag), STEMS_APART)
+    # Nearer than this, they are one index that was found twice.
+    return parallel & ~abreast & (abs(step) > 0.8), (parallel & abreast) | (opposed & facing)
+
+
+def unparted(read: Witnesses, a: Rows, b: Rows) -> Rows:
+    """Whether no other index lies between the two, nor any card's edge."""
+    middle, reach = (read.places[a] + read.places[b]) / 2, abs(read.places[a] - read.places[b]) / 2
+    between = abs(read.places[plain(read), None] - middle) < 0.8 * reach
+    frames = read.frames[:, (read.sorts == Found.FACE) & (read.scores > LIKELY), None]
+    depths = np.array([depth_in(frames, read.places[it]) for it in (a, b)])
+    straddled = (depths.min(axis=0) < 1) & (depths.max(axis=0) > 1.1)
+    return np.asarray(~between.any(axis=0) & ~straddled.any(axis=0))
