@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Picture, points_at
@@ -20,8 +21,10 @@ from overhand.vision.recognition.naming import Group, named
 from overhand.vision.recognition.reader import Reader, Witnesses, softmax
 from overhand.vision.recognition.runtime import Network
 from overhand.vision.recognition.search import search
-from overhand.vision.recognition.tokens import radii, token_cases
+from overhand.vision.recognition.tokens import radii, token_cases, too_wide, without_rings
 from overhand.vision.sighting import Point, SeenCard, SeenToken, Sighting
+
+STACKED = np.log(1 / 2)  # odds: a stack that passes in silence costs twice what a needless question does
 
 
 @dataclass(frozen=True)
@@ -76,10 +79,11 @@ class Recogniser:
     def _tokens(self, looked: _Looked, read: Witnesses, groups: list[Group]) -> list[SeenToken]:
         chances = softmax(self._judges.token(token_cases(read, groups, looked.pyramid.size)))[:, 1]
         bare = ~hands.on_a_hand(looked.overview, points_at(read.places))
-        read = read[bare & (chances > self.manifest.thresholds.token)]
+        least = self.manifest.thresholds.token / (1 + too_wide(read, groups))
+        read = without_rings(read[bare & (chances > least)])
         cards = [group.seen for group in groups if isinstance(group.seen, SeenCard)]
         tokens = sorted_into_kinds(looked.pyramid, points_at(read.places), radii(read), cards)
-        stacked = (read.logits[:, labels.STACKED] > 0).tolist()
+        stacked = (read.logits[:, labels.STACKED] > STACKED).tolist()
         return sorted(
             (replace(it, stacked=high) for it, high in zip(tokens, stacked, strict=True)), key=_reading_order
         )

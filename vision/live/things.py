@@ -59,6 +59,10 @@ def is_back(thing: Thing) -> bool:
     return not isinstance(thing, SeenCard | SeenToken)
 
 
+def is_nameless(thing: Thing) -> bool:
+    return is_back(thing) or (isinstance(thing, SeenCard) and thing.card is None)
+
+
 def is_sure_card(thing: Thing) -> bool:
     return isinstance(thing, SeenCard) and thing.sure
 

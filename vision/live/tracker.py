@@ -12,7 +12,7 @@ from overhand.vision.live import bump
 from overhand.vision.live.change import Change
 from overhand.vision.live.hands import Cover, Hand, checked
 from overhand.vision.live.leftovers import leftovers, strange_cards
-from overhand.vision.live.masks import Mask, count, grow, reaches_edge, union
+from overhand.vision.live.masks import Mask, blobs, count, grow, reaches_edge, union
 from overhand.vision.live.pairing import IN_PLACE, Pairing, pair
 from overhand.vision.live.reading import Reading
 from overhand.vision.live.snapshot import Snapshot
@@ -21,6 +21,7 @@ from overhand.vision.live.things import (
     Tracked,
     apart,
     is_back,
+    is_nameless,
     is_sure_card,
     look_alike,
     make_a_table,
@@ -77,8 +78,8 @@ class Tracker:
 
     def take_in(self, reading: Reading, now: Snapshot, bare: Change, *, size_known: bool) -> None:
         """Go by a reading of the whole picture, wherever that is still. `bare` is against `self.bare`."""
-        # A plain sleeve that comes in from the edge is very like a back.
-        things = [it for it in reading.things if not (is_back(it) and reaches_edge(now.stencil([it])))]
+        # A sleeve that comes in from the edge is very like a back or a picture card.
+        things = [it for it in reading.things if not (is_nameless(it) and reaches_edge(now.stencil([it])))]
         places = now.stencil(piece.thing for piece in self.pieces)
         cards = now.stencil(thing for thing in things if not isinstance(thing, SeenToken))
         hands = checked(reading.hands, bare.faint, self.unread, grow(places | cards, 2), now)
@@ -136,7 +137,10 @@ class Tracker:
         self.played_on |= any(hand.certain for hand in self.hands)
         strange = union(self.covered, unnamed) & ~union(self.covered, (hand.mask for hand in idle))
         lying = now.stencil((piece.thing for piece in self.pieces), 1.15)
-        taken = grow(self.obstructed | strange | lying | now.moving, 3)
+        # Whatever has changed next to a hand may be its arm, even where that has no edge.
+        hands = grow(union(self.covered, (hand.mask for hand in self.hands if hand.certain)), 2)
+        arms = [part for part in blobs(grow(bare.faint, 2), 0) if count(part & hands)] if count(hands) else []
+        taken = grow(union(strange, [self.obstructed, strange, lying, now.moving, *arms]), 3)
         self.bare = cv2.copyTo(bare.before, taken, now.small.copy())
         self.unread = self.unread & (now.moving | self.obstructed)
 

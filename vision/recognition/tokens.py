@@ -5,13 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from overhand.vision.crops import TOKEN_ROOM
-from overhand.vision.geometry import depth_in, frames_of, points_at
+from overhand.vision.geometry import card_height, depth_in, frames_of, points_at
 from overhand.vision.recognition import labels
 from overhand.vision.recognition.judges import evidence, odds
 from overhand.vision.recognition.labels import Shown
 from overhand.vision.recognition.naming import Group
 from overhand.vision.recognition.proposals import Rows
 from overhand.vision.recognition.reader import Witnesses
+
+WIDEST = 0.34  # a large chip's radius, in card heights
 
 
 def radii(read: Witnesses) -> Rows:
@@ -50,6 +52,17 @@ def token_cases(read: Witnesses, cards: Sequence[Group], size: tuple[int, int]) 
         np.minimum(np.minimum(at, size - at).min(axis=1) / radius, 1.5),
         _by_the_cards(read, radius, cards),
     )
+
+
+def too_wide(read: Witnesses, cards: Sequence[Group]) -> Rows:
+    """A heap is found as one large token, which the judge, taught on single ones, is slow to believe in."""
+    return radii(read) > WIDEST * max((card_height(card.outline) for card in cards), default=np.inf)
+
+
+def without_rings(read: Witnesses) -> Witnesses:
+    """Of those that the judge counts, one with several others inside it is only their outline."""
+    inside = abs(read.places[:, None] - read.places) < radii(read)[:, None]
+    return read[(inside & (radii(read)[:, None] > 2 * radii(read))).sum(axis=1) < 3]
 
 
 def _by_the_cards(read: Witnesses, radius: Rows, cards: Sequence[Group]) -> Rows:

@@ -9,6 +9,7 @@ import numpy as np
 
 from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Points, card_height, project
+from overhand.vision.recognition.tokens import WIDEST
 from overhand.vision.sighting import SeenToken, Sighting
 
 # Between centres, where tokens that just touch are 1 apart. A slanted view brings those down to about 0.8.
@@ -20,7 +21,6 @@ _FROM_MIDDLE = np.hypot(*(np.indices((_SIDE, _SIDE)) - _SIDE / 2)) / _RADIUS
 _BODY, _NEAR, _FAR = (
     (inner < _FROM_MIDDLE) & (outer > _FROM_MIDDLE) for inner, outer in ((0.4, 0.9), (1.2, 1.9), (3.5, 4.5))
 )
-WIDEST = 0.34  # a large chip's radius, in card heights
 
 
 def with_crowding(pyramid: Pyramid, sighting: Sighting) -> Sighting:

@@ -52,15 +52,21 @@ def token_picture(pyramid: Pyramid, token: SeenToken) -> Picture:
     """The token as if from straight above. Its rim says most about its kind, so that is found exactly."""
     (x, y), radius = token.centre, token.radius
     view = np.array([[radius, 0, x], [0, radius, y], [0, 0, 1]]) @ np.linalg.inv(_TO_PIXELS)
-    square = pyramid.warp(view, (SIDE, SIDE), cv2.BORDER_REPLICATE).astype(np.float32)
+    # The second fit finishes what a steep slant leaves of the first.
+    for _ in range(2):
+        view = view @ _fitted(pyramid.warp(view, (SIDE, SIDE), cv2.BORDER_REPLICATE).astype(np.float32))
+    return pyramid.warp(view, (SIDE, SIDE), cv2.BORDER_REPLICATE)
+
+
+def _fitted(square: Picture) -> Points:
+    """The view that makes a circle of the token in this square."""
     unlike = np.linalg.norm(square - np.median(square[_FROM_MIDDLE > 1.15], axis=0), axis=2)
     unlike = np.minimum(unlike, np.median(unlike[_FROM_MIDDLE < 0.9]))
     views, *rings = _ellipses()
     inside, outside = (
         cv2.remap(unlike, ring, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE) for ring in rings
     )
-    best = views[(inside - outside).sum(axis=1).argmax()]
-    return pyramid.warp(view @ best, (SIDE, SIDE), cv2.BORDER_REPLICATE)
+    return np.asarray(views[(inside - outside).sum(axis=1).argmax()])
 
 
 def described(picture: Picture, gains: Points) -> Points:

@@ -50,12 +50,12 @@ def dev_table(photos, name, size=(960, 720)):
     return cv2.resize(picture, size, interpolation=cv2.INTER_AREA), sorted(cards)
 
 
-def without(picture, cards):
-    """The photo with these cards painted out."""
-    holes = stencil(picture, [outline(card, 1.2) for card in cards])
-    small = [cv2.resize(it, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA) for it in (picture, holes)]
+def without(picture, cards, lying=()):
+    """The photo with these cards painted out, in the colours of the table and not of those still `lying`."""
+    holes, taken = (stencil(picture, [outline(card, 1.2) for card in it]) for it in (cards, [*cards, *lying]))
+    small = [cv2.resize(it, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA) for it in (picture, taken)]
     smooth = cv2.resize(cv2.inpaint(*small, 3, cv2.INPAINT_TELEA), picture.shape[1::-1])
-    return cv2.copyTo(cv2.add(smooth, _grain(picture, holes), dtype=cv2.CV_8U), holes, picture.copy())
+    return cv2.copyTo(cv2.add(smooth, _grain(picture, taken), dtype=cv2.CV_8U), holes, picture.copy())
 
 
 def _grain(picture, taken, side=24):

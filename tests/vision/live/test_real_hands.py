@@ -54,7 +54,7 @@ class Hand:
 def evening(rng, picture, cards, cut_outs):
     """Each frame, with what lies on the table in it, and whether it is the last of a move."""
     lying = frozenset(cards)
-    table = cache(lambda lying: without(picture, [card for card in cards if card not in lying]))
+    table = cache(lambda lying: without(picture, [card for card in cards if card not in lying], lying))
 
     def frame(hand=None, at=None, last=False):
         shot = table(lying) if hand is None else hand.over(table(lying), at)

@@ -49,7 +49,7 @@ def test_a_table_is_followed_as_usual_through(recogniser, photos, name, fault):
     film = Film(recogniser, AREAS, drift=0)
     for picture, lying in ((whole, cards), fewer, (whole, cards)):
         reports = film.play(FAULTS[fault](picture, film.time) for _ in range(15))
-        assert {(it.status, *faces(it)) for it in reports[8:]} == {(PictureStatus.STEADY, *lying)}
+        assert {(it.status, *faces(it)) for it in reports[film.fps :]} == {(PictureStatus.STEADY, *lying)}
     assert not any(report.moved or report.message for report in film.reports)
 
 
