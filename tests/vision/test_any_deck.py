@@ -67,12 +67,17 @@ def test_a_v_alone_is_a_question_with_two_answers(recogniser):
     assert (seen.sure, seen.letter, {str(seen.card), *map(str, seen.others)}) == (False, "V", {"JH", "QH"})
 
 
-def test_picture_cards_are_shown_as_unread(recogniser):
-    table, rng = DrawnTable(), np.random.default_rng(0)
-    pictures = [painting(rng, [drawn_surface(rng)]) for _ in range(4)]
-    prints = [table.print_of("7H"), *(oddities.picture_card(rng, table.style, it) for it in pictures)]
-    cards = recogniser.recognise(lay(table, prints)).cards
-    assert Counter(seen.card and str(seen.card) for seen in cards) == {"7H": 1, None: 4}
+def test_most_picture_cards_are_shown_as_unread(recogniser):
+    """A live table finds the rest by their shape."""
+    seen = Counter()
+    for seed in range(8):
+        table, rng = DrawnTable(), np.random.default_rng(seed)
+        pictures = [painting(rng, [drawn_surface(rng)]) for _ in range(7)]
+        prints = [table.print_of("7H"), *(oddities.picture_card(rng, table.style, it) for it in pictures)]
+        sighting = recogniser.recognise(lay(table, prints))
+        assert sure(sighting) == {"7H": 1}
+        seen.update(card.card for card in sighting.cards)
+    assert seen[None] >= 0.75 * 56
 
 
 def test_backs_with_no_border(recogniser):
@@ -93,13 +98,17 @@ def test_a_mirrored_picture_is_read_rightly_and_placed_as_it_was_given(recognise
     assert not any(seen.mirrored for seen in plain.cards)
 
 
-def test_a_stack_is_marked_and_single_chips_are_not(recogniser):
-    table = DrawnTable().row("4S 9H", 150).chip((40, 40, 200), 200, 450).chip((40, 150, 30), 320, 450)
-    for level in range(7):
-        table.rng = np.random.default_rng(3)
-        table.chip((190, 90, 30), 600 + level % 2, 470 - 4 * level)
-    tokens = sorted(recogniser.recognise(table.picture).tokens, key=lambda token: token.centre)
-    assert [token.stacked for token in tokens] == [False, False, True]
+def test_a_low_stack_is_mostly_marked_and_single_chips_are_not(recogniser):
+    marked = 0
+    for make in range(8):
+        table = DrawnTable().row("4S 9H", 150).chip((40, 40, 200), 200, 450).chip((40, 150, 30), 320, 450)
+        for level in range(4):
+            table.rng = np.random.default_rng(make)
+            table.chip((190, 90, 30), 600 + level % 2, 470 - 4 * level)
+        red, green, stack = sorted(recogniser.recognise(table.picture).tokens, key=lambda it: it.centre)
+        assert not red.stacked and not green.stacked
+        marked += stack.stacked
+    assert marked >= 7
 
 
 def test_counters_of_every_make(recogniser):

@@ -21,12 +21,14 @@ from overhand.vision.recognition import labels
 from overhand.vision.recognition.labels import Found, Shown
 from overhand.vision.recognition.proposals import Proposals, Rows
 from overhand.vision.recognition.runtime import Network
-from overhand.vision.recognition.search import LIKELY
+from overhand.vision.recognition.search import CONVINCING, LIKELY
 
 BATCH = 48
 CLEAR, SMALL_NUDGE = 0.99, 1.0  # a reading this certain, of a crop this well cut, needs no second
 FIRST_SAY = 0.3  # of a first reading, against a second
 SQUARISH = 0.76
+MAYBE_A_BACK, PART = 0.25, 0.8  # the reader's belief, and a length against that of the faces
+_CORNERS = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
 _UPRIGHT = np.vstack([STEM, OUTLINE])
 HOPELESS = 0.03  # a belief that a better crop will not change
 # For each sort of proposal, the answers of the reader that bear it out.
@@ -96,7 +98,9 @@ class Reader:
             first[(first.sorts == Found.FACE) & (first.shown[:, Shown.FACE] > 0.5)],
             first[~clear],
         )
-        again = Proposals.together([doubtful, _crosswise(doubtful), _unseen_corners(faces, first)])
+        again = Proposals.together(
+            [doubtful, _crosswise(doubtful), _enlarged(doubtful, faces), _unseen_corners(faces, first)]
+        )
         if len(again):
             second = self._read_once(pyramid, again, _straightened(_views(again), again, faces))
             second.logits[: len(doubtful)] += FIRST_SAY * (doubtful.logits - second.logits[: len(doubtful)])
@@ -152,6 +156,20 @@ def _crosswise(read: Witnesses) -> Proposals:
     square = read[(read.sorts == Found.FACE) & (abs(read.frames[1]) > SQUARISH * abs(read.frames[2]))]
     outlines = np.roll(square.outlines, 1, axis=1)
     return Proposals(square.sorts, square.scores, _middle_lines(outlines), outlines)
+
+
+def _enlarged(read: Witnesses, faces: Proposals) -> Proposals:
+    """A back with no border is often found in part, so it is tried at the size of the faces, both ways."""
+    sizes = abs(faces.frames[1:, faces.scores > CONVINCING])
+    wide, high = np.median(sizes, axis=1) if sizes.size else (0, 0)
+    small = read[(read.sorts == Found.FACE) & (read.shown[:, Shown.BACK] > MAYBE_A_BACK)]
+    small = small[abs(small.frames[2]) < PART * high]
+    small = Witnesses.together([small, small])
+    downs = small.downs / (abs(small.downs) + 1e-6) * np.repeat([1, 1j], len(small) // 2)
+    outlines = points_at(
+        small.places[:, None] + downs[:, None] * (_CORNERS.imag * high - 1j * _CORNERS.real * wide)
+    )
+    return Proposals(small.sorts, small.scores, _middle_lines(outlines), outlines)
 
 
 def _clear(read: Witnesses) -> Rows:

@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 
 from overhand.vision.crops import Pyramid
+from overhand.vision.geometry import points_at
 from overhand.vision.recognition import labels
 from overhand.vision.recognition.joining import NEVER, join
 from overhand.vision.recognition.labels import GLYPHS, SUITS, Found, Shown
+from overhand.vision.recognition.printing import placings
+from overhand.vision.recognition.proposals import Proposals
 from overhand.vision.recognition.reader import Witnesses
 from overhand.vision.recognition.voting import MEANINGS, vote
 from tests.pictures import DrawnTable
@@ -41,6 +44,27 @@ def test_every_corner_goes_to_the_card_that_it_is_printed_on(recogniser, indices
     assert [len(group.stems) for group in groups] == [indices] * 3
     for group in groups:
         assert np.abs(group.stems[..., 0] - group.seen.centre[0]).max() < 61
+
+
+@pytest.mark.parametrize(
+    ("place", "down", "misplaced", "adjacent"),
+    [
+        (96, 37j, False, True),
+        (96 + 40j, 37j, False, True),
+        (125j, -37j, False, True),
+        (96 + 125j, -37j, False, True),
+        (50, 37j, True, False),
+        (60j, 37j, True, False),
+        (-50j, -37j, False, False),
+        (9, 37j, False, False),
+    ],
+    ids=["abreast", "slanted", "facing", "across", "too near", "in file", "back to back", "found twice"],
+)
+def test_where_a_second_index_can_stand_on_a_card(place, down, misplaced, adjacent):
+    stems = points_at(np.array([[-18.5j, 18.5j], [place - down / 2, place + down / 2]]))
+    outlines = points_at(np.array([[0, 120, 120 + 170j, 170j]] * 2))
+    read = Proposals(np.full(2, Found.INDEX), np.ones(2), stems, outlines)
+    assert np.ravel(placings(read, np.array([0]), np.array([1]))).tolist() == [misplaced, adjacent]
 
 
 def votes(*readings):
