@@ -34,9 +34,9 @@ def test_cards_as_they_are(tallies, card_folders):
     assert (total.photos, total.labelled) == (206, 800)
     measures = total.measures()
     assert measures["cards_read"] >= 0.997
-    assert measures["photos_exact"] >= 0.975
+    assert measures["photos_exact"] >= 0.98
     assert measures["sure_right"] == 1
-    assert measures["unasked"] >= 0.98
+    assert measures["unasked"] >= 0.99
 
 
 def test_cards_through_the_cheap_camera(recogniser, card_folders):
@@ -63,8 +63,32 @@ def test_tokens(tallies):
     assert len(folders) == 5
     assert min(tally.measures()["token_count"] for tally in folders) >= 0.85
     measures = sum(folders, Tally()).measures()
-    assert measures["token_count"] >= 0.95
-    assert measures["token_colour"] >= 0.85
+    assert measures["token_count"] >= 0.98
+    assert measures["token_colour"] >= 0.95
+    assert measures["token_kinds"] >= 0.95
+
+
+@pytest.mark.parametrize(
+    ("folder", "floors"),
+    [
+        ("french-bridge", {"cards_read": 1, "sure_right": 1, "unasked": 0.98}),
+        ("french-worn", {"cards_read": 1, "sure_right": 1, "unasked": 0.8}),
+        ("plain-backs", {"unasked": 1, "backs": 0.55}),
+        ("sweets", {"token_count": 0.95, "token_kinds": 0.85}),
+        ("coins", {"token_count": 0.9}),
+        ("stacks", {"stacks_noticed": 0.8}),
+    ],
+)
+def test_other_decks_and_counters(recogniser, photos, folder, floors):
+    measures = measure(recogniser, photos / "hard" / folder).measures()
+    assert {name: measures[name] for name, floor in floors.items() if measures[name] < floor} == {}
+
+
+def test_real_cards_as_light_ink_on_black(recogniser, photos):
+    made = samples(read_folder(photos / "cards/dev/foltys"), Condition.AS_THEY_ARE, recogniser)
+    total = sum((mark(it, recogniser.recognise(255 - it.picture)).tally for it in made), Tally())
+    assert total.measures()["sure_right"] == 1
+    assert total.measures()["unasked"] >= 0.95
 
 
 def test_photos_without_tokens_seldom_get_one(tallies):
