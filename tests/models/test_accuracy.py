@@ -84,9 +84,8 @@ def test_other_decks_and_counters(recogniser, photos, folder, floors):
     assert {name: measures[name] for name, floor in floors.items() if measures[name] < floor} == {}
 
 
-def test_real_cards_as_light_ink_on_black(recogniser, photos):
-    made = samples(read_folder(photos / "cards/dev/foltys"), Condition.AS_THEY_ARE, recogniser)
-    total = sum((mark(it, recogniser.recognise(255 - it.picture)).tally for it in made), Tally())
+def test_real_cards_as_silver_and_gold_on_black(recogniser, card_folders):
+    total = sum((measure(recogniser, folder, Condition.BLACK_DECK) for folder in card_folders), Tally())
     assert total.measures()["sure_right"] == 1
     assert total.measures()["unasked"] >= 0.95
 

@@ -32,7 +32,6 @@ def token_cases(read: Witnesses, cards: Sequence[Group], size: tuple[int, int]) 
     kin = same_size * np.exp(-(unlike**2))
     overlap = np.where(np.tri(len(read), k=-1, dtype=bool), apart / np.maximum.outer(radius, radius), 3)
     usual = np.average(np.log(radius), weights=merit**4 + 1e-9)
-    at = points_at(read.places)
     return evidence(
         read.scores * 2,
         odds(read.beliefs),
@@ -49,9 +48,19 @@ def token_cases(read: Witnesses, cards: Sequence[Group], size: tuple[int, int]) 
         sizes[np.arange(len(read)), overlap.argmin(axis=1)] * (overlap.min(axis=1) < 1.5),
         # From afar, a ring of touching tokens looks like one large one.
         np.log1p((merit * (apart < radius[:, None]) * (sizes > 0.4)).sum(axis=1)),
-        np.minimum(np.minimum(at, size - at).min(axis=1) / radius, 1.5),
+        np.minimum(_room(read, size), 1.5),
         _by_the_cards(read, radius, cards),
     )
+
+
+def in_view(read: Witnesses, size: tuple[int, int]) -> Rows:
+    """Half of a round thing at the picture's edge may be half of anything."""
+    return np.asarray(_room(read, size) > 0.5)
+
+
+def _room(read: Witnesses, size: tuple[int, int]) -> Rows:
+    at = points_at(read.places)
+    return np.asarray(np.minimum(at, size - at).min(axis=1) / radii(read))
 
 
 def too_wide(read: Witnesses, cards: Sequence[Group]) -> Rows:

@@ -46,11 +46,12 @@ class Votes:
 def vote(read: Witnesses, members: Rows) -> Votes:
     """No witness can rule a name out alone."""
     indices, bodies = (members * read.beliefs * (read.sorts == sort) for sort in (Found.INDEX, Found.FACE))
-    # Corners of one card share a typeface and a light, so they are not independent.
-    indices /= np.maximum(indices.sum(axis=1, keepdims=True), 1) ** 0.4
+    # Corners of one card share a typeface and a light, and a blur turns all its spades into clubs alike.
+    corners = np.maximum(indices.sum(axis=1, keepdims=True), 1)
+    by_rank, by_suit = indices / corners**0.4, indices / corners**0.85
     bodies *= 0.6 / np.maximum(bodies.sum(axis=1, keepdims=True), 1)
     ranks, suits = (
-        softmax(indices @ np.log(chances + 1e-5) + bodies @ np.log(chances + 1e-3))
-        for chances in (rank_chances(read), suit_chances(read))
+        softmax(says @ np.log(chances + 1e-5) + bodies @ np.log(chances + 1e-3))
+        for says, chances in ((by_rank, rank_chances(read)), (by_suit, suit_chances(read)))
     )
-    return Votes(ranks, suits, softmax(indices @ np.log(read.glyphs + 1e-5)))
+    return Votes(ranks, suits, softmax(by_rank @ np.log(read.glyphs + 1e-5)))

@@ -39,10 +39,10 @@ class Page:
     def tap(self, offer_id, **values):
         assert self.post("act", **self.filled_in(offer_id, **values))["problem"] == ""
 
-    def amend(self, number, **amendment):
+    def amend(self, number, problem="", **amendment):
         token = self.get("amendable", number=number)["move"]["token"]
         command = {"type": "amend", "number": number, **amendment}
-        assert self.do(do="submit", command=command, token=token, overrule=True)["problem"] == ""
+        assert self.do(do="submit", command=command, token=token, overrule=True)["problem"] == problem
 
     @property
     def lines(self):

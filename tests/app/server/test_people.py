@@ -59,12 +59,13 @@ def test_an_undone_seats_code_does_not_pass_to_whoever_gets_its_number(host, pho
     assert (di.screen, phone(3).screen["seat"]) == (None, 3)
 
 
-def test_nor_does_it_when_an_amendment_moves_a_later_arrival_into_that_seat(host, phone):
+def test_nor_can_an_amendment_move_a_later_arrival_into_that_seat(host, phone):
     add(host, "Di")
     add(host, "Ed")
     ana, di = phone(0), phone(3)
-    host.amend(host.get("history")["moves"][1]["number"], strike=True)
-    assert (ana.game["names"], di.screen) == (["Ana", "Bo", "Cy", "Ed"], None)
+    problem = "Another was added after it, and would take its place: amend or remove it instead."
+    host.amend(host.get("history")["moves"][1]["number"], problem, strike=True)
+    assert (ana.game["names"], di.screen["seat"]) == (["Ana", "Bo", "Cy", "Di", "Ed"], 3)
 
 
 def test_nor_when_a_program_changed_the_seat_while_overhand_was_closed(overhand, host, phone):

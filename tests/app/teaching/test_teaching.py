@@ -105,7 +105,7 @@ def test_picture_cards_are_read_when_laid_again_and_forgetting_one_leaves_the_ot
 
 
 def test_a_card_that_is_not_wholly_in_view_is_refused(overhand):
-    (card,) = look_at(overhand, paintings((640, 70, 0)))["cards"]
+    (card,) = look_at(overhand, paintings((640, 85, 0)))["cards"]
     assert card["fault"]
     assert ask(overhand, "/teach", sample=card["id"], name="hero-3").json()["problem"] == card["fault"]
     assert ask(overhand).json()["faces"] == []
