@@ -13,7 +13,7 @@ from overhand.vision.recognition.naming import Group
 from overhand.vision.recognition.proposals import Rows
 from overhand.vision.recognition.reader import Witnesses
 
-WIDEST = 0.34  # a large chip's radius, in card heights
+WIDEST = 0.3  # a large chip's radius, in card heights
 
 
 def radii(read: Witnesses) -> Rows:
