@@ -34,7 +34,7 @@ def test_cards_as_they_are(tallies, card_folders):
     assert (total.photos, total.labelled) == (206, 800)
     measures = total.measures()
     assert measures["cards_read"] >= 0.997
-    assert measures["photos_exact"] >= 0.98
+    assert measures["photos_exact"] >= 0.99
     assert measures["sure_right"] == 1
     assert measures["unasked"] >= 0.99
 

@@ -19,7 +19,7 @@ REACH = 0.9  # in card heights: witnesses that put their card's centre further a
 AT_ODDS = 0.01  # nor are two plain indices whose ranks have less than this in common
 NEVER = -10.0  # the log odds of such a pair
 BOUND, BARRED = 50.0, -1000.0  # for neighbouring corners with one name, and for two that no card has
-NAMESAKES = 0.9  # two indices that have this much in common have one name
+NAMESAKES = 0.7  # the chance from which two witnesses are taken for indices with one name
 
 
 def traits(read: Witnesses) -> Rows:
@@ -57,8 +57,10 @@ def pairs(read: Witnesses, own: Rows) -> Pairs:
     ranks, suits = np.sqrt(rank_chances(read)), np.sqrt(suit_chances(read))
     alike, suited = ((it[a] * it[b]).sum(axis=1).clip(0, 1) for it in (ranks, suits))
     plain = printing.plain(read)[np.array([a, b])].all(axis=0)
-    misplaced, adjacent = plain & np.array(printing.placings(read, a, b))
-    adjacent &= alike * suited > NAMESAKES
+    likely = (read.beliefs * (read.sorts == Found.INDEX))[np.array([a, b])].prod(axis=0)
+    misplaced, adjacent = printing.placings(read, a, b)
+    misplaced &= plain
+    adjacent &= likely * alike * suited > NAMESAKES
     adjacent[adjacent] = printing.unparted(read, a[adjacent], b[adjacent])
     settled = a, b, BOUND * adjacent + BARRED * misplaced
     a, b, alike, suited = (it[~misplaced & ~(plain & (alike <= AT_ODDS))] for it in (a, b, alike, suited))
