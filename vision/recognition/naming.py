@@ -10,10 +10,9 @@ from overhand.vision.letters import decks_with
 from overhand.vision.recognition.candidates import Candidates, Verdict
 from overhand.vision.recognition.labels import GLYPHS, RANKS, SUITS, Found
 from overhand.vision.recognition.manifest import Thresholds
-from overhand.vision.recognition.printing import plain
+from overhand.vision.recognition.printing import vouched_for
 from overhand.vision.recognition.proposals import Rows
 from overhand.vision.recognition.reader import Witnesses
-from overhand.vision.recognition.search import LIKELY
 from overhand.vision.recognition.voting import MEANINGS
 from overhand.vision.sighting import Outlined, Point, SeenCard
 
@@ -51,10 +50,8 @@ def named(read: Witnesses, found: Candidates, verdicts: Rows, thresholds: Thresh
     names = ((votes.ranks @ _RANKS)[:, :, None] * votes.suits[:, None]).reshape(-1, len(NAMES))
     letters = [_LETTERS[it.argmax()] if it.max() > thresholds.sure else None for it in votes.glyphs]
     outlined = (found.members & ~indices).any(axis=1).tolist()
-    # The judge may doubt a vote, but not be surer than it.
-    caps, groups = (votes.ranks.max(axis=1) * votes.suits.max(axis=1)).tolist(), []
-    # Real tables hold more stray print than ours, so an index that both networks doubt is no card alone.
-    vouched = found.members @ ((read.sorts == Found.FACE) | plain(read) | (read.scores > LIKELY))
+    caps, groups = votes.surety.tolist(), []
+    vouched = found.members @ ((read.sorts == Found.FACE) | vouched_for(read))
     for n in np.flatnonzero(vouched & (1 - verdicts[:, Verdict.NO_CARD] > thresholds.accept)).tolist():
         stems = read.stems[indices[n]]
         seen = _seen(corners(found.outlines[n]), verdicts[n].tolist(), names[n], caps[n], thresholds.sure)

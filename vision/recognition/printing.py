@@ -19,6 +19,11 @@ def plain(read: Witnesses) -> Rows:
     return np.asarray((read.sorts == Found.INDEX) & (read.beliefs > CLEAR))
 
 
+def vouched_for(read: Witnesses) -> Rows:
+    """Real tables hold more stray print than ours, so an index that both networks doubt proves nothing."""
+    return np.asarray(plain(read) | ((read.sorts == Found.INDEX) & (read.scores > LIKELY)))
+
+
 def placings(read: Witnesses, a: Rows, b: Rows) -> tuple[Rows, Rows]:
     """Whether each pair stands as no two corners of one card do, and whether as two next to each other do."""
     down = read.downs[a] + 1e-6

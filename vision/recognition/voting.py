@@ -41,17 +41,21 @@ class Votes:
     ranks: Rows
     suits: Rows
     glyphs: Rows
+    surety: Rows  # the most that a judge may believe in the winning name
 
 
 def vote(read: Witnesses, members: Rows) -> Votes:
     """No witness can rule a name out alone."""
     indices, bodies = (members * read.beliefs * (read.sorts == sort) for sort in (Found.INDEX, Found.FACE))
-    # Corners of one card share a typeface and a light, and a blur turns all its spades into clubs alike.
+    # Corners of one card share a typeface and a light, so they are not independent.
     corners = np.maximum(indices.sum(axis=1, keepdims=True), 1)
-    by_rank, by_suit = indices / corners**0.4, indices / corners**0.85
+    indices /= corners**0.4
     bodies *= 0.6 / np.maximum(bodies.sum(axis=1, keepdims=True), 1)
-    ranks, suits = (
-        softmax(says @ np.log(chances + 1e-5) + bodies @ np.log(chances + 1e-3))
-        for says, chances in ((by_rank, rank_chances(read)), (by_suit, suit_chances(read)))
-    )
-    return Votes(ranks, suits, softmax(by_rank @ np.log(read.glyphs + 1e-5)))
+
+    def counted(says: Rows, chances: Rows) -> Rows:
+        return softmax(says @ np.log(chances + 1e-5) + bodies @ np.log(chances + 1e-3))
+
+    ranks, suits = counted(indices, rank_chances(read)), suit_chances(read)
+    # A blur turns all of a card's spades into clubs alike.
+    surety = ranks.max(axis=1) * counted(indices / corners**0.45, suits).max(axis=1)
+    return Votes(ranks, counted(indices, suits), softmax(indices @ np.log(read.glyphs + 1e-5)), surety)
