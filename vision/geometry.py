@@ -55,6 +55,12 @@ def outline_of(centre: Points, across: Points, down: Points) -> Points:
     return np.asarray(centre + _CORNERS @ np.array([across, down]))
 
 
+def outlines_of(frames: Spots) -> Points:
+    """The outline of each frame, as `frames_of` gives them."""
+    centres, across, down = frames
+    return points_at(centres[:, None] + np.column_stack([across, down]) @ _CORNERS.T)
+
+
 def on_card(outline: Points, points: Points) -> Points:
     """Picture points in the card's own frame, where its corners are (±1, ±1)."""
     (ax, ay), (dx, dy) = (_HALF_AXES @ outline).tolist()

@@ -21,7 +21,7 @@ from overhand.vision.recognition.naming import Group, named
 from overhand.vision.recognition.reader import Reader, Witnesses, softmax
 from overhand.vision.recognition.runtime import Network
 from overhand.vision.recognition.search import search
-from overhand.vision.recognition.tokens import in_view, radii, token_cases, too_wide, without_rings
+from overhand.vision.recognition.tokens import in_view, radii, token_cases, widest, without_rings
 from overhand.vision.sighting import Point, SeenCard, SeenToken, Sighting
 
 STACKED = np.log(1 / 2)  # odds: a stack that passes in silence costs twice what a needless question does
@@ -79,7 +79,8 @@ class Recogniser:
     def _tokens(self, looked: _Looked, read: Witnesses, groups: list[Group]) -> list[SeenToken]:
         chances = softmax(self._judges.token(token_cases(read, groups, looked.pyramid.size)))[:, 1]
         bare = ~hands.on_a_hand(looked.overview, points_at(read.places))
-        least = self.manifest.thresholds.token / (1 + too_wide(read, groups))
+        # A heap is found as one large token, which the judge, taught on single ones, is slow to believe in.
+        least = self.manifest.thresholds.token / (1 + (radii(read) > widest(it.seen for it in groups)))
         read = without_rings(read[bare & in_view(read, looked.pyramid.size) & (chances > least)])
         cards = [group.seen for group in groups if isinstance(group.seen, SeenCard)]
         tokens = sorted_into_kinds(looked.pyramid, points_at(read.places), radii(read), cards)

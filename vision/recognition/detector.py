@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from overhand.vision.crops import TOKEN_ROOM, Pyramid
-from overhand.vision.geometry import Picture, Points, Spots, points_at, spots
+from overhand.vision.geometry import Picture, Points, Spots, outlines_of, points_at, spots
 from overhand.vision.recognition.labels import CARD_POINTS, CELL, INDEX_POINTS, KEYPOINTS, Found
 from overhand.vision.recognition.proposals import Proposals
 from overhand.vision.recognition.runtime import Network
@@ -17,7 +17,6 @@ Window: TypeAlias = tuple[float, float, float, float]  # left, top, right, botto
 STRIDE = 32
 # In pixels of the detector's input, by sort: the height of an outline below which it is guessing.
 SMALLEST = np.array([20, 20, 20, 4])
-_CORNERS = np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]])
 
 
 @dataclass(frozen=True)
@@ -68,10 +67,8 @@ def _decoded(outputs: Points, threshold: float) -> Proposals:
     shapes = _index(points[INDEX_POINTS]), *[_card(points[CARD_POINTS])] * 2, _token(chosen[:4])
     top, bottom, centre, across, down = np.choose(sorts, shapes)
     across *= np.copysign(1, (across.conj() * down).imag)
-    corners = centre[:, None] + np.column_stack([across, down]) @ _CORNERS
-    found = Proposals(
-        sorts, scores[sorts, cells], points_at(np.column_stack([top, bottom])), points_at(corners)
-    )
+    outlines = outlines_of(np.array([centre, across, down]))
+    found = Proposals(sorts, scores[sorts, cells], points_at(np.column_stack([top, bottom])), outlines)
     found = found[found.heights > SMALLEST[sorts]]
     return found.distinct(found.scores)
 

@@ -16,7 +16,7 @@ from overhand.vision.crops import (
     stem_view,
     with_alpha,
 )
-from overhand.vision.geometry import Points, Spots, depth_in, in_frame, points_at
+from overhand.vision.geometry import Points, Spots, depth_in, in_frame, outlines_of, points_at
 from overhand.vision.recognition import labels
 from overhand.vision.recognition.labels import Found, Shown
 from overhand.vision.recognition.proposals import Proposals, Rows
@@ -28,7 +28,6 @@ CLEAR, SMALL_NUDGE = 0.99, 1.0  # a reading this certain, of a crop this well cu
 FIRST_SAY = 0.3  # of a first reading, against a second
 SQUARISH = 0.76
 MAYBE_A_BACK, PART = 0.1, 0.8  # the reader's belief, and a length against that of the faces
-_CORNERS = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
 _UPRIGHT = np.vstack([STEM, OUTLINE])
 HOPELESS = 0.03  # a belief that a better crop will not change
 # For each sort of proposal, the answers of the reader that bear it out.
@@ -166,9 +165,7 @@ def _enlarged(read: Witnesses, faces: Proposals) -> Proposals:
     small = small[abs(small.frames[2]) < PART * high]
     small = Witnesses.together([small, small])
     downs = small.downs / (abs(small.downs) + 1e-6) * np.repeat([1, 1j], len(small) // 2)
-    outlines = points_at(
-        small.places[:, None] + downs[:, None] * (_CORNERS.imag * high - 1j * _CORNERS.real * wide)
-    )
+    outlines = outlines_of(np.array([small.places, -1j * downs * wide, downs * high]))
     return Proposals(small.sorts, small.scores, _middle_lines(outlines), outlines)
 
 

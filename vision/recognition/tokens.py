@@ -1,6 +1,6 @@
 """Lay out, for the judge, all that speaks for and against each token."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from overhand.vision.recognition.labels import Shown
 from overhand.vision.recognition.naming import Group
 from overhand.vision.recognition.proposals import Rows
 from overhand.vision.recognition.reader import Witnesses
+from overhand.vision.sighting import Outlined
 
 WIDEST = 0.3  # a large chip's radius, in card heights
 
@@ -63,9 +64,9 @@ def _room(read: Witnesses, size: tuple[int, int]) -> Rows:
     return np.asarray(np.minimum(at, size - at).min(axis=1) / radii(read))
 
 
-def too_wide(read: Witnesses, cards: Sequence[Group]) -> Rows:
-    """A heap is found as one large token, which the judge, taught on single ones, is slow to believe in."""
-    return radii(read) > WIDEST * max((card_height(card.outline) for card in cards), default=np.inf)
+def widest(cards: Iterable[Outlined]) -> float:
+    """The largest radius that one token has among these cards."""
+    return WIDEST * max((card_height(np.array(card.outline)) for card in cards), default=np.inf)
 
 
 def without_rings(read: Witnesses) -> Witnesses:

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from overhand.vision.crops import Pyramid
-from overhand.vision.geometry import Points, card_height, project
-from overhand.vision.recognition.tokens import WIDEST
+from overhand.vision.geometry import Points, project
+from overhand.vision.recognition.tokens import widest
 from overhand.vision.sighting import SeenToken, Sighting
 
 # Between centres, where tokens that just touch are 1 apart. A slanted view brings those down to about 0.8.
@@ -30,9 +30,9 @@ def with_crowding(pyramid: Pyramid, sighting: Sighting) -> Sighting:
     counted = [token.centre + 1.2 * token.radius * circle for token in sighting.tokens]
     counted += [np.array(card.outline) for card in (*sighting.cards, *sighting.backs)]
     # A pile can be taken for one token, but for none as wide as a card.
-    widest = WIDEST * max((card_height(np.array(card.outline)) for card in sighting.cards), default=np.inf)
+    most = widest(sighting.cards)
     tokens = (
-        replace(token, crowded=token.radius > widest or _is_crowded(pyramid, token, counted))
+        replace(token, crowded=token.radius > most or _is_crowded(pyramid, token, counted))
         for token in sighting.tokens
     )
     return replace(sighting, tokens=tuple(tokens))
