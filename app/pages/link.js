@@ -1,6 +1,6 @@
 // Talking to the server: one stream of screens in, and posts out.
 import { sentence, titled, useEffect, useState } from "./html.js";
-import { code, state, update } from "./state.js";
+import { state, update } from "./state.js";
 
 // The server sends a sign of life every 15 seconds.
 const SILENCE = 35_000;
@@ -14,7 +14,7 @@ export const NO_ANSWER = "Overhand is not answering. Is it still running?";
 export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** @returns {Record<string, string>} */
-const identity = () => (code() ? { Authorization: `Bearer ${code()}` } : {});
+const identity = () => (state.code ? { Authorization: `Bearer ${state.code}` } : {});
 
 /** @type {Map<string, Promise<GamePage | null>>} */
 const pages = new Map();
@@ -92,7 +92,7 @@ let current = new AbortController();
 export async function connect() {
   current.abort();
   const attempt = (current = new AbortController());
-  if (!code() && !["localhost", "127.0.0.1"].includes(location.hostname)) {
+  if (!state.code && !["localhost", "127.0.0.1"].includes(location.hostname)) {
     return update({ link: "no_code", screen: null });
   }
   const link = await listen(attempt);
@@ -112,10 +112,11 @@ export function disconnect() {
 
 /** Null when no try is answered. @param {string} path @param {RequestInit} init @param {readonly number[]} waits */
 async function request(path, init, waits) {
+  const headers = { ...init.headers, ...identity() };
   for (const [tried, wait] of waits.entries()) {
     if (tried) await sleep(700);
     try {
-      const response = await fetch(path, { ...init, headers: { ...init.headers, ...identity() }, signal: AbortSignal.timeout(wait) });
+      const response = await fetch(path, { ...init, headers, signal: AbortSignal.timeout(wait) });
       const json = response.headers.get("Content-Type")?.includes("json");
       return { ok: response.ok, body: json ? await response.json() : {} };
     } catch (error) {

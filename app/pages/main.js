@@ -5,7 +5,7 @@ import { Setup, isSetup } from "./setup/setup.js";
 import { Dialogs, Problem } from "./shell/dialog.js";
 import { Display } from "./shell/display.js";
 import { Join, Paused, Waiting } from "./shell/no-table.js";
-import { code, drawWith, place, state, update } from "./state.js";
+import { codeInAddress, drawWith, place, state, update } from "./state.js";
 import { render } from "./vendor/preact.js";
 
 function Page() {
@@ -43,11 +43,10 @@ function wake() {
   void connect();
 }
 
-let joinedWith = code();
 addEventListener("hashchange", () => {
-  const another = code() !== joinedWith;
-  joinedWith = code();
-  update({ dialogs: [], problem: "", ...(another && { screen: null, link: "connecting" }) });
+  const code = codeInAddress();
+  const another = code !== state.code;
+  update({ dialogs: [], problem: "", ...(another && { code, screen: null, link: "connecting" }) });
   scrollTo(0, 0);
   if (another) void connect();
 });

@@ -1,6 +1,12 @@
 // All that the page knows. Any change redraws it.
 
+/** What follows the # in the address. */
+export const place = () => location.hash.slice(1);
+export const codeInAddress = () => (place().startsWith("code=") ? place().slice(5).replace(/[^0-9a-z]/gi, "") : "");
+
 export const state = {
+  // Whose screen this is. The address changes first, and the old screen may still ask for something meanwhile.
+  code: codeInAddress(),
   /** @type {Shown | null} */
   screen: null,
   /** @type {"connecting" | "live" | "lost" | "no_code" | "revoked" | "replaced"} */
@@ -42,7 +48,3 @@ export function actsFor(...seats) {
   const { seat = null, game } = state.screen ?? {};
   return seat === null || (seats.includes(seat) && game?.presence[seat] === "playing");
 }
-
-/** What follows the # in the address. */
-export const place = () => location.hash.slice(1);
-export const code = () => (place().startsWith("code=") ? place().slice(5).replace(/[^0-9a-z]/gi, "") : "");

@@ -92,3 +92,20 @@ def test_a_display_and_two_phones(tmp_path, recogniser, open_screen):
         bo.shows(".you", "Bo")
         for screen in (host, display, ana, bo):
             screen.page.close()
+
+
+def test_a_screen_asks_as_itself_until_the_next_one_replaces_it(tmp_path, recogniser, open_screen):
+    with Overhand(tmp_path, recogniser) as overhand:
+        overhand.setup.start("sex-magic", SHAPERS, {})
+        host = open_screen(overhand.url)
+        host.shows("h1", "What are we playing?")
+        library = host.page.evaluate(
+            """async (code) => {
+                const {get} = await import('/link.js');
+                location.hash = `code=${code}`;
+                return get('/api/setup/games');
+            }""",
+            overhand.code(0),
+        )
+        assert len(library["saved"]) == 1
+        host.shows(".you", "Ana")
