@@ -130,7 +130,7 @@ def _with_piece(history: History, move: Move, area: AreaView, amendment: Amendme
     if amendment.face is not None:
         is_token = old.kind == Kind.TOKEN if old else amendment.face in game.token_kinds
         kind = Kind.TOKEN if is_token else Kind.CARD
-        piece = Piece(id="", kind=kind, face=game.read_piece(amendment.face, kind), origin=Origin.TYPED)
+        piece = Piece(id="", kind=kind, face=game.read_piece(amendment.face, kind, area), origin=Origin.TYPED)
         # Tokens that were only declared must lie there before one more can.
         absent = max(area.declared - len(area.live(Kind.TOKEN)), 0) if is_token else 0
         added = [piece.but(id=f"a{history.length}.{n}") for n in range(absent + 1)]

@@ -31,7 +31,7 @@ class Entering:
         areas = [self._area(name) for name in dict.fromkeys([area_id, *following])]
         require(all(area.counts == Kind.CARD for area in areas), "That area is for tokens.")
         names = self._game.split_faces(faces) if isinstance(faces, str) else faces
-        cards = [self._game.read_face(name) for name in names]
+        cards = [self._game.read_piece(name, Kind.CARD, areas[0]) for name in names]
         gaps = [area.id for area in areas for _ in range(area.lacking)]
         if set(gaps) <= {area_id}:
             self.table.type_in(area_id, cards)
@@ -73,7 +73,7 @@ class Entering:
         return self._counted(area, counted(total, f"{face} token"))
 
     def _counted(self, area: AreaView, count: str) -> str:
-        return f"{'A count' if self._view.secret else count} in {area.label}."
+        return "A secret count." if self._view.secret else f"{count} in {area.label}."
 
     def _take_count(self, area: Area, kind: str) -> None:
         self.table.take_count(piece.id for piece in area.uncounted if self._game.kind_of(piece) == kind)
@@ -92,7 +92,8 @@ class Entering:
         entry = self.table.find(piece_id)
         was = face_label(entry.piece.face)
         if face is not None:
-            self.table.correct(piece_id, self._game.read_piece(face, entry.reading.kind))
+            area = next((it for it in self._view.areas if it.id == entry.area), None)
+            self.table.correct(piece_id, self._game.read_piece(face, entry.reading.kind, area))
             return f"The correction of {was} to {face_label(entry.piece.face)}."
         if entry.live and entry.reading.kind == Kind.TOKEN:
             self._one_fewer(entry.area)

@@ -27,6 +27,8 @@ class Field(Model):
     required: bool = False
     # Leaving it out means "none", so a choice can be taken back.
     nullable: bool = False
+    # Text that may run to several lines of a box.
+    long: bool = False
     default: JsonValue = None
     minimum: int | None = None
     maximum: int | None = None
@@ -65,6 +67,7 @@ def _fields(schema: dict[str, Any], definitions: dict[str, Any]) -> tuple[Field,
             hint=described.get("description", ""),
             required=name in schema.get("required", ()),
             nullable={"type": "null"} in described.get("anyOf", ()),
+            long=inner.get("long", False),
             default=described.get("default"),
             minimum=inner.get("minimum"),
             maximum=inner.get("maximum", inner.get("maxItems")),

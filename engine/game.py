@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from types import ModuleType
 from typing import Any, ClassVar, Final, Generic, Literal, TypeAlias, TypeVar
@@ -10,11 +11,11 @@ from pydantic import JsonValue, TypeAdapter
 from pydantic_core import to_jsonable_python
 
 from overhand.engine.cards import DECK, parse_card, quoted, split_names
-from overhand.engine.errors import BadInputError, MalformedCommandError, RefusedError
+from overhand.engine.errors import BadInputError, MalformedCommandError, RefusedError, UnknownCardError
 from overhand.engine.forms import Field, form
 from overhand.engine.laid import Kind, Laid, Piece
 from overhand.engine.model import Model, Name, listed, validated
-from overhand.engine.view import Offer, View
+from overhand.engine.view import AreaView, Call, Offer, View
 
 State = TypeVar("State")
 M = TypeVar("M", bound=Model)
@@ -58,6 +59,10 @@ class Event(Message, Generic[State]):
         """For the recap: what is public about it, and yet not in its text."""
         return ()
 
+    def records(self, before: State) -> Call | None:
+        """The verdict that it puts on record, if any."""
+        return None
+
     @abstractmethod
     def apply(self, state: State) -> State: ...
 
@@ -79,6 +84,11 @@ class Turn(Generic[State]):
     @property
     def laid(self) -> Laid:
         self.looked = True
+        return self._laid
+
+    @property
+    def glance(self) -> Laid:
+        """For a check that shapes no event, and so need not be kept with the move."""
         return self._laid
 
     def add(self, event: Event[State]) -> None:
@@ -179,6 +189,7 @@ class About(Model):
     title: str
     credit: str
     note: str
+    gist: str
     fewest_seats: int
     most_seats: int
     # The role of the first seat, in a game that someone runs.
@@ -195,9 +206,13 @@ class Game(ABC, Generic[State]):
     title: ClassVar[str]
     credit: ClassVar[str]
     note: ClassVar[str] = ""
+    # What it is, in one line, for someone who has never heard of it.
+    gist: ClassVar[str] = ""
     seats: ClassVar[range]
     lead: ClassVar[str | None] = None
     seat_type: ClassVar[type[Seat]] = Seat
+    # What a seat has when only its name is given on the command line.
+    plain_seat: ClassVar[Mapping[str, str]] = {}
     settings_type: ClassVar[type[Model]] = Model
     board_type: ClassVar[type[Model]]
     faces: ClassVar[tuple[str, ...]] = tuple(map(str, DECK))
@@ -216,7 +231,7 @@ class Game(ABC, Generic[State]):
         Its offers are candidates: only those that `decide` would accept from the viewer are shown.
         """
 
-    def menu(self, state: State, viewer: Viewer) -> Iterable[Offer]:
+    def menu(self, state: State, laid: Laid, viewer: Viewer) -> Iterable[Offer]:
         """Further candidates, which are not worked out until someone opens the menu."""
         return ()
 
@@ -241,8 +256,11 @@ class Game(ABC, Generic[State]):
         """A colour that was never taught counts as the first of `token_kinds`."""
         return token.face if token.face and token.face in self.token_kinds else "".join(self.token_kinds[:1])
 
-    def read_piece(self, text: str, kind: Kind) -> str:
+    def read_piece(self, text: str, kind: Kind, area: AreaView | None = None) -> str:
         """A face or a kind of token, from what someone typed."""
+        if kind != Kind.TOKEN and area and area.whole_pack:
+            with suppress(UnknownCardError):
+                return str(parse_card(text))
         if kind != Kind.TOKEN:
             return self.read_face(text)
         if (name := text.strip().lower()) not in self.token_kinds:
@@ -268,6 +286,7 @@ class Game(ABC, Generic[State]):
             title=self.title,
             credit=self.credit,
             note=self.note,
+            gist=self.gist,
             fewest_seats=self.seats[0],
             most_seats=self.seats[-1],
             lead=self.lead,

@@ -16,6 +16,7 @@ from pydantic_core import to_json
 from overhand.engine.game import TABLE, Actor, Event, Game, parse_message
 from overhand.engine.laid import Laid
 from overhand.engine.model import STORED, Model
+from overhand.engine.view import Call
 
 STARTED: Final = "started"
 UNDONE: Final = "undone"
@@ -26,6 +27,7 @@ TYPED: Final = "typed"
 # The camera changed what had been typed or corrected, as when a corrected card leaves.
 NOTED: Final = "noted"
 _CHECKPOINT_EVERY: Final = 16
+_CALLS_KEPT: Final = 20
 Json: TypeAlias = dict[str, Any]
 
 
@@ -102,6 +104,8 @@ class Move:
     packed: bytes
     lines: tuple[str, ...]
     reveals: bool
+    # The last verdicts on record, up to and with its own.
+    calls: tuple[Call, ...]
     earlier: "Move | None"
     depth: int
     # Only a few keep the state that they led to.
@@ -131,10 +135,14 @@ def _back_from(move: Move | None) -> Iterator[Move]:
 
 def _moved(game: Game[Any], last: Move | None, state: Any, number: int, record: Record) -> tuple[Move, Any]:
     events, depth = _events(game, record), last.depth + 1 if last else 1
-    state, lines = _applied(state, events), tuple(event.text for event in events if event.text)
+    lines, calls = tuple(event.text for event in events if event.text), last.calls if last else ()
+    for event in events:
+        if call := event.records(state):
+            calls = (*calls, call)[-_CALLS_KEPT:]
+        state = event.apply(state)
     checkpoint = None if depth % _CHECKPOINT_EVERY else state
     reveals = any(event.reveals for event in events)
-    return Move(game, number, _packed(record), lines, reveals, last, depth, checkpoint), state
+    return Move(game, number, _packed(record), lines, reveals, calls, last, depth, checkpoint), state
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)

@@ -1,5 +1,6 @@
 """What is laid where: the one description of the table that every game reads."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 from overhand.engine.cards import DECK, Card
@@ -44,6 +45,8 @@ class Piece(Model):
     # The letter in its index, where that means different cards in different decks.
     letter: str | None = None
     origin: Origin = Origin.SEEN
+    # It lies on the line between its own area and this one.
+    or_in: str | None = None
     # Already recorded: greyed and ignored.
     used: bool = False
     # Taken away, but still part of the held reading.
@@ -82,6 +85,10 @@ class Area(Model):
         return tuple(piece for piece in self.live(Kind.TOKEN) if not piece.sure)
 
     @property
+    def in_play(self) -> tuple[Piece, ...]:
+        return tuple(piece for piece in self.pieces if not piece.used)
+
+    @property
     def settled(self) -> bool:
         """A lost area keeps its last steady reading, so that a game goes on without the camera."""
         return self.held or self.status != Status.COVERED
@@ -92,3 +99,15 @@ class Laid(Model):
 
     def __getitem__(self, area: str) -> Area:
         return self.areas.get(area) or Area()
+
+    def can_be_swept(self, areas: Sequence[str]) -> bool:
+        """Only pieces that the camera is watching can be seen to leave."""
+        seen = any(piece.origin != Origin.TYPED for area in areas for piece in self[area].in_play)
+        return seen and all(self[area].status != Status.LOST for area in areas)
+
+    def is_clear(self, area: str) -> bool:
+        """Nothing is over it, and no piece lies on one of its lines."""
+        on_lines = (
+            (name, it.or_in) for name, lying in self.areas.items() for it in lying.in_play if it.or_in
+        )
+        return self[area].settled and not any(area in pair for pair in on_lines)

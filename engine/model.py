@@ -11,6 +11,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Field,
     TypeAdapter,
     ValidationError,
     ValidationInfo,
@@ -81,7 +82,7 @@ def _line_of(longest: int) -> AfterValidator:
     return AfterValidator(tidy)
 
 
-Text = Annotated[str, _line_of(500)]
+Text = Annotated[str, _line_of(500), Field(json_schema_extra={"long": True})]
 Phrase = Annotated[Text, AfterValidator(_filled)]
 Name = Annotated[str, _line_of(60), AfterValidator(_filled)]
 

@@ -63,4 +63,4 @@ def view_of(game: Game[Any], state: Any, laid: Laid, viewer: Viewer) -> View[Any
 
 
 def menu_of(game: Game[Any], state: Any, laid: Laid, viewer: Viewer) -> Iterator[Offer]:
-    return accepted(game, state, laid, viewer, game.menu(state, viewer))
+    return accepted(game, state, laid, viewer, game.menu(state, laid, viewer))

@@ -50,6 +50,8 @@ class Entry:
     used: bool = False
     held: bool = False
     gone: bool = False
+    # Its reading before a sweep began to disturb it.
+    kept: Piece | None = None
     needs_tap: bool = False
     # The camera was aimed anew and has not seen it since, so it may still lie there.
     out_of_view: bool = False
@@ -70,13 +72,14 @@ class Entry:
 
     @property
     def piece(self) -> Piece:
-        sure = self.reading.sure or self.counted_for is not None
-        piece = self.reading.but(id=self.id, sure=sure, used=self.used, gone=self.gone)
+        reading = self.kept if self.kept and self.held else self.reading
+        sure = reading.sure or self.counted_for is not None
+        piece = reading.but(id=self.id, sure=sure, used=self.used, gone=self.gone)
         if self.correction is None:
             return piece
         kind = Kind.TOKEN if piece.kind == Kind.TOKEN else Kind.CARD
         origin = Origin.TYPED if self.typed else Origin.CORRECTED
-        return piece.but(kind=kind, face=self.correction, sure=True, origin=origin)
+        return piece.but(kind=kind, face=self.correction, sure=True, origin=origin, or_in=None)
 
     @property
     def note(self) -> Note:

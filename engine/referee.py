@@ -11,6 +11,7 @@ from overhand.engine import amending, undoing
 from overhand.engine.entries import Entering
 from overhand.engine.errors import OverrulableError, StaleOfferError
 from overhand.engine.game import TABLE, Actor, Command, Seat, Turn, parse, parse_message, require, viewer_of
+from overhand.engine.grip import Grip
 from overhand.engine.history import (
     AMENDED,
     NOTED,
@@ -31,10 +32,13 @@ from overhand.engine.pieces import Note, dumped, notes_in
 from overhand.engine.registry import find_game
 from overhand.engine.seating import Presence, Seated
 from overhand.engine.table import Table
-from overhand.engine.view import Offer, View
+from overhand.engine.view import Call, Offer, View
 
 __all__ = ["Past", "Record", "Referee", "opening"]
 Lines = tuple[str, ...]
+_READ_AGAIN = Offer(
+    id="read_again", label="Read the table again", command={"type": "read_again"}, records=True
+)
 
 
 class Past(Model):
@@ -96,6 +100,9 @@ class Referee:
             self._take(record, self._history.after(record))
         self._table = Table(notes_in(self._said), self._history.length, resumed=resumed)
         self._outgoing: Outgoing | None = None
+        # After an undo, or a move of the tray, pieces that have not been touched since send no command.
+        self._untouched: object = None
+        self._reframed = False
         self._write = write
         self._views: dict[Actor, tuple[Any, Laid, View[Any]]] = {}
         # The length of the log when the game last moved on; offers from before that are stale.
@@ -147,6 +154,11 @@ class Referee:
         last = list(islice(self._history.told(), max(moves, 0)))
         return tuple(line for move in reversed(last) for line in move.lines)
 
+    @property
+    def results(self) -> tuple[Call, ...]:
+        """The last 20 recorded verdicts that still stand, oldest first."""
+        return self._history.last.calls if self._history.last else ()
+
     def past(self, before: int | None = None, moves: int = 50) -> tuple[Past, ...]:
         """A page of the whole history, newest first, from just before that number."""
         told = dropwhile(lambda move: before is not None and move.number >= before, self._history.told())
@@ -178,7 +190,7 @@ class Referee:
         self._check_seat(viewer)
         view = self._tapless(self._view(viewer))
         more = menu_of(self.game, self.state, self._table.laid, viewer_of(viewer)) if menu else ()
-        offers = (self._stamped(view, offer) for offer in (*view.offers, *more))
+        offers = (self._stamped(view, offer) for offer in (*view.offers, *self._table_offers(), *more))
         return view.but(offers=(*offers, *self._history_offers(viewer)))
 
     def _tapless(self, view: View[Any]) -> View[Any]:
@@ -187,9 +199,17 @@ class Referee:
             why = "are no longer in the tray's view"
         elif view.when_cleared and self._table.needs_tap(view.holds):
             why = "were already on the table"
+        elif self._table.adrift:
+            new = (
+                "New pieces are waiting"
+                if self._table.waiting
+                else "Pieces have moved, and count as they lay"
+            )
+            return view.but(prompt=f"{new}. Finish the sweep, or have the table read again.")
         else:
             return view
-        return view.but(when_cleared=None, prompt=f"These cards {why}: tap to record them, or lay new ones.")
+        noun = "pieces" if view.grips else "cards"
+        return view.but(when_cleared=None, prompt=f"These {noun} {why}: tap to record them, or lay new ones.")
 
     def _stamped(self, view: View[Any], offer: Offer) -> Offer:
         """Its token goes stale with the step, with the cards that it records and with its form's values."""
@@ -197,6 +217,9 @@ class Referee:
         faces = [[(it.face, it.sure) for it in area.pieces if not it.used] for area in areas]
         token = _token(self._epoch, offer.id, faces, [it.default for it in offer.fields])
         return offer.but(token=token, asks=bool(offer.fields))
+
+    def _table_offers(self) -> tuple[Offer, ...]:
+        return (_READ_AGAIN,) if self._table.adrift else ()
 
     def _history_token(self) -> str:
         step = undoing.last_step(self._history, self._table, entries=True)
@@ -217,9 +240,10 @@ class Referee:
 
     def _offers(self, actor: Actor, wanted: Callable[[Offer], bool]) -> Iterator[Offer]:
         view, viewer = self._view(actor), viewer_of(actor)
-        menu = filter(wanted, self.game.menu(self.state, viewer))
+        menu = filter(wanted, self.game.menu(self.state, self._table.laid, viewer))
         found = chain(
-            filter(wanted, view.offers), accepted(self.game, self.state, self._table.laid, viewer, menu)
+            filter(wanted, (*view.offers, *self._table_offers())),
+            accepted(self.game, self.state, self._table.laid, viewer, menu),
         )
         return (self._stamped(view, offer) for offer in found)
 
@@ -246,9 +270,13 @@ class Referee:
             raise StaleOfferError("The game has moved on since that was shown: look again.")
         if on_history:
             return self._rewrite(given, actor, command_id, overrule)
-        lines = self._carry_out(given, self._table.laid, actor, command_id, overrule)
-        self._table.hold(self._view().holds)
-        return lines
+        lines: Lines = ()
+        if _READ_AGAIN.is_answered_by(given):
+            self._table.release()
+        else:
+            lines = self._carry_out(given, self._table.laid, actor, command_id, overrule)
+        self._untouched = None
+        return lines + self._follow()
 
     def undo(self) -> Lines:
         """Take back the last command, whatever has been typed since."""
@@ -293,7 +321,7 @@ class Referee:
         self._commit(_record_of(turn, [asked]).but(id=command_id, actor=actor), table)
         if not command.simultaneous:
             self._epoch = self._history.length
-        return self.history(1)
+        return self._history.last.lines if self._history.last else ()
 
     def _check_amender(self, actor: Actor) -> None:
         require(undoing.may_amend(self.game, actor), "The history is amended on the shared screen.")
@@ -303,7 +331,8 @@ class Referee:
     def _rewrite(
         self, given: Mapping[str, object], actor: Actor, command_id: str | None, overrule: bool
     ) -> Lines:
-        table, seat = self._table.copy(), viewer_of(actor)
+        table, seat, grip = self._table.copy(), viewer_of(actor), Grip.of(self._view())
+        table.grip(grip)
         who = undoing.SCREENS[actor] if seat is TABLE else self.seats[seat].name
         if given["type"] == amending.AMEND:
             self._check_amender(actor)
@@ -321,28 +350,39 @@ class Referee:
             event, lines = undoing.undo(self._history, table, actor, who, entries=bool(given.get("entries")))
         record, notes = Record(id=command_id, actor=actor, events=(event,)), table.notes
         # What was laid for an action that is now gone must not pass to whoever acts next.
-        areas = self.game.show(self._history.after(record).state, table.laid, TABLE).areas
-        table.use(table.laid.areas.keys() - {area.id for area in areas}, table.laid)
+        view = self.game.show(self._history.after(record).state, table.laid, TABLE)
+        still = {area.id for area in view.areas if grip.kinds or not view.grips}
+        table.use(table.laid.areas.keys() - still, table.laid)
         self._commit(_with_notes(record, notes, table.notes), table)
         self._epoch = self._history.length
+        self._untouched = self._table.lying
         self._settle()
         return lines
 
     def _settle(self) -> None:
-        self._table.release_if_changed()
+        self._table.grip(Grip.of(self._view()))
+        self._table.follow_changes()
         self._table.hold(self._view().holds)
 
+    def _record_what_left(self) -> Lines:
+        table, view = self._table, self._tapless(self._view())
+        if table.swept and view.when_cleared:
+            return self._carry_out(view.when_cleared, table.laid, overrule=True)
+        if table.swept and table.waiting and self._untouched is None:
+            if view.when_dropped:
+                return self._carry_out(view.when_dropped, table.laid, overrule=True)
+            table.release()
+        old = self._outgoing = outgoing(self._outgoing, self.state, view, table)
+        return self._carry_out(old.command, old.laid) if old and old.is_succeeded(self.state, table) else ()
+
     def _follow(self) -> Lines:
-        """After any change on the table: record a held reading that was cleared, and hold a complete one."""
-        lines: Lines = ()
-        view = self._tapless(self._view())
-        if self._table.swept and view.when_cleared:
-            lines = self._carry_out(view.when_cleared, self._table.laid)
-        else:
-            old = self._outgoing = outgoing(self._outgoing, self.state, view, self._table)
-            if old and old.is_succeeded(self.state, self._table):
-                lines = self._carry_out(old.command, old.laid)
+        """After any change: record a held reading that was cleared, do what the table says, and hold it."""
+        lines = self._record_what_left()
         self._settle()
+        implied = next((offer for offer in self._view().offers if offer.automatic), None)
+        if implied and self._untouched is None:
+            lines += self._carry_out(implied.command, self._table.laid, overrule=True)
+            self._settle()
         if dumped(self._table.said) != self._said:
             self._commit(Record(events=({"type": NOTED},)), self._table)
         return lines
@@ -350,11 +390,15 @@ class Referee:
     def see(self, seen: Laid) -> Lines:
         """Take in the camera's reading of the areas in use. Returns what was recorded, if anything."""
         self._table.see(seen)
+        lying = self._table.lying
+        self._untouched = lying if self._reframed or self._untouched == lying else None
+        self._reframed &= not all(area.settled for area in seen.areas.values())
         return self._follow()
 
     def reframe(self) -> None:
         """Say that the tray or the camera was moved, so that the next reading is not taken for a sweep."""
         self._table.reframe()
+        self._reframed |= bool(self._table.lying)
 
     def _enter(self, enter: Callable[[Entering], str], actor: Actor, command_id: str | None) -> Lines:
         if command_id is not None and command_id in self._ids:
@@ -368,6 +412,7 @@ class Referee:
         typed = Record(events=({"type": TYPED, "text": text},))
         record = _record_of(entry.turn, entry.commands) if entry.commands else typed
         self._commit(_with_notes(record.but(id=command_id, actor=actor), old, new), entry.table)
+        self._untouched = None
         return self.history(int(bool(entry.commands))) + self._follow()
 
     def lay(

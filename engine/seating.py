@@ -20,6 +20,7 @@ from overhand.engine.game import (
     parse,
     require,
 )
+from overhand.engine.laid import Laid
 from overhand.engine.model import STORED, Model, Name, Word, listed, replaced
 from overhand.engine.view import Cue, Light, Offer
 
@@ -234,7 +235,7 @@ class SeatedGame(Game[State]):
             require(turn.actor in turn.state.present, f"{turn.state.names[turn.actor]} is not playing now.")
         super().decide(turn, command)
 
-    def menu(self, state: State, viewer: Viewer) -> Iterator[Offer]:
+    def menu(self, state: State, laid: Laid, viewer: Viewer) -> Iterator[Offer]:
         people: dict[str, Any] = {"prominence": "menu", "group": "people"}
         yield offer(AddPlayer, "Add a player", fields=tuple(form(self.seat_type).values()), **people)
         for seat in state.members:

@@ -1,10 +1,12 @@
 """What the camera sees, plus what people corrected and typed, minus what has been used up."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 
 from overhand.engine.errors import RefusedError
+from overhand.engine.grip import Grip, is_replaced
 from overhand.engine.laid import Area, Kind, Laid, Origin, Piece, Status
 from overhand.engine.pieces import Entry, Note
 
@@ -20,9 +22,12 @@ class Table:
         self._entries: list[Entry] = []
         self._statuses: dict[str, Status] = {}
         self._held_areas: tuple[str, ...] = ()
+        self._grip = Grip()
+        # The held areas have been seen with nothing in them.
+        self._was_bare = False
         # Used and corrected pieces that left, in case a moved or relabelled tray brings their ids back.
         self._remembered: dict[str, Entry] = {}
-        self._series, self._made = series, 0
+        self._series, self._made = series, Counter[str]()
         # Whatever a resumed game first sees may have been recorded already.
         self._looked_at: set[str] | None = set() if resumed else None
         # What was said of pieces that the camera has yet to see again.
@@ -34,11 +39,13 @@ class Table:
         other = copy(self)
         other._entries = [replace(entry) for entry in self._entries]
         other._remembered, other._awaited = dict(self._remembered), list(self._awaited)
+        other._made = self._made.copy()
         return other
 
-    def _new_id(self) -> str:
-        self._made += 1
-        return f"p{self._series}.{self._made}"
+    def _new_id(self, area: str) -> str:
+        """Numbered within its area, so that it tells nothing of what lies in secret elsewhere."""
+        self._made[area] += 1
+        return f"p{self._series}.{area}.{self._made[area]}"
 
     @property
     def notes(self) -> tuple[Note, ...]:
@@ -65,7 +72,7 @@ class Table:
                 self._entries.append(lying[note.id])
             if entry := lying.get(note.id):
                 entry.take(note)
-                entry.held = entry.area in self._held_areas and entry.is_seen_card
+                self._hold_if_due(entry)
         # The order of a pile can break a tie.
         placed = (lying[piece] for piece in order if piece in lying)
         self._entries = [next(placed) if entry.id in order else entry for entry in self._entries]
@@ -89,8 +96,28 @@ class Table:
         return all(self._status(area) == Status.STEADY for area in areas)
 
     def _newcomers(self) -> list[Entry]:
-        """Cards that have landed in a held reading. They wait unseen until it is recorded or released."""
-        return [e for e in self._entries if e.area in self._held_areas and e.is_seen_card and not e.held]
+        """Pieces that have landed in a held reading. They wait unseen until it takes them in, or ends."""
+        return [e for e in self._entries if e.area in self._held_areas and self._grip.takes(e) and not e.held]
+
+    def _hold_if_due(self, entry: Entry) -> None:
+        entry.held = entry.area in self._held_areas and self._grip.takes(entry)
+        entry.kept = (entry.kept or entry.reading) if entry.held and self._grip.kinds else None
+
+    @property
+    def waiting(self) -> bool:
+        """New pieces do not count yet, because some of a firmly held reading are missing."""
+        return bool(self._grip.kinds and self._steady(self._held_areas) and self._newcomers())
+
+    @property
+    def adrift(self) -> bool:
+        """A firmly held reading is no longer what lies on the table, and yet has not been swept."""
+        held = self._held() if self._grip.kinds and self._steady(self._held_areas) else []
+        return any(e.gone or e.lies_in != e.area for e in held) and not self.swept
+
+    @property
+    def lying(self) -> frozenset[tuple[str, str | None]]:
+        """Which pieces the camera sees, and where."""
+        return frozenset((e.reading.id, e.lies_in) for e in self._entries if not (e.typed or e.gone))
 
     def _shown(self) -> list[Entry]:
         waiting = self._newcomers()
@@ -170,7 +197,7 @@ class Table:
         return new
 
     def _arrive(self, area: str, piece: Piece) -> None:
-        entry = Entry(self._new_id(), area, piece, lies_in=area)
+        entry = Entry(self._new_id(area), area, piece, lies_in=area)
         entry.needs_tap = self._looked_at is not None and area not in self._looked_at
         awaited = next((note for note in self._awaited if note.is_of(entry.note)), None)
         if awaited:
@@ -205,10 +232,13 @@ class Table:
 
     @property
     def swept(self) -> bool:
-        """Every card of the held reading has been seen to leave."""
-        held = self._held()
-        in_view = all(self._statuses.get(area) == Status.STEADY for area in self._held_areas)
-        return bool(held) and in_view and all(entry.gone for entry in held)
+        """Every piece of the held reading has been seen to leave."""
+        held, new = self._held(), self._newcomers()
+        if not (held and all(self._statuses.get(area) == Status.STEADY for area in self._held_areas)):
+            return False
+        if self._grip.kinds and new and not self._was_bare:
+            return is_replaced(held, new)
+        return all(entry.gone for entry in held)
 
     @property
     def emptied(self) -> set[str]:
@@ -234,28 +264,48 @@ class Table:
         """A held card is missing only because the camera looks elsewhere."""
         return any(entry.gone and entry.out_of_view for entry in self._held())
 
-    def release_if_changed(self) -> None:
-        """Taking cards away leaves the held reading alone. Adding, swapping or rearranging them ends it."""
-        held = self._held()
-        rearranged = not any(e.gone for e in held) and any(e.lies_in != e.area for e in held)
-        if self._steady(self._held_areas) and (self._newcomers() or rearranged):
-            self._release()
+    def grip(self, grip: Grip) -> None:
+        """Hold in this way from now on."""
+        self._grip = grip
+        for entry in [entry for entry in self._held() if not grip.takes(entry)]:
+            entry.held = False
+            if entry.gone:
+                self._remove(entry)
+
+    def follow_changes(self) -> None:
+        """Taking pieces away leaves the held reading alone.
+
+        Adding, swapping or rearranging them ends it or, if it is held firmly, may become part of it.
+        """
+        held, new = self._held(), self._newcomers()
+        if not self._steady(self._held_areas):
+            return
+        if not (self._grip.kinds and held):
+            rearranged = not any(e.gone for e in held) and any(e.lies_in != e.area for e in held)
+            if new or rearranged:
+                self.release()
+            return
+        self._was_bare = all(entry.gone for entry in held) and (self._was_bare or not new)
+        spent = self._grip.follow(held, new)
+        self._entries = [entry for entry in self._entries if entry not in spent]
 
     def hold(self, areas: Sequence[str]) -> None:
         """Hold the complete reading in these areas. With none, let go of one that is all still there."""
         if not areas and not any(entry.gone for entry in self._held()):
-            self._release()
+            self.release()
         elif areas and not self._held_areas and self._steady(areas):
             self._held_areas = tuple(areas)
             for entry in self._entries:
-                entry.held = entry.area in areas and entry.is_seen_card
+                self._hold_if_due(entry)
+        elif areas and self._held_areas and self._grip.kinds:
+            self._held_areas = tuple(areas)
 
-    def _release(self) -> None:
-        self._held_areas = ()
+    def release(self) -> None:
+        self._held_areas, self._was_bare = (), False
         for entry in [entry for entry in self._entries if entry.gone]:
             self._remove(entry)
         for entry in self._entries:
-            entry.held, entry.area = False, entry.lies_in or entry.area
+            entry.held, entry.kept, entry.area = False, None, entry.lies_in or entry.area
 
     def reading(self) -> tuple[Entry, ...]:
         """A copy of all that counts now."""
@@ -269,7 +319,7 @@ class Table:
             if entry.typed:
                 self._entries.remove(entry)
         if any(area in self._held_areas for area in areas):
-            self._release()
+            self.release()
 
     def restore(self, areas: Collection[str], laid: Laid) -> None:
         """After an undo, bring back what was used up in these areas, even if it has been cleared away."""
@@ -277,13 +327,13 @@ class Table:
         self._entries = [entry for entry in self._entries if not (entry.typed and entry.area in areas)]
         returning = [(area, piece) for area in areas for piece in laid[area].pieces]
         if returning:
-            self._release()
+            self.release()
         for area, piece in returning:
             self._bring_back(area, piece)
         if any(entry.held for entry in self._entries) and returning:
             self._held_areas = tuple(dict.fromkeys(area for area, _ in returning))
         for entry in self._entries:
-            entry.needs_tap = True
+            entry.needs_tap |= bool(areas)
 
     def _bring_back(self, area: str, piece: Piece) -> None:
         lying = next((entry for entry in self._entries if entry.id == piece.id), None)
@@ -297,8 +347,8 @@ class Table:
         if entry.typed and piece.kind == Kind.TOKEN:
             entry.counted_for = self._counted_for(area)
         entry.area, entry.lies_in, entry.used = area, None if entry.typed else area, False
-        entry.held = entry.is_seen_card
-        entry.gone = entry.held and not lying
+        entry.held = self._grip.takes(entry)
+        entry.gone, entry.kept = entry.held and not lying, None
         if entry.held or entry.typed or lying:
             self._entries.append(entry)
 
@@ -312,7 +362,7 @@ class Table:
         """Say what a piece is. This also brings a greyed card back into play."""
         entry = self.find(piece_id)
         entry.correction, entry.used = face, False
-        entry.held = entry.area in self._held_areas and entry.is_seen_card
+        self._hold_if_due(entry)
 
     def dismiss(self, piece_id: str) -> None:
         """Say that a piece is not a card, or take back a typed one."""
@@ -351,5 +401,5 @@ class Table:
             raise RefusedError(f"An area holds at most {MOST_TYPED} typed pieces.")
         heap = self._counted_for(area) if kind == Kind.TOKEN else None
         for face in faces:
-            piece = Piece(id=self._new_id(), kind=kind, face=face, origin=Origin.TYPED)
+            piece = Piece(id=self._new_id(area), kind=kind, face=face, origin=Origin.TYPED)
             self._entries.append(Entry(piece.id, area, piece, counted_for=heap))

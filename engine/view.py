@@ -1,6 +1,6 @@
 """What one viewer is shown: all that a display, a phone or the lights need, and nothing secret from them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import Generic, Literal, TypeVar
 
@@ -24,6 +24,10 @@ class AreaView(Area):
     seat: int | None = None
     counts: Kind = Kind.CARD
     expects: int | None = None
+    # A held token may move to another area of the same column.
+    column: int | None = None
+    # It takes any card of a standard pack, whatever the game's own faces are.
+    whole_pack: bool = False
     # Tokens that count whether or not they lie there, and the command that takes one of those back.
     declared: int = 0
     when_fewer: dict[str, JsonValue] | None = None
@@ -43,6 +47,14 @@ class Tally(Model):
     to_confirm: tuple[str, ...] = ()
 
 
+class Call(Model):
+    """A verdict as a program wants it, from the side of `who`."""
+
+    outcome: str
+    margin: int | None = None
+    who: tuple[str, ...]
+
+
 class Offer(Model):
     """A button. Submit its `command`, with the values of its `fields` added, and its `token`."""
 
@@ -57,6 +69,10 @@ class Offer(Model):
     # Offers of one group belong side by side; a selected one is the choice in force.
     group: str = ""
     selected: bool = False
+    # Its group answers this, and play waits for the answer.
+    question: str = ""
+    # What lies on the table says so, and the referee takes it up with no tap.
+    automatic: bool = False
     # Whose choice it is. The shared screen may make it for them.
     seat: int | None = None
     # It records what lies on the table, so its token goes stale when that changes.
@@ -104,19 +120,40 @@ class View(Model, Generic[Board]):
     board: Board
     areas: tuple[AreaView, ...] = ()
     tally: Tally | None = None
+    verdict: Call | None = None
+    # Names in spotlight or turn order, once that is settled.
+    order: tuple[str, ...] = ()
+    # What a voice may tell the whole room.
+    spoken: str = ""
     offers: tuple[Offer, ...] = ()
     # Areas whose reading is complete: taking cards from them must not change it.
     holds: tuple[str, ...] = ()
     # The command that is submitted when the held areas are seen empty.
     when_cleared: dict[str, JsonValue] | None = None
+    # The kinds of piece that are held firmly: more can then be added, and only a sweep ends the reading.
+    grips: tuple[Kind, ...] = ()
+    # Submitted when such a reading was swept before it could be recorded, and new pieces are down.
+    when_dropped: dict[str, JsonValue] | None = None
     # This submits it too, although the other held areas have not been cleared yet.
     next_row: NextRow | None = None
     # The camera's picture would give a secret away.
     secret: bool = False
+    # Tokens are down but not yet revealed, so nothing may give a count.
+    veiled: bool = False
     over: bool = False
 
     def offer(self, offer_id: str) -> Offer:
         return {offer.id: offer for offer in self.offers}[offer_id]
+
+
+def on_a_line(areas: Sequence[AreaView]) -> str:
+    """What to do about a piece that could be in either of two areas, if there is one."""
+    labels = {area.id: area.label for area in areas}
+    for area in areas:
+        for piece in (it for it in area.in_play if it.or_in in labels):
+            noun = "token" if piece.kind == Kind.TOKEN else "card"
+            return f"A {noun} lies between {area.label} and {labels[piece.or_in or '']}: push it into one."
+    return ""
 
 
 def shown(area: Area, **description: object) -> AreaView:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from overhand.app.cli.device import Leds, LightsDriver, LightsPort, ShufflerPort
+from overhand.app.cli.new_game import new_game
 from overhand.app.cli.recognition import load_recogniser
 from overhand.app.cli.saves import DataDir
 from overhand.engine.errors import BadInputError
@@ -68,8 +69,15 @@ def play(
             metavar="FINGERPRINT", help="Trust this one certificate of an HTTPS camera from now on."
         ),
     ] = None,
+    new: Annotated[
+        str | None, typer.Option(metavar="GAME", help="Start a fresh game, with its default settings.")
+    ] = None,
+    players: Annotated[
+        str | None, typer.Option(metavar="NAMES", help='Who plays the --new game: "Sam,Ana,Bo".')
+    ] = None,
 ) -> None:
     """Play at a real table, with or without a camera."""
+    fresh = new_game(new, players)
     recogniser = load_recogniser()
 
     from overhand.app.saves.shelf import data_folder
@@ -90,6 +98,8 @@ def play(
         listen(port, lan=lan) as listener,
     ):
         _settle_certificate(app.state.setup, accept_certificate)
+        if fresh:
+            app.state.session.change(app.state.setup.start, *fresh)
         if trouble := app.state.session.trouble:
             print(f"overhand: {one_line(trouble)}", file=sys.stderr)
-        serve(app, listener, browser=not no_browser)
+        serve(app, listener, browser=not no_browser, page="#table" if fresh else "")

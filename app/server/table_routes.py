@@ -1,4 +1,4 @@
-"""The routes for everyone at the table, and the two that show the host what the camera sees."""
+"""The routes for everyone at the table, and those that show the host what the camera sees."""
 
 from collections.abc import AsyncIterable, Callable
 from typing import Annotated, Any, TypeVar
@@ -8,6 +8,7 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import Field
 
 from overhand.app.server.access import Member, TheSession, at_the_table, host_only, member
+from overhand.app.server.overview import Overview, overview
 from overhand.app.server.replies import Body, Reply, queued
 from overhand.app.server.screen import Screen, without_forms
 from overhand.app.session.actions import Action, Short
@@ -123,9 +124,14 @@ def board(game: str, who: Member, session: TheSession) -> WholeBoard:
 
 @host.get("/table")
 async def table(session: TheSession) -> dict[str, object]:
-    if session.secret:
+    if session.veiled:
         return {"status": PictureStatus.HIDDEN, **Sighting().as_json()}
     return dict(session.camera.report.table_json())
+
+
+@members.get("/game", dependencies=[Depends(at_the_table)])
+def game(session: TheSession) -> Overview:
+    return session.read(overview, session)
 
 
 @host.get("/picture", response_class=Response)

@@ -89,7 +89,7 @@ class Server(uvicorn.Server):
             connection.transport.abort()
 
 
-def serve(app: FastAPI, listener: socket.socket, *, browser: bool) -> None:
+def serve(app: FastAPI, listener: socket.socket, *, browser: bool, page: str = "") -> None:
     port = listener.getsockname()[1]
     address = f"http://127.0.0.1:{port}/"
     print(f"Overhand is at {address} (Ctrl-C stops it)", flush=True)
@@ -98,6 +98,6 @@ def serve(app: FastAPI, listener: socket.socket, *, browser: bool) -> None:
         joining = f"Other devices join at {others} with a code from set-up."
         print(joining if others else "This computer is not on a network yet.", flush=True)
     if browser:
-        Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        Thread(target=webbrowser.open, args=(address + page,), daemon=True).start()
     with suppress(KeyboardInterrupt):
         Server(app).run([listener])

@@ -47,7 +47,7 @@ class Count(Model):
     do: Literal["count"]
     area: Short
     kind: Short
-    change: Literal[-1, 1]
+    change: Annotated[int, Field(ge=-99, le=99)]
 
     def carry_out(self, referee: Referee, actor: Actor, tap: str) -> Lines:
         return referee.count_tokens(self.area, self.kind, self.change, actor=actor, command_id=tap)

@@ -179,6 +179,12 @@ class Session:
         (self.camera.pause if paused else self.camera.resume)()
 
     @property
+    def veiled(self) -> bool:
+        """A count of the tokens in the picture would give something away."""
+        view = self.view
+        return bool(view and (view.secret or view.veiled))
+
+    @property
     def secret(self) -> bool:
         """The camera's picture would give something away."""
         view = self.view

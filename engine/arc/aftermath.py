@@ -2,19 +2,33 @@
 
 from pydantic import Field
 
-from overhand.engine.arc import events, scoring
+from overhand.engine.arc import columns, events, scoring
 from overhand.engine.arc.aura import Aura
+from overhand.engine.arc.cycle import lay_open
 from overhand.engine.arc.scoring import FULL_HAND, Consequence, Result, Verdict
-from overhand.engine.arc.state import LAST_PHASE, Action, Origin, Side, State, Step
-from overhand.engine.arc.track import finish_phase
+from overhand.engine.arc.state import (
+    LAST_PHASE,
+    Action,
+    Debt,
+    Gambit,
+    Origin,
+    Owed,
+    Psychonaut,
+    Side,
+    State,
+    Step,
+)
+from overhand.engine.arc.track import end_if_all_are_out, enter_phase, finish_phase
 from overhand.engine.arc.turns import (
     Amount,
     action_at,
     as_active,
+    as_one_of,
     as_psychonaut,
     as_storyteller,
     change,
     change_action,
+    in_columns,
     in_play,
     names,
     psychonaut,
@@ -25,6 +39,8 @@ from overhand.engine.arc.turns import (
 from overhand.engine.errors import RefusedError
 from overhand.engine.game import TABLE, Command, Turn, require
 from overhand.engine.model import Model, Name, Word, counted
+
+MOST_OWED = 12
 
 
 def verdict_of(side: Side) -> Verdict:
@@ -37,26 +53,45 @@ def reward_due(side: Side) -> bool:
     return verdict_of(side).result == Result.AMAZING and not side.rewarded
 
 
+def _decide_badly(turn: Turn[State], action: Action, who: Psychonaut) -> None:
+    index = action.side_of(who.seat)
+    verdict = verdict_of(action.sides[index]).after_bad_decision()
+    text = f"{who.name} makes a Bad Decision: a Problematic Success."
+    change_action(turn, with_side(action, index, verdict=verdict, bad_decision=True), text)
+    write_element(
+        turn,
+        name=f"{who.name}'s Bad Decision",
+        value=-verdict.story_penalties[-1],
+        origin=Origin.BAD_DECISION,
+        affects=(who.seat,),
+        ongoing=True,
+        presumed=True,
+    )
+
+
+def _sacrifice(turn: Turn[State], action: Action, who: Psychonaut) -> None:
+    index = action.side_of(who.seat)
+    side = action.sides[index]
+    require(verdict_of(side).result != Result.AMAZING, "It is already an Amazing Success.")
+    text = f"{who.name} makes a Sacrifice Play and is out: an Amazing Success."
+    verdict = verdict_of(side).after_sacrifice()
+    change_action(turn, with_side(action, index, verdict=verdict, bad_decision=False), text)
+    change(turn, who.but(aura=Aura.LOST))
+    made = [
+        it for it in turn.state.elements if it.origin == Origin.BAD_DECISION and {*it.affects} & {*side.seats}
+    ]
+    for element in made[-1:] if side.bad_decision else ():
+        turn.add(events.ElementCleared(id=element.id, text=f"It replaces {element.name}."))
+
+
 class BadDecision(Command[State]):
     type = "bad_decision"
     seat: int
 
     def decide(self, turn: Turn[State]) -> None:
-        action = action_at(turn, Step.REVEAL)
-        who, index = as_psychonaut(turn, self.seat), action.side_of(self.seat)
+        action, who = action_at(turn, Step.REVEAL), as_psychonaut(turn, self.seat)
         require(self.seat in action.active, "Only an active player can make a Bad Decision.")
-        verdict = verdict_of(action.sides[index]).after_bad_decision()
-        text = f"{who.name} makes a Bad Decision: a Problematic Success."
-        change_action(turn, with_side(action, index, verdict=verdict, bad_decision=True), text)
-        write_element(
-            turn,
-            name=f"{who.name}'s Bad Decision",
-            value=-verdict.story_penalties[-1],
-            origin=Origin.BAD_DECISION,
-            affects=(self.seat,),
-            ongoing=True,
-            presumed=True,
-        )
+        _decide_badly(turn, action, who)
 
 
 class SacrificePlay(Command[State]):
@@ -64,13 +99,7 @@ class SacrificePlay(Command[State]):
     seat: int
 
     def decide(self, turn: Turn[State]) -> None:
-        action = action_at(turn, Step.REVEAL)
-        who, index = as_psychonaut(turn, self.seat), action.side_of(self.seat)
-        verdict = verdict_of(action.sides[index])
-        require(verdict.result != Result.AMAZING, "It is already an Amazing Success.")
-        text = f"{who.name} makes a Sacrifice Play and is out: an Amazing Success."
-        change_action(turn, with_side(action, index, verdict=verdict.after_sacrifice()), text)
-        change(turn, who.but(aura=Aura.LOST))
+        _sacrifice(turn, action_at(turn, Step.REVEAL), as_psychonaut(turn, self.seat))
 
 
 class Absorb(Command[State]):
@@ -92,13 +121,31 @@ class Absorb(Command[State]):
         change_action(turn, action.pledging(action.pledge(self.seat).but(absorbs=self.vajra)), text)
 
 
-def _take_reward(turn: Turn[State], index: int) -> Side:
-    action = action_at(turn, Step.REVEAL)
-    side = side_at(action, index)
-    as_active(turn, side)
-    require(reward_due(side), "There is no Amazing reward to choose.")
-    change_action(turn, with_side(action, index, rewarded=True))
-    return side
+def _owe(turn: Turn[State], owed: Owed) -> None:
+    turn.add(events.OwedChanged(owed=(*turn.state.owed, owed)[-MOST_OWED:]))
+
+
+def _settle_up(turn: Turn[State], owed: Owed) -> None:
+    rest = list(turn.state.owed)
+    rest.remove(owed)
+    turn.add(events.OwedChanged(owed=tuple(rest)))
+
+
+def _take_reward(turn: Turn[State], index: int) -> None:
+    """The oldest reward that is owed. Choosing one that is only on show records its action."""
+    if turn.state.step == Step.REVEAL:
+        action = action_at(turn, Step.REVEAL)
+        side = side_at(action, index)
+        as_active(turn, side)
+        require(reward_due(side), "There is no Amazing reward to choose.")
+        change_action(turn, with_side(action, index, rewarded=True))
+        return
+    if not turn.state.owing(Debt.REWARD):
+        Resolve().carry_out(turn, in_columns(turn))
+    if (owed := turn.state.owing(Debt.REWARD)) is None or index:
+        raise RefusedError("There is no Amazing reward to choose.")
+    as_one_of(turn, owed.seats)
+    _settle_up(turn, owed)
 
 
 class SkipNext(Command[State]):
@@ -107,8 +154,13 @@ class SkipNext(Command[State]):
 
     def decide(self, turn: Turn[State]) -> None:
         _take_reward(turn, self.side)
-        require(turn.state.phase < LAST_PHASE and not turn.state.skip, "There is no challenge left to skip.")
+        state = turn.state
+        # Between actions, the next challenge is that of the phase which has just opened.
+        left = state.step == Step.SET or (state.phase < LAST_PHASE and state.step != Step.OVER)
+        require(left and not state.skip, "There is no challenge left to skip.")
         turn.add(events.SkipEarned(text="The next challenge will be skipped."))
+        if state.step == Step.SET:
+            enter_phase(turn, state.phase)
 
 
 class GainElement(Command[State]):
@@ -141,38 +193,49 @@ class Resolve(Command[State]):
     drawback_value: int = Field(default=1, ge=0, le=99, title="Its penalty")
 
     def decide(self, turn: Turn[State]) -> None:
-        action = action_at(turn, Step.REVEAL)
+        action = turn.state.action
+        action = in_columns(turn) if action and action.columns else action_at(turn, Step.REVEAL)
         as_storyteller(turn)
-        require(not any(map(reward_due, action.sides)), "The active player chooses the Amazing reward first.")
+        waits = not action.columns and any(map(reward_due, action.sides))
+        require(not waits, "The active player chooses the Amazing reward first.")
+        self.carry_out(turn, action)
+
+    def carry_out(self, turn: Turn[State], action: Action) -> None:
+        action = _fix_columns(turn, action) if action.columns else action
         upkeep = ["Discard the cards that were played."]
         for side in action.sides:
-            verdict = verdict_of(side)
-            if verdict.consequence:
-                self._suffer(turn, action, side, Consequence(verdict.consequence))
-            elif verdict.result == Result.PROBLEMATIC and self.drawback and not side.bad_decision:
-                origin = Origin.PROBLEMATIC_SUCCESS
-                write_element(
-                    turn, name=self.drawback, value=-self.drawback_value, origin=origin, affects=side.seats
-                )
-            upkeep += filter(None, (_draw(turn, seat, verdict.result) for seat in side.seats))
-        turn.add(
-            events.CycleResolved(
-                upkeep=tuple(upkeep), text=" ".join(["The action is resolved.", *upkeep[1:]])
-            )
-        )
-        if not (turn.state.shattered and turn.state.in_play):
+            self._settle(turn, action, side)
+            upkeep += filter(None, (_draw(turn, seat, verdict_of(side).result) for seat in side.seats))
+        text = " ".join(["The action is resolved.", *upkeep[1:]])
+        turn.add(events.CycleResolved(upkeep=tuple(upkeep), text=text))
+        if action.columns:
+            _owe_rescues(turn, action.active)
+        if action.columns or not (turn.state.shattered and turn.state.in_play):
             finish_phase(turn)
 
-    def _suffer(self, turn: Turn[State], action: Action, side: Side, level: Consequence) -> None:
+    def _settle(self, turn: Turn[State], action: Action, side: Side) -> None:
+        verdict, absorbs = verdict_of(side), {seat: action.pledge(seat).absorbs for seat in side.seats}
+        if verdict.consequence and action.consequence is None:
+            require(self.damage and not self.form, "Say what the consequence is first.")
+            _owe(
+                turn,
+                Owed(debt=Debt.CONSEQUENCE, seats=side.seats, steps=verdict.consequence - 1, absorbs=absorbs),
+            )
+        elif verdict.consequence:
+            self._suffer(turn, side, absorbs, Consequence(verdict.consequence))
+        elif reward_due(side):
+            _owe(turn, Owed(debt=Debt.REWARD, seats=side.seats))
+        elif verdict.result == Result.PROBLEMATIC and self.drawback and not side.bad_decision:
+            origin = Origin.PROBLEMATIC_SUCCESS
+            write_element(
+                turn, name=self.drawback, value=-self.drawback_value, origin=origin, affects=side.seats
+            )
+
+    def _suffer(self, turn: Turn[State], side: Side, absorbs: dict[int, int], level: Consequence) -> None:
         if not (self.damage or self.form):
             turn.warn("A failure has a consequence: Aura damage, another form, or both.")
-        for who in map(turn.state.at, side.seats if self.damage else ()):
-            absorbed = min(action.pledge(who.seat).absorbs, who.vajra, level)
-            aura = who.aura.after(level, absorbed)
-            sits_out = turn.state.phase + 1 if aura == Aura.CRACKED != who.aura else who.sits_out
-            text = f"{who.name} takes {level.value} damage"
-            text += f"{f' and absorbs {absorbed} with Vajra' if absorbed else ''}: the Aura is {aura}."
-            change(turn, who.but(aura=aura, vajra=who.vajra - absorbed, sits_out=sits_out), text)
+        if self.damage:
+            _damage(turn, absorbs, level, turn.state.phase + 1)
         if self.form:
             write_element(
                 turn,
@@ -184,6 +247,62 @@ class Resolve(Command[State]):
                 raises_difficulty=self.form == Form.HIGHER_DIFFICULTY,
                 presumed=self.form != Form.PENALTY_ON_RELATED_ACTIONS,
             )
+
+
+def _fix_columns(turn: Turn[State], action: Action) -> Action:
+    """Until now the verdict has followed the table."""
+    reading = columns.read(turn.state, action, turn.laid)
+    verdicts, final = (
+        columns.judged(turn.state, action, reading),
+        columns.as_it_stands(turn.state, action, reading),
+    )
+    require(verdicts, next(iter(reading.blockers), "Nothing has been revealed yet."))
+    turn.warn(*dict.fromkeys(reading.warnings))
+    turn.use(*columns.area_ids(turn.state))
+    lay_open(turn, final.but(sides=action.sides), reading, verdicts)
+    for side in final.sides:
+        if side.gambit and side.gambler in turn.state.present:
+            play = _decide_badly if side.gambit == Gambit.BAD_DECISION else _sacrifice
+            play(turn, action_at(turn, Step.REVEAL), turn.state.at(side.gambler))
+    return action_at(turn, Step.REVEAL)
+
+
+def _damage(turn: Turn[State], absorbs: dict[int, int], level: Consequence, next_phase: int) -> None:
+    for who in map(turn.state.at, absorbs):
+        absorbed = min(absorbs[who.seat], who.vajra, level)
+        aura = who.aura.after(level, absorbed)
+        sits_out = next_phase if aura == Aura.CRACKED != who.aura else who.sits_out
+        text = f"{who.name} takes {level.value} damage"
+        text += f"{f' and absorbs {absorbed} with Vajra' if absorbed else ''}: the Aura is {aura}."
+        change(turn, who.but(aura=aura, vajra=who.vajra - absorbed, sits_out=sits_out), text)
+
+
+def _owe_rescues(turn: Turn[State], seats: tuple[int, ...]) -> None:
+    for seat in seats if turn.state.in_play else ():
+        if turn.state.at(seat).aura == Aura.SHATTERED:
+            _owe(turn, Owed(debt=Debt.RESCUE, seats=(seat,)))
+
+
+def _next_phase(state: State) -> int:
+    """The one that follows the action which was last resolved."""
+    return state.phase + (state.step in (Step.RESCUE, Step.SEQUEL))
+
+
+class NameConsequence(Command[State]):
+    """The level that was announced for a failure which has already been swept."""
+
+    type = "name_consequence"
+    consequence: Consequence
+
+    def decide(self, turn: Turn[State]) -> None:
+        as_storyteller(turn)
+        if (owed := turn.state.owing(Debt.CONSEQUENCE)) is None:
+            raise RefusedError("No failure is waiting for its consequence.")
+        _settle_up(turn, owed)
+        level = Consequence(min(self.consequence + owed.steps, Consequence.APOCALYPTIC))
+        _damage(turn, owed.absorbs, level, _next_phase(turn.state))
+        _owe_rescues(turn, owed.seats)
+        end_if_all_are_out(turn)
 
 
 def _draw(turn: Turn[State], seat: int, result: Result) -> str:
@@ -202,18 +321,33 @@ class Payment(Model):
     vajra: Amount
 
 
+def _awaiting_rescue(turn: Turn[State]) -> tuple[Psychonaut, ...]:
+    require(turn.state.shattered or turn.state.step == Step.RESCUE, "No shattered Aura is waiting.")
+    return turn.state.shattered
+
+
+def _after_rescues(turn: Turn[State], seats: set[int]) -> None:
+    for owed in [it for it in turn.state.owed if it.debt == Debt.RESCUE and seats >= {*it.seats}]:
+        _settle_up(turn, owed)
+    if turn.state.step == Step.RESCUE and all(who.seat in seats for who in turn.state.shattered):
+        finish_phase(turn)
+
+
 class Rescue(Command[State]):
-    """Reinforce a shattered Aura. With no payments, it is by a means that the Storyteller accepts."""
+    """Reinforce a shattered Aura. With `payments` left out, it is by a means that the Storyteller accepts."""
 
     type = "rescue"
     seat: int
     payments: tuple[Payment, ...] = Field(default=(), max_length=10)
+    # It is paid for in Vajra, so somebody must pay.
+    shared: bool = False
 
     def decide(self, turn: Turn[State]) -> None:
-        action = action_at(turn, Step.RESCUE)
-        who, cost = psychonaut(turn.state, self.seat), turn.state.settings.rescue_cost
-        require(who in turn.state.shattered, f"{who.name}'s Aura has not just shattered.")
+        state, waiting = turn.state, _awaiting_rescue(turn)
+        who, cost = psychonaut(state, self.seat), state.settings.rescue_cost
+        require(who in waiting, f"{who.name}'s Aura has not just shattered.")
         payers = [payment.seat for payment in self.payments]
+        require(payers or not self.shared, f"Say who pays the {cost} Vajra.")
         if not payers:
             as_storyteller(turn)
         elif (paid := sum(payment.vajra for payment in self.payments)) != cost:
@@ -222,21 +356,20 @@ class Rescue(Command[State]):
         for payment in self.payments:
             payer = in_play(turn.state, payment.seat)
             require(payment.vajra <= payer.vajra, f"{payer.name} has only {payer.vajra} Vajra.")
-            if payer.seat not in action.supporters:
+            if state.last and payer.seat in state.last.active:
                 turn.warn(f"{payer.name} is not a supporter.")
             change(turn, payer.but(vajra=payer.vajra - payment.vajra))
-        by = f" by {names(turn.state, dict.fromkeys(payers))}" if payers else ""
-        rescued = who.but(aura=Aura.CRACKED, sits_out=turn.state.phase + 1)
+        by = f" by {names(state, dict.fromkeys(payers))}" if payers else ""
+        rescued = who.but(aura=Aura.CRACKED, sits_out=_next_phase(state))
         change(turn, rescued, f"{who.name} is rescued{by}: the Aura is cracked.")
-        if not turn.state.shattered:
-            finish_phase(turn)
+        _after_rescues(turn, {who.seat})
 
 
 class LeaveShattered(Command[State]):
     type = "leave_shattered"
 
     def decide(self, turn: Turn[State]) -> None:
-        action_at(turn, Step.RESCUE)
-        for who in turn.state.shattered:
+        waiting = _awaiting_rescue(turn)
+        for who in waiting:
             change(turn, who, f"{who.name} is out for the Incursion.")
-        finish_phase(turn)
+        _after_rescues(turn, {who.seat for who in waiting})

@@ -3,22 +3,27 @@
 from pydantic import Field
 
 from overhand.engine.arc import events, scoring, tray
-from overhand.engine.arc.deck import METHODS, VIRTUES, ActionType, VoidCard, parse_void_card
+from overhand.engine.arc.deck import METHODS, VIRTUES, ActionType, parse_void_card
 from overhand.engine.arc.scoring import MOST_RISK, Band, Consequence, Verdict
-from overhand.engine.arc.state import Action, Origin, Side, State, Step
+from overhand.engine.arc.state import STORYTELLER, Action, Origin, Pledge, Side, State, Step
 from overhand.engine.arc.turns import (
+    OPEN,
     Amount,
     Signed,
     Written,
     action_at,
     as_active,
+    as_one_of,
     as_psychonaut,
     as_storyteller,
-    at,
+    between_actions,
+    call_off,
     change,
     change_action,
     in_play,
+    in_rows,
     names,
+    presumed,
     side_at,
     with_side,
     write_element,
@@ -26,9 +31,7 @@ from overhand.engine.arc.turns import (
 from overhand.engine.errors import RefusedError
 from overhand.engine.game import Command, Turn, require
 from overhand.engine.model import Name, listed
-from overhand.engine.terms import Term, terms
 
-OPEN = (Step.COMMIT, Step.BOLSTER)
 _LATE = "Active players may add nothing once the Storyteller's card is due."
 
 
@@ -37,14 +40,13 @@ def _side(turn: Turn[State], seats: tuple[int, ...], gap: int = 0) -> Side:
     for who in (in_play(state, seat) for seat in seats):
         if who not in state.may_act:
             turn.warn(f"{who.name}'s cracked Aura costs them this action.")
-    presumed = [it.id for it in state.elements if it.presumed and set(it.affects or seats) & set(seats)]
-    return Side(seats=tuple(sorted(set(seats))), gap=gap, elements=tuple(presumed))
+    return Side(seats=tuple(sorted(set(seats))), gap=gap, elements=presumed(state, seats))
 
 
 def _begin(turn: Turn[State], action: Action, written: int | None, text: str) -> None:
     require(action.sides[0].seats, "Name at least one active player.")
     supporters = tuple(who.seat for who in turn.state.in_play if who.seat not in action.active)
-    text = f"{text} The consequence is {action.consequence.label}."
+    text = f"{text} The consequence is {action.consequence and action.consequence.label}."
     turn.add(events.ActionChanged(action=action.but(supporters=supporters), step=Step.COMMIT, text=text))
     turn.add(events.DifficultyWritten(difficulty=written))
 
@@ -61,7 +63,7 @@ class SetAction(Command[State]):
     consequence: Consequence = Field(description="About half the difficulty is advised.")
 
     def decide(self, turn: Turn[State]) -> None:
-        at(turn, Step.SET)
+        between_actions(turn, Step.SET)
         as_storyteller(turn)
         band = scoring.band(self.difficulty) if self.difficulty else self.band
         if band is None:
@@ -86,7 +88,7 @@ class SetOpposed(Command[State]):
     consequence: Consequence
 
     def decide(self, turn: Turn[State]) -> None:
-        at(turn, Step.SET)
+        between_actions(turn, Step.SET)
         as_storyteller(turn)
         require(not set(self.active) & set(self.opposing), "Nobody can be on both sides.")
         sides = [_side(turn, self.active, max(-self.gap, 0))]
@@ -105,14 +107,14 @@ class BackOut(Command[State]):
     """The action is called off at no cost, and the phase is still to be played."""
 
     type = "back_out"
+    swept: bool = False
 
     def decide(self, turn: Turn[State]) -> None:
-        action_at(turn, *OPEN)
+        as_one_of(turn, (STORYTELLER, *action_at(turn, *OPEN).active))
         if turn.state.step == Step.BOLSTER:
             turn.warn("It is too late to back out once the cards are committed.")
-        turn.use(*tray.AREAS)
-        turn.add(events.ActionChanged(action=None, step=Step.SET, text="The action is called off."))
-        turn.add(events.DifficultyWritten(difficulty=None))
+        swept = "The action was swept away before it had a result, so nothing is recorded."
+        call_off(turn, swept if self.swept else "The action is called off.")
 
 
 def reseat_action(turn: Turn[State], action: Action) -> None:
@@ -123,7 +125,7 @@ def reseat_action(turn: Turn[State], action: Action) -> None:
         for it in action.sides
     )
     if not all(side.seats for side in sides):
-        BackOut().decide(turn)
+        call_off(turn, "The action is called off.")
         return
     for seat in (it for it in (*action.active, *action.supporters) if it in turn.state.absences):
         area = tray.SIDES[action.side_of(seat)] if seat in action.active else tray.SUPPORT
@@ -135,6 +137,13 @@ def reseat_action(turn: Turn[State], action: Action) -> None:
     pledges = tuple(it for it in action.pledges if it.seat not in turn.state.absences)
     if (after := action.but(sides=sides, supporters=supporters, pledges=pledges)) != action:
         change_action(turn, after)
+
+
+def _check_counters(turn: Turn[State], action: Action, pledge: Pledge) -> None:
+    """A row of one's own counts whatever lies in it, so declaring less would not be true."""
+    for group in tray.read(turn.state, action, turn.glance).groups:
+        if group.seats == (pledge.seat,) and (lying := group.vajra[pledge.seat]) > pledge.vajra:
+            raise RefusedError(f"{lying} Vajra are counted on the table: take some off first.")
 
 
 class Commit(Command[State]):
@@ -158,6 +167,10 @@ class Commit(Command[State]):
         require(self.seat in (*action.active, *action.supporters), f"{who.name} has no part in this action.")
         before = action.pledge(self.seat)
         after = before.but(**{name: value for name, value in self if value is not None})
+        if action.columns:
+            require(after == before.but(bonus=after.bonus), "Cards and Vajra are counted in the column.")
+        elif self.vajra is not None and self.vajra > before.vajra:
+            _check_counters(turn, action, after)
         lowered = after.vajra < before.vajra
         require(lowered or after.vajra <= who.vajra, f"{who.name} has only {who.vajra} Vajra.")
         if after.blind and not before.blind and who.hand:
@@ -168,8 +181,8 @@ class Commit(Command[State]):
                 turn.warn(_LATE)
             elif after.bonus > before.bonus and not turn.state.settings.support_magick:
                 turn.warn("At this table, supporters may not bolster with magick or artifacts.")
-        parts = [f"{after.vajra} Vajra"]
-        parts += [f"{after.bonus:+} from magick and artifacts"] if after.bonus else []
+        parts = [] if action.columns else [f"{after.vajra} Vajra"]
+        parts += [f"{after.bonus:+} from magick and artifacts"] if after.bonus or action.columns else []
         parts += ["the top card of the deck"] if after.blind else []
         change_action(turn, action.pledging(after), f"{who.name} commits {listed(parts)}.")
 
@@ -199,7 +212,8 @@ class FoolishOptimism(Command[State]):
         action = action_at(turn, *OPEN)
         side = side_at(action, self.side)
         as_active(turn, side)
-        scoring.check_optimism(action.consequence)
+        if self.declared and action.consequence:
+            scoring.check_optimism(action.consequence)
         require(side.foolish_optimism != self.declared, "Foolish Optimism counts once for an action.")
         if turn.state.step == Step.BOLSTER:
             turn.warn(_LATE)
@@ -270,7 +284,8 @@ class CloseCommitment(Command[State]):
     type = "close_commitment"
 
     def decide(self, turn: Turn[State]) -> None:
-        action = action_at(turn, *OPEN)
+        action = in_rows(turn, *OPEN)
+        as_one_of(turn, (STORYTELLER, *action.active))
         if turn.state.step == Step.BOLSTER:
             turn.warn(_LATE)
         reading = tray.read(turn.state.but(step=Step.COMMIT), action, turn.laid)
@@ -289,47 +304,25 @@ class CloseCommitment(Command[State]):
         )
 
 
-def against(state: State, action: Action, written: int, card: VoidCard) -> tuple[Term, ...]:
-    """What the active players must match, when it is not another psychonaut's total."""
-    if action.band:
-        return scoring.difficulty_terms(written, card, tray.increase(state, action))
-    drawn = Term(label=f"the drawn {card.label}", value=card.value)
-    return (Term(label="the opponent", value=written), drawn, *terms({"gap in skill": -action.opponent_gap}))
-
-
 class Reveal(Command[State]):
     type = "reveal"
     difficulty: int | None = Field(default=None, ge=0, description="The number that was written down.")
 
     def decide(self, turn: Turn[State]) -> None:
-        action = action_at(turn, Step.BOLSTER)
+        action = in_rows(turn, Step.BOLSTER)
         as_storyteller(turn)
         reading = tray.read(turn.state, action, turn.laid)
         require(not reading.blockers, next(iter(reading.blockers), ""))
         turn.warn(*dict.fromkeys(reading.warnings))
-        lines = []
-        for index, verdict in enumerate(self._verdicts(turn, action, reading)):
-            action = with_side(action, index, verdict=verdict)
-            lines += [f"{names(turn.state, action.sides[index].seats)}:", *verdict.reasons]
         turn.use(*tray.AREAS)
-        turn.add(events.Revealed(action=action, text=" ".join(lines)))
-        for group in reading.groups:
-            _pay(turn, action, group)
-        for element in turn.state.elements:
-            if not element.ongoing and any(element.id in side.elements for side in action.sides):
-                turn.add(events.ElementCleared(id=element.id, text=f"{element.name} is used up."))
-        for side in action.sides:
-            if side.risky:
-                name = f"The risk taken by {names(turn.state, side.seats)}"
-                write_element(
-                    turn, name=name, value=-side.risky, origin=Origin.RISKY_ACTION, affects=side.seats
-                )
+        lay_open(turn, action, reading, self._verdicts(turn, action, reading))
 
     def _verdicts(self, turn: Turn[State], action: Action, reading: tray.Reading) -> tuple[Verdict, ...]:
         state = turn.state
         efforts = [tray.effort(state, action, reading, index) for index in range(len(action.sides))]
+        level = action.consequence or Consequence.MILD
         if not action.has_storyteller_card:
-            return scoring.opposed(efforts[0], efforts[1], action.consequence, state.settings)
+            return scoring.opposed(efforts[0], efforts[1], level, state.settings)
         if reading.storyteller_card is None:
             raise RefusedError("The Storyteller turns one card face up first.")
         written = self.difficulty if state.written is None else state.written
@@ -337,8 +330,26 @@ class Reveal(Command[State]):
             raise RefusedError("Enter the number that was written down.")
         if action.band and scoring.band(written) != action.band:
             turn.warn(f"A difficulty of {written} is not {action.band.label.lower()}, as was announced.")
-        opposition = against(state, action, written, reading.storyteller_card)
-        return (scoring.judge(efforts[0], opposition, action.consequence, state.settings),)
+        opposition = tray.against(state, action, written, reading.storyteller_card)
+        return (scoring.judge(efforts[0], opposition, level, state.settings),)
+
+
+def lay_open(turn: Turn[State], action: Action, reading: tray.Reading, verdicts: tuple[Verdict, ...]) -> None:
+    """Fix the verdicts, and take what the action cost whatever they are."""
+    lines = []
+    for index, verdict in enumerate(verdicts):
+        action = with_side(action, index, verdict=verdict)
+        lines += [f"{names(turn.state, action.sides[index].seats)}:", *verdict.reasons]
+    turn.add(events.Revealed(action=action, text=" ".join(lines)))
+    for group in reading.groups:
+        _pay(turn, action, group)
+    for element in turn.state.elements:
+        if not element.ongoing and any(element.id in side.elements for side in action.sides):
+            turn.add(events.ElementCleared(id=element.id, text=f"{element.name} is used up."))
+    for side in action.sides:
+        if side.risky:
+            name = f"The risk taken by {names(turn.state, side.seats)}"
+            write_element(turn, name=name, value=-side.risky, origin=Origin.RISKY_ACTION, affects=side.seats)
 
 
 def _pay(turn: Turn[State], action: Action, group: tray.Group) -> None:
@@ -351,6 +362,6 @@ def _pay(turn: Turn[State], action: Action, group: tray.Group) -> None:
         played = max(unclaimed, 0) if who.seat in silent else pledge.cards or 0
         unknown = who.hand is None or (played and who.seat in silent and len(silent) > 1)
         hand = None if unknown else max((who.hand or 0) - played, 0)
-        if (paid := who.but(vajra=who.vajra - group.vajra[who.seat], hand=hand)) != who:
+        if (paid := who.but(vajra=max(who.vajra - group.vajra[who.seat], 0), hand=hand)) != who:
             spent = group.vajra[who.seat]
             change(turn, paid, f"{who.name} spends {spent} Vajra." if spent else "")

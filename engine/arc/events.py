@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from overhand.engine.arc.state import Action, Psychonaut, State, Step, StoryElement
+from overhand.engine.arc.state import Action, Owed, Psychonaut, State, Step, StoryElement
 from overhand.engine.game import Event
 from overhand.engine.model import counted, listed, replaced
+from overhand.engine.view import Call
 
 
 class DifficultyWritten(Event[State]):
@@ -36,9 +37,20 @@ class ActionChanged(Event[State]):
                 yield f"{before.names[pledge.seat]} plays {counted(pledge.cards, 'card')}."
 
     def apply(self, state: State) -> State:
-        return state.but(
-            action=self.action, step=self.step, upkeep=state.upkeep if self.step == Step.RESCUE else ()
-        )
+        state = state if self.step == Step.RESCUE else state.but(upkeep=(), last=None)
+        return state.but(action=self.action, step=self.step)
+
+
+class DifficultyShown(Event[State]):
+    type = "difficulty_shown"
+    action: Action
+
+    @property
+    def reveals(self) -> bool:
+        return True
+
+    def apply(self, state: State) -> State:
+        return state.but(action=self.action, written=None)
 
 
 class Revealed(Event[State]):
@@ -47,7 +59,8 @@ class Revealed(Event[State]):
 
     @property
     def reveals(self) -> bool:
-        return True
+        """In the columns, the difficulty was out before the action was recorded."""
+        return not self.action.columns
 
     def apply(self, state: State) -> State:
         return state.but(action=self.action, step=Step.REVEAL, written=None)
@@ -116,8 +129,19 @@ class CycleResolved(Event[State]):
     type = "cycle_resolved"
     upkeep: tuple[str, ...]
 
+    def records(self, before: State) -> Call | None:
+        return before.call_of(before.action) if before.action else None
+
     def apply(self, state: State) -> State:
-        return state.but(step=Step.RESCUE, upkeep=self.upkeep)
+        return state.but(step=Step.RESCUE, upkeep=self.upkeep, last=state.action)
+
+
+class OwedChanged(Event[State]):
+    type = "owed_changed"
+    owed: tuple[Owed, ...]
+
+    def apply(self, state: State) -> State:
+        return state.but(owed=self.owed)
 
 
 class PhasePassed(Event[State]):
@@ -137,4 +161,5 @@ class TrackMoved(Event[State]):
     step: Step
 
     def apply(self, state: State) -> State:
+        state = state if state.step == Step.RESCUE else state.but(upkeep=(), last=None)
         return state.but(phase=self.phase, step=self.step, action=None, written=None)

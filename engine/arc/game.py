@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import Field
 
-from overhand.engine.arc import aftermath, cycle, events, offers, track
+from overhand.engine.arc import aftermath, column_offers, cycle, events, following, offers, track
 from overhand.engine.arc.deck import FACES, parse_void_card, split_void_names
 from overhand.engine.arc.settings import Settings
 from overhand.engine.arc.show import ArcBoard, show
 from overhand.engine.arc.state import Psychonaut, State
-from overhand.engine.arc.turns import Amount, change
+from overhand.engine.arc.turns import OPEN, Amount, change
 from overhand.engine.game import Seat, Turn, Viewer, defined_in
 from overhand.engine.laid import Laid
 from overhand.engine.seating import SeatedGame
@@ -33,6 +33,7 @@ class Arc(SeatedGame[State]):
     title = "The ARC Cycle"
     credit = "from Blood Red Dreaming, on the Professor Harbinger site"
     note = "Play with the Deck of Void, or with our stand-in: one standard pack without Kings or jokers."
+    gist = "Psychonauts put cards and Vajra against a difficulty that the Storyteller keeps hidden."
     seats = range(2, 9)
     lead = "Storyteller"
     seat_type = Player
@@ -40,7 +41,7 @@ class Arc(SeatedGame[State]):
     board_type = ArcBoard
     faces = tuple(FACES)
     token_kinds = ("vajra",)
-    commands = defined_in(cycle, aftermath, track)
+    commands = defined_in(cycle, following, aftermath, track)
     events = defined_in(events)
 
     def start(self, settings: Settings, seats: Sequence[Player]) -> State:
@@ -50,15 +51,19 @@ class Arc(SeatedGame[State]):
     def show(self, state: State, laid: Laid, viewer: Viewer) -> View[ArcBoard]:
         return show(state, laid, viewer)
 
-    def menu(self, state: State, viewer: Viewer) -> Iterator[Offer]:
+    def menu(self, state: State, laid: Laid, viewer: Viewer) -> Iterator[Offer]:
+        yield from column_offers.menu(state, laid, viewer)
         yield from offers.corrections(state)
-        yield from super().menu(state, viewer)
+        yield from super().menu(state, laid, viewer)
 
     def follow(self, turn: Turn[State], before: State) -> None:
         for seat in range(len(before.seats), len(turn.state.seats)):
             change(turn, _psychonaut(turn.state.settings, seat, turn.state.seats[seat]))
-        if turn.state.action and turn.state.step in cycle.OPEN:
-            cycle.reseat_action(turn, turn.state.action)
+        action = turn.state.action
+        if action is None or action.columns:
+            following.reseat_columns(turn, before)
+        elif turn.state.step in OPEN:
+            cycle.reseat_action(turn, action)
 
     def split_faces(self, text: str) -> list[str]:
         return split_void_names(text)

@@ -13,46 +13,51 @@ from overhand.engine.forms import amended, filled, form
 from overhand.engine.game import TABLE, Viewer, offer
 from overhand.engine.view import Offer
 
-_LEVELS = {level: level.label for level in Consequence}
+LEVELS = {level: level.label for level in Consequence}
 
 
-def _setting(state: State, viewer: Viewer) -> Iterator[Offer]:
+def setting(state: State, viewer: Viewer) -> Iterator[Offer]:
+    """An action in rows is for programs: people begin one by laying a piece."""
+    hidden: dict[str, Any] = {"prominence": "menu", "group": "rows"}
     able = {who.seat: who.name for who in state.may_act}
     private, ask = viewer == STORYTELLER, form(cycle.SetAction)
     active = ask["active"].among(able).starting(list(able) if len(able) == 1 else None)
     # No level is preselected: with the band it could give the difficulty away (ARC-12).
-    level = ask["consequence"].among(_LEVELS)
+    level = ask["consequence"].among(LEVELS)
     fields = (active, ask["difficulty" if private else "band"].but(required=True), level)
-    yield offer(cycle.SetAction, "Set the action", fields=fields, prominence="primary")
+    yield offer(cycle.SetAction, "Set the action", fields=fields, **hidden)
     ask = form(cycle.SetOpposed)
     opposed = (active, ask["opposing"].among(able), *([ask["number"]] if private else []), ask["gap"], level)
-    yield offer(cycle.SetOpposed, "Set an opposed action", fields=opposed)
+    yield offer(cycle.SetOpposed, "Set an opposed action", fields=opposed, **hidden)
     label = "Pass the phase without a check" if able else "End the Incursion"
     yield offer(track.PassPhase, label, prominence="menu" if able else "primary")
 
 
-def _declarations(side: Side, index: int) -> Iterator[Offer]:
+def declarations(side: Side, index: int, **details: Any) -> Iterator[Offer]:
     for risk in range(MOST_RISK + 1):
         label, given = f"Risky Action +{risk}" if risk else "No risk", {"side": index, "risk": risk}
         chosen = risk == side.risky
-        yield offer(cycle.TakeRisk, label, given, group=f"risk-{index}", selected=chosen, by_the_book=True)
+        yield offer(cycle.TakeRisk, label, given, group=f"risk-{index}", selected=chosen, **details)
     yield offer(
         cycle.FoolishOptimism,
         "Foolish Optimism",
         {"side": index, "declared": not side.foolish_optimism},
         hint="Difficulty −1, consequence +1.",
         selected=side.foolish_optimism,
-        by_the_book=True,
+        **details,
     )
 
 
-def _rulings(state: State, side: Side, index: int, reading: Reading) -> Iterator[Offer]:
+def doublings(side: Side, index: int) -> Iterator[Offer]:
     for kind in ActionType:
         accepted, group = kind in side.accepted, f"{'virtue' if kind in VIRTUES else 'method'}-{index}"
         given = {"side": index, "kind": kind, "accepted": not accepted}
         yield offer(cycle.AcceptType, kind.label, given, hint=FITS[kind], group=group, selected=accepted)
+
+
+def rulings(state: State, side: Side, index: int, reading: Reading) -> Iterator[Offer]:
     for element in state.elements:
-        applies, label = element.id in side.elements, f"{element.name} ({element.value:+})"
+        applies, label = element.id in side.elements, f"{element.name} ({element.worth})"
         given = {"side": index, "element": element.id, "applies": not applies}
         yield offer(cycle.ApplyElement, label, given, group=f"elements-{index}", selected=applies)
     doubled = {
@@ -62,7 +67,7 @@ def _rulings(state: State, side: Side, index: int, reading: Reading) -> Iterator
         cycle.Rule, refused=[f for f in side.refused if f in doubled], penalty=side.penalty
     )
     fields = (refused.among(doubled), penalty) if doubled else (penalty,)
-    label = f"Penalty or refused card for {names(state, side.seats)}"
+    label = f"Penalty or refused card for {names(state, side.seats) or 'the active players'}"
     yield offer(cycle.Rule, label, {"side": index}, fields=fields, prominence="menu")
 
 
@@ -106,8 +111,9 @@ def _open(state: State, action: Action, reading: Reading) -> Iterator[Offer]:
         yield offer(cycle.CloseCommitment, "Let the late play count", records=True)
     yield from _pledges(state, action, reading)
     for index, side in enumerate(action.sides):
-        yield from _declarations(side, index)
-        yield from _rulings(state, side, index, reading)
+        yield from declarations(side, index, by_the_book=True)
+        yield from doublings(side, index)
+        yield from rulings(state, side, index, reading)
     yield offer(cycle.BackOut, "Back out", prominence="secondary" if committing else "menu")
 
 
@@ -137,46 +143,55 @@ def _choices(action: Action, who: Psychonaut) -> Iterator[Offer]:
 
 
 def _revealed(state: State, action: Action) -> Iterator[Offer]:
-    for given in ({"side": index} for index in range(len(action.sides))):
-        yield offer(aftermath.SkipNext, "Skip the next challenge", given, prominence="primary")
-        fields = tuple(form(aftermath.GainElement).values())[1:]
-        yield offer(aftermath.GainElement, "Gain a Story Element", given, fields=fields, prominence="primary")
-    results = {aftermath.verdict_of(side).result for side in action.sides if not side.bad_decision}
-    failed, ask = Result.FAILURE in results, form(aftermath.Resolve)
-    yield offer(aftermath.Resolve, "Deal the Aura damage" if failed else "Move on", prominence="primary")
-    if failed:
-        fields = (ask["damage"].starting(False), ask["form"].but(required=True), ask["drawback"])
-        yield offer(aftermath.Resolve, "Another consequence", fields=fields, id="resolve:form")
-    if Result.PROBLEMATIC in results:
-        fields = (ask["drawback"].but(required=True), ask["drawback_value"])
-        yield offer(aftermath.Resolve, "Write a drawback", fields=fields, id="resolve:drawback")
+    for index in range(len(action.sides)):
+        yield from rewards(index, prominence="primary")
+    yield from resolutions(action)
     for who in state.psychonauts:
         yield from _choices(action, who)
 
 
-def _rescues(state: State, action: Action, viewer: Viewer) -> Iterator[Offer]:
+def rewards(side: int, **details: Any) -> Iterator[Offer]:
+    yield offer(aftermath.SkipNext, "Skip the next challenge", {"side": side}, **details)
+    fields = tuple(form(aftermath.GainElement).values())[1:]
+    yield offer(aftermath.GainElement, "Gain a Story Element", {"side": side}, fields=fields, **details)
+
+
+def resolutions(action: Action) -> Iterator[Offer]:
+    results = {aftermath.verdict_of(side).result for side in action.sides if not side.bad_decision}
+    failed, ask = Result.FAILURE in results, form(aftermath.Resolve)
+    label = "Deal the Aura damage" if failed and action.consequence else "Move on"
+    yield offer(aftermath.Resolve, label, prominence="primary", records=action.columns)
+    if failed and action.consequence:
+        fields = (ask["damage"].starting(False), ask["form"].but(required=True), ask["drawback"])
+        yield offer(aftermath.Resolve, "Another consequence", fields=fields, id="resolve:form")
+    if Result.PROBLEMATIC in results:
+        asked = (ask["drawback"].but(required=True), ask["drawback_value"])
+        yield offer(aftermath.Resolve, "Write a drawback", fields=asked, id="resolve:drawback")
+
+
+def rescues(state: State, viewer: Viewer) -> Iterator[Offer]:
     cost = state.settings.rescue_cost
-    helpers = {who.seat: who.name for who in state.in_play if who.seat in action.supporters}
+    helpers = {
+        who.seat: who.name for who in state.in_play if not (state.last and who.seat in state.last.active)
+    }
     for who in state.shattered:
         given, name = {"seat": who.seat}, f"rescue:{who.seat}"
+        asked: dict[str, Any] = {"group": name, "question": f"Who rescues {who.name}, for {cost} Vajra?"}
         for seat, helper in helpers.items():
-            label, paid = f"{helper} rescues {who.name} for {cost} Vajra", [{"seat": seat, "vajra": cost}]
-            yield offer(
-                aftermath.Rescue,
-                label,
-                {**given, "payments": paid},
-                id=f"{name}:{seat}",
-                prominence="primary",
-            )
+            paid = [{"seat": seat, "vajra": cost}]
+            yield offer(aftermath.Rescue, helper, {**given, "payments": paid}, id=f"{name}:{seat}", **asked)
         if len(helpers) > 1 and viewer in (TABLE, *helpers):
-            rows, label = form(aftermath.Rescue)["payments"], f"Share the cost of rescuing {who.name}"
+            rows = form(aftermath.Rescue)["payments"]
             fields = (rows.but(required=True, fields=(rows.fields[0].among(helpers), rows.fields[1])),)
-            yield offer(aftermath.Rescue, label, given, fields=fields, id=f"{name}:shared")
-        yield offer(aftermath.Rescue, f"{who.name} is rescued by magick or an artifact", given)
-    yield offer(aftermath.LeaveShattered, "No rescue")
+            yield offer(aftermath.Rescue, "Share the cost", {**given, "shared": True}, fields=fields, **asked)
+        yield offer(aftermath.Rescue, "Magick or an artifact", given, **asked)
+        if who is state.shattered[-1]:
+            yield offer(aftermath.LeaveShattered, "No rescue", **asked)
+    if state.step == Step.RESCUE and not state.shattered:
+        yield offer(aftermath.LeaveShattered, "Move on", prominence="primary")
 
 
-def _sequel(state: State) -> Iterator[Offer]:
+def sequel(state: State) -> Iterator[Offer]:
     label = "End the Incursion" if state.phase == LAST_PHASE else "Next scene"
     yield offer(track.EndSequel, label, prominence="primary")
     for who in state.psychonauts:
@@ -210,11 +225,7 @@ def corrections(state: State) -> Iterator[Offer]:
     yield offer(track.GoToPhase, "Go to another phase", fields=(phases,), prominence="menu")
 
 
-def offers(state: State, reading: Reading | None, viewer: Viewer) -> Iterable[Offer]:
-    if state.action is None:
-        return _sequel(state) if state.step == Step.SEQUEL else _setting(state, viewer)
+def in_rows(state: State, action: Action, reading: Reading | None) -> Iterable[Offer]:
     if reading:
-        return _open(state, state.action, reading)
-    return (
-        _revealed(state, state.action) if state.step == Step.REVEAL else _rescues(state, state.action, viewer)
-    )
+        return _open(state, action, reading)
+    return _revealed(state, action) if state.step == Step.REVEAL else ()

@@ -149,13 +149,26 @@ class Verdict(Model):
         )
 
     def after_sacrifice(self) -> "Verdict":
+        """It replaces a Bad Decision, whose penalty is then not owed."""
+        turned = self.margin < 0 and self.result == Result.PROBLEMATIC
         reason = "A Sacrifice Play makes it an Amazing Success."
-        return self.but(result=Result.AMAZING, consequence=0, reasons=(*self.reasons, reason))
+        return self.but(
+            result=Result.AMAZING,
+            consequence=0,
+            story_penalties=self.story_penalties[: -1 if turned else None],
+            reasons=(*self.reasons[: -1 if turned else None], reason),
+        )
+
+    def without_level(self) -> "Verdict":
+        """Judged as Mild because nobody has entered the consequence, which it therefore does not name."""
+        return (
+            self.but(reasons=(*self.reasons[:-1], f"Short by {-self.margin}.")) if self.margin < 0 else self
+        )
 
 
 def _explain(margin: int, result: Result, steps: list[str], level: int) -> str:
     if result != Result.FAILURE:
-        return f"{f'Beaten by {margin}' if margin else 'Matched exactly'}: {result.headline}."
+        return f"{f'Ahead by {margin}' if margin else 'Matched exactly'}: {result.headline}."
     worse = f", after a step up for {' and for '.join(steps)}" if steps else ""
     return f"Short by {-margin}: the consequence is {Consequence(level).label}{worse}."
 

@@ -1,10 +1,12 @@
 """The view of an Incursion. Only `_secret` reads the written difficulty, and only for the Storyteller."""
 
-from overhand.engine.arc import cycle, tray
-from overhand.engine.arc.aftermath import reward_due, verdict_of
+from collections.abc import Iterator
+from typing import Any
+
+from overhand.engine.arc import aftermath, column_offers, columns, cycle, offers, prompts, tray
+from overhand.engine.arc.aftermath import verdict_of
 from overhand.engine.arc.deck import FACES
-from overhand.engine.arc.offers import offers
-from overhand.engine.arc.scoring import FULL_HAND, Consequence, Result, advised_consequence
+from overhand.engine.arc.scoring import Consequence, Result, advised_consequence
 from overhand.engine.arc.state import (
     LAST_PHASE,
     STORYTELLER,
@@ -16,12 +18,12 @@ from overhand.engine.arc.state import (
     StoryElement,
 )
 from overhand.engine.arc.track import CARD_PRICE
-from overhand.engine.arc.turns import names
+from overhand.engine.arc.turns import OPEN, names
 from overhand.engine.game import Viewer
 from overhand.engine.laid import Area, Kind, Laid
 from overhand.engine.model import Model
 from overhand.engine.terms import Term, added_up, total
-from overhand.engine.view import AreaView, Light, Tally, View, shown
+from overhand.engine.view import AreaView, Light, Offer, Tally, View, shown
 
 _TRACK = tuple(Place.of(phase) for phase in range(1, LAST_PHASE + 1))
 _SHORT_ACTS = {place.act: place.act.removeprefix("The ") for place in _TRACK}
@@ -46,11 +48,16 @@ class ArcBoard(Model):
     card_price: int
     psychonauts: tuple[Psychonaut, ...]
     elements: tuple[StoryElement, ...]
+    # Those whom a cracked Aura keeps out of this action.
+    sitting_out: tuple[int, ...]
+    # In the columns, its verdicts and what is absorbed follow the table until it is recorded.
     action: Action | None
+    last: Action | None
     # Each side's total so far, as the parts that make it up.
     efforts: tuple[tuple[Term, ...], ...]
     # Pieces that an active player added too late.
     late: tuple[str, ...]
+    warnings: tuple[str, ...]
     upkeep: tuple[str, ...]
     secret: Secret | None
     # What each card of the stand-in pack stands for: "8H" is "scoundrel-3".
@@ -63,7 +70,7 @@ def _secret(state: State, reading: tray.Reading | None) -> Secret | None:
         return None
     running = None
     if card := reading.storyteller_card:
-        running = total(cycle.against(state, action, written, card)) - action.sides[0].foolish_optimism
+        running = total(tray.against(state, action, written, card)) - action.sides[0].foolish_optimism
     return Secret(
         written=written, total=running, advised=advised_consequence(written) if action.band else None
     )
@@ -73,13 +80,13 @@ def _declared(state: State, action: Action, seats: tuple[int, ...], area: Area) 
     """The Vajra committed in an area. Minus takes it back from whoever committed last."""
     pledges = [pledge for pledge in action.pledges if pledge.seat in seats and pledge.vajra]
     declared = sum(pledge.vajra for pledge in pledges)
-    if not pledges or state.step not in cycle.OPEN:
+    if not pledges or state.step not in OPEN:
         return {}
     fewer = {"type": cycle.Commit.type, "seat": pledges[-1].seat, "vajra": pledges[-1].vajra - 1}
     return {"declared": declared, "when_fewer": fewer if len(area.live(Kind.TOKEN)) <= declared else None}
 
 
-def _areas(state: State, action: Action, laid: Laid) -> tuple[AreaView, ...]:
+def _rows(state: State, action: Action, laid: Laid) -> tuple[AreaView, ...]:
     rows = [(tray.SIDES[index], side.seats) for index, side in enumerate(action.sides)]
     rows += [(tray.SUPPORT, action.supporters)] if action.supporters else []
     left, height = 0.22 if action.has_storyteller_card else 0, 1 / len(rows)
@@ -102,56 +109,15 @@ def _areas(state: State, action: Action, laid: Laid) -> tuple[AreaView, ...]:
     return tuple(areas)
 
 
-def _open_prompt(state: State, action: Action, reading: tray.Reading) -> str:
-    if reading.blockers:
-        return reading.blockers[0]
-    if state.step == Step.COMMIT:
-        return f"{names(state, action.active)}: lay cards and Vajra, and declare anything else."
-    if action.has_storyteller_card and not reading.storyteller_card:
-        return "The Storyteller turns one card face up."
-    if reading.warnings:
-        return reading.warnings[0]
-    return (
-        "Supporters may bolster. Then the Storyteller reveals."
-        if action.supporters
-        else "The Storyteller reveals."
-    )
-
-
-def _revealed_prompt(state: State, action: Action) -> str:
-    for side in action.sides:
-        if reward_due(side):
-            return f"{names(state, side.seats)}: choose the reward for an Amazing Success."
-    for side in action.sides:
-        if level := verdict_of(side).consequence:
-            seen = " It is conspicuous." if level == Consequence.UGLY else ""
-            return f"{names(state, side.seats)}: absorb the damage, take it, or turn the failure round.{seen}"
-    if any(verdict_of(side).result == Result.PROBLEMATIC and not side.bad_decision for side in action.sides):
-        return "The Storyteller names a new challenge or drawback."
-    return "Tell how it went, and move on."
-
-
-def _prompt(state: State, reading: tray.Reading | None, opening: bool) -> str:
-    if state.action and reading:
-        return _open_prompt(state, state.action, reading)
-    if state.action and state.step == Step.REVEAL:
-        return _revealed_prompt(state, state.action)
-    if state.step == Step.RESCUE:
-        return f"Supporters may reinforce a shattered Aura for {state.settings.rescue_cost} Vajra."
-    if state.step == Step.SEQUEL:
-        return "Talk, plan and buy cards. There are no checks."
-    if state.step == Step.OVER or not state.in_play:
-        return "The Incursion is over." if state.in_play else "Every psychonaut is out."
-    deal = f"Shuffle, and deal {FULL_HAND} cards each. " if opening else ""
-    return f"{deal}The Storyteller sets an action. What a player can do in real life needs no check."
-
-
 def _live_tally(
     state: State, action: Action, reading: tray.Reading, efforts: list[tuple[Term, ...]]
 ) -> Tally:
-    reasons = [added_up(names(state, s.seats), terms) for s, terms in zip(action.sides, efforts, strict=True)]
-    kind = action.band.label if action.band else "Opposed"
-    reasons.append(f"{kind}; the consequence is {action.consequence.label}.")
+    sides = zip(action.sides, efforts, strict=True)
+    reasons = [added_up(names(state, side.seats) or "Total", terms) for side, terms in sides]
+    if action.band or not action.has_difficulty:
+        reasons.append(f"{action.band.label if action.band else 'Opposed'}.")
+    if action.consequence:
+        reasons.append(f"The consequence is {action.consequence.label}.")
     if card := reading.storyteller_card:
         reasons.append(f"The Storyteller's card is {card.label}.")
     totals = " against ".join(str(total(terms)) for terms in efforts)
@@ -172,36 +138,82 @@ def _final_tally(state: State, action: Action) -> Tally:
     )
 
 
-def _lights(state: State, reading: tray.Reading | None) -> dict[int, Light]:
-    lights, action = {}, state.action
-    if state.step in (Step.SET, Step.BOLSTER):
+def _lights(state: State, action: Action | None, reading: tray.Reading | None) -> dict[int, Light]:
+    lights, judged = {}, bool(action and action.sides[0].verdict)
+    if state.step in (Step.SET, Step.BOLSTER) and not judged:
         lights[STORYTELLER] = Light.WAITING
     for side in action.sides if action else ():
         light = Light.UNSURE if reading and reading.to_confirm else Light.ACTIVE
         for seat in side.seats:
             lights[seat] = _LIGHTS.get(side.verdict.result, Light.WIN) if side.verdict else light
-    for seat in action.supporters if action and state.step in (Step.BOLSTER, Step.RESCUE) else ():
+    for seat in (
+        action.supporters if action and state.step == (Step.RESCUE if judged else Step.BOLSTER) else ()
+    ):
         lights[seat] = Light.WAITING
     return lights
 
 
+def _read(state: State, laid: Laid) -> tuple[Action | None, tray.Reading | None]:
+    action = state.action
+    if action is None or state.step not in OPEN:
+        return action, None
+    if not action.columns:
+        return action, tray.read(state, action, laid)
+    reading = columns.read(state, action, laid)
+    return columns.as_it_stands(state, action, reading), reading
+
+
+def _late(action: Action | None, reading: tray.Reading | None) -> tuple[str, ...]:
+    """With counters that came after the reveal and absorb nothing."""
+    if not (action and reading):
+        return ()
+    spare = (ids[action.pledge(seat).absorbs :] for seat, ids in reading.absorbing.items())
+    return (*reading.late, *(piece for ids in spare for piece in ids))
+
+
+def _on_the_table(state: State, action: Action | None, laid: Laid) -> dict[str, Any]:
+    """The areas in use, and what a sweep of them does."""
+    if action and not action.columns:
+        return {"areas": _rows(state, action, laid)}
+    if state.step == Step.OVER:
+        return {}
+    both_in = action and action.opposed and all(side.seats for side in action.sides)
+    judged = action and action.sides[0].verdict
+    return {
+        "areas": columns.areas(state, laid),
+        "grips": tuple(Kind),
+        "holds": columns.area_ids(state) if action and (action.revealed or both_in) else (),
+        "when_cleared": {"type": aftermath.Resolve.type} if judged else None,
+        "when_dropped": {"type": cycle.BackOut.type, "swept": True} if action else None,
+    }
+
+
+def _offers(
+    state: State, action: Action | None, reading: tray.Reading | None, viewer: Viewer
+) -> Iterator[Offer]:
+    if action and not action.columns:
+        yield from offers.in_rows(state, action, reading)
+    else:
+        yield from column_offers.on_screen(state, action, reading, viewer)
+    yield from column_offers.owed(state, viewer)
+
+
 def show(state: State, laid: Laid, viewer: Viewer) -> View[ArcBoard]:
-    action, place = state.action, Place.of(state.phase)
-    reading, tally, efforts = None, None, []
-    if action and state.step in cycle.OPEN:
-        reading = tray.read(state, action, laid)
+    (action, reading), place = _read(state, laid), Place.of(state.phase)
+    tally, efforts, call = None, [], state.call_of(action) if action else None
+    if action and reading:
         sides = range(len(action.sides))
         efforts = [tray.effort(state, action, reading, index).terms(state.settings) for index in sides]
         tally = _live_tally(state, action, reading, efforts)
-    elif action:
+    if action and call:
         tally = _final_tally(state, action)
     opening = state.phase == 1 and state.step == Step.SET
     titles = {Step.SEQUEL: f"{place.act}, scene {place.scene}, Sequel", Step.OVER: "The end"}
     return View[ArcBoard](
         title=titles.get(state.step, str(place)),
         step=state.step,
-        prompt=_prompt(state, reading, opening),
-        cue=state.cue(_lights(state, reading), shuffle=opening),
+        prompt=prompts.prompt(state, action, reading, laid),
+        cue=state.cue(_lights(state, action, reading), shuffle=opening),
         board=ArcBoard(
             track=_TRACK,
             short_acts=_SHORT_ACTS,
@@ -211,15 +223,20 @@ def show(state: State, laid: Laid, viewer: Viewer) -> View[ArcBoard]:
             card_price=CARD_PRICE,
             psychonauts=state.psychonauts,
             elements=state.elements,
+            sitting_out=tuple(who.seat for who in state.in_play if who not in state.may_act),
             action=action,
+            last=None if action else state.last,
             efforts=tuple(efforts),
-            late=tuple(reading.late) if reading else (),
+            late=_late(action, reading),
+            warnings=tuple(dict.fromkeys(reading.warnings)) if reading else (),
             upkeep=state.upkeep,
             secret=_secret(state, reading) if viewer == STORYTELLER else None,
             stand_ins=_STAND_INS,
         ),
-        areas=_areas(state, action, laid) if action else (),
         tally=tally,
-        offers=tuple(offers(state, reading, viewer)),
+        verdict=call,
+        spoken=tally.headline if tally and call else "",
+        offers=tuple(_offers(state, action, reading, viewer)),
         over=state.step == Step.OVER,
+        **_on_the_table(state, action, laid),
     )

@@ -8,6 +8,7 @@ from overhand.engine.arc.scoring import FULL_HAND, Band, Consequence, Verdict
 from overhand.engine.arc.settings import Settings
 from overhand.engine.model import Model, Word, replaced
 from overhand.engine.seating import LEAD, Seated
+from overhand.engine.view import Call
 
 STORYTELLER = LEAD
 LAST_PHASE = 12
@@ -76,6 +77,10 @@ class StoryElement(Model):
     # It starts out applied whenever someone it affects is active. The Storyteller can still take it off.
     presumed: bool = False
 
+    @property
+    def worth(self) -> str:
+        return f"difficulty {-self.value:+}" if self.raises_difficulty else f"{self.value:+}"
+
 
 class Pledge(Model):
     """What one psychonaut has declared for this action."""
@@ -86,6 +91,23 @@ class Pledge(Model):
     cards: int | None = None
     blind: bool = False
     absorbs: int = 0
+    # The faces in their column when it closed, with None for a back. None while it is open.
+    faces: tuple[str | None, ...] | None = None
+    # Counters that came after that, and before the reveal.
+    late_vajra: int = 0
+
+
+class Part(Word):
+    """The first two are in the order of an action's sides."""
+
+    ACTIVE = "active"
+    OPPOSING = "opposing"
+    SUPPORT = "support"
+
+
+class Gambit(Word):
+    BAD_DECISION = "bad_decision"
+    SACRIFICE_PLAY = "sacrifice_play"
 
 
 class Side(Model):
@@ -104,19 +126,37 @@ class Side(Model):
     verdict: Verdict | None = None
     bad_decision: bool = False
     rewarded: bool = False
+    # Declared by this seat, and not yet paid for.
+    gambit: Gambit | None = None
+    gambler: int | None = None
 
 
 class Action(Model):
     """All that is public about the action in play."""
 
-    # None in an opposed action, which has no written difficulty.
+    # None in an opposed action, which has no written difficulty. In the columns, neither need be entered.
     band: Band | None
-    consequence: Consequence
+    consequence: Consequence | None
     sides: tuple[Side, ...]
     supporters: tuple[int, ...]
     pledges: tuple[Pledge, ...] = ()
     # A non-player opponent's disadvantage in skill.
     opponent_gap: int = 0
+    # It is played in the psychonauts' columns. Otherwise it was set by a command, and has rows.
+    columns: bool = False
+    opposed: bool = False
+    # Those whose part was given by a tap, and so does not go by their pieces.
+    named: tuple[int, ...] = ()
+    # The Storyteller's card, or the difficulty, was face up before its time.
+    drawn_early: bool = False
+    shown_early: bool = False
+    revealed: bool = False
+    # Once revealed, if it is not written with cards.
+    difficulty: int | None = None
+
+    @property
+    def has_difficulty(self) -> bool:
+        return not self.opposed if self.columns else self.band is not None
 
     @property
     def has_storyteller_card(self) -> bool:
@@ -126,7 +166,12 @@ class Action(Model):
         return next((pledge for pledge in self.pledges if pledge.seat == seat), Pledge(seat=seat))
 
     def pledging(self, pledge: Pledge) -> "Action":
+        if self.columns and pledge == self.pledge(pledge.seat):
+            return self
         return self.but(pledges=(*(other for other in self.pledges if other.seat != pledge.seat), pledge))
+
+    def part_of(self, seat: int) -> Part:
+        return list(Part)[self.side_of(seat)] if seat in self.active else Part.SUPPORT
 
     def side_of(self, seat: int) -> int:
         """Supporters are on the first side."""
@@ -135,6 +180,22 @@ class Action(Model):
     @property
     def active(self) -> tuple[int, ...]:
         return tuple(seat for side in self.sides for seat in side.seats)
+
+
+class Debt(Word):
+    REWARD = "reward"
+    CONSEQUENCE = "consequence"
+    RESCUE = "rescue"
+
+
+class Owed(Model):
+    """A choice that a swept action has left waiting. Play goes on meanwhile."""
+
+    debt: Debt
+    seats: tuple[int, ...]
+    # For a consequence: the steps up from the level announced, and the Vajra offered against it.
+    steps: int = 0
+    absorbs: dict[int, int] = {}  # noqa: RUF012 - pydantic copies defaults
 
 
 class State(Seated):
@@ -151,9 +212,20 @@ class State(Seated):
     elements_made: int = 0
     # What the last cycle left to do: discards and draws.
     upkeep: tuple[str, ...] = ()
+    # That cycle's action, which stays on show with it.
+    last: Action | None = None
+    owed: tuple[Owed, ...] = ()
 
     def at(self, seat: int) -> Psychonaut:
         return self.psychonauts[seat - 1]
+
+    def owing(self, debt: Debt) -> Owed | None:
+        return next((it for it in self.owed if it.debt == debt), None)
+
+    def call_of(self, action: Action) -> Call | None:
+        seats, verdict = action.sides[0].seats, action.sides[0].verdict
+        who = tuple(self.names[seat] for seat in seats)
+        return Call(outcome=verdict.result, margin=verdict.margin, who=who) if verdict else None
 
     def renamed(self, seat: int, name: str) -> Self:
         state = super().renamed(seat, name)
@@ -173,6 +245,7 @@ class State(Seated):
 
     @property
     def shattered(self) -> tuple[Psychonaut, ...]:
-        """Those whom this action has left in need of rescue."""
-        active = self.action.active if self.action else ()
-        return tuple(who for who in map(self.at, active) if who.aura == Aura.SHATTERED)
+        """Those who are in need of rescue."""
+        seats = [seat for it in self.owed if it.debt == Debt.RESCUE for seat in it.seats]
+        seats += self.action.active if self.action and self.step == Step.RESCUE else ()
+        return tuple(who for who in map(self.at, dict.fromkeys(seats)) if who.aura == Aura.SHATTERED)

@@ -11,7 +11,7 @@ from overhand.engine.arc.turns import (
     Signed,
     as_psychonaut,
     as_storyteller,
-    at,
+    between_actions,
     change,
     psychonaut,
     write_element,
@@ -27,7 +27,7 @@ def _end(turn: Turn[State], text: str) -> None:
     turn.add(events.TrackMoved(phase=turn.state.phase, step=Step.OVER, text=text))
 
 
-def _enter(turn: Turn[State], phase: int) -> None:
+def enter_phase(turn: Turn[State], phase: int) -> None:
     if phase > LAST_PHASE:
         _end(turn, "The Incursion is over.")
     elif turn.state.skip:
@@ -37,18 +37,25 @@ def _enter(turn: Turn[State], phase: int) -> None:
         turn.add(events.TrackMoved(phase=phase, step=Step.SET, text=f"{Place.of(phase)}."))
 
 
+def end_if_all_are_out(turn: Turn[State]) -> bool:
+    state = turn.state
+    if out := not any(state.at(seat).aura.in_play for seat in state.members if seat != STORYTELLER):
+        _end(turn, "Every psychonaut is out. The Incursion is over.")
+    return out
+
+
 def finish_phase(turn: Turn[State]) -> None:
     phase, place = turn.state.phase, Place.of(turn.state.phase)
-    if not any(turn.state.at(seat).aura.in_play for seat in turn.state.members if seat != STORYTELLER):
-        _end(turn, "Every psychonaut is out. The Incursion is over.")
-    elif place.phase == 2:
+    if end_if_all_are_out(turn):
+        return
+    if place.phase == 2:
         turn.add(
             events.TrackMoved(
                 phase=phase, step=Step.SEQUEL, text=f"{place.act}, scene {place.scene}, Sequel."
             )
         )
     else:
-        _enter(turn, phase + 1)
+        enter_phase(turn, phase + 1)
 
 
 class EndSequel(Command[State]):
@@ -57,7 +64,7 @@ class EndSequel(Command[State]):
     def decide(self, turn: Turn[State]) -> None:
         require(turn.state.step == Step.SEQUEL, "This is not a Sequel.")
         as_storyteller(turn)
-        _enter(turn, turn.state.phase + 1)
+        enter_phase(turn, turn.state.phase + 1)
 
 
 class BuyCard(Command[State]):
@@ -80,7 +87,7 @@ class PassPhase(Command[State]):
     type = "pass_phase"
 
     def decide(self, turn: Turn[State]) -> None:
-        at(turn, Step.SET)
+        between_actions(turn, Step.SET)
         as_storyteller(turn)
         turn.add(events.PhasePassed(phase=turn.state.phase, text="The phase passes without a check."))
         finish_phase(turn)
@@ -93,7 +100,7 @@ class GoToPhase(Command[State]):
     phase: int = Field(ge=1, le=LAST_PHASE)
 
     def decide(self, turn: Turn[State]) -> None:
-        at(turn, Step.SET, Step.SEQUEL, Step.OVER)
+        between_actions(turn, Step.SET, Step.SEQUEL, Step.OVER)
         as_storyteller(turn)
         turn.use(*tray.AREAS)
         turn.add(events.TrackMoved(phase=self.phase, step=Step.SET, text=f"{Place.of(self.phase)}."))

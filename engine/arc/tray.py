@@ -1,14 +1,15 @@
-"""Reads the tray into efforts. Nothing here touches the secret difficulty."""
+"""What a reading of the tray holds, and the rows of an action that was set by a command."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from overhand.engine.arc.aura import Aura
 from overhand.engine.arc.deck import FACES, MISDEAL, ActionType, VoidCard
-from overhand.engine.arc.scoring import Effort, weaker_by
-from overhand.engine.arc.state import Action, State, Step
+from overhand.engine.arc.scoring import Consequence, Effort, difficulty_terms, weaker_by
+from overhand.engine.arc.state import Action, Psychonaut, State, Step
 from overhand.engine.laid import Area, Kind, Laid, Origin, Piece
 from overhand.engine.model import counted, listed
-from overhand.engine.terms import Term
+from overhand.engine.terms import Term, terms
 
 SIDES = ("active", "opposing")
 SUPPORT = "support"
@@ -23,6 +24,7 @@ class Group:
 
     area: str
     seats: tuple[int, ...]
+    side: int
     cards: list[VoidCard] = field(default_factory=list)
     vajra: dict[int, int] = field(default_factory=dict)
     # Vajra counters that could be from more than one of them.
@@ -40,9 +42,26 @@ class Reading:
     warnings: list[str] = field(default_factory=list)
     to_confirm: list[str] = field(default_factory=list)
     late: list[str] = field(default_factory=list)
+    # Only the columns can tell these: the difficulty once it is revealed, the consequence, the counters
+    # that each seat has pushed forward since, and that something which was put in is missing.
+    difficulty: int | None = None
+    level: Consequence | None = None
+    absorbing: dict[int, list[str]] = field(default_factory=dict)
+    adrift: bool = False
 
     def groups_of(self, side: int) -> list[Group]:
-        return [group for group in self.groups if (group.area == SIDES[1]) == (side == 1)]
+        return [group for group in self.groups if group.side == side]
+
+    def take_drawn(self, drawn: Sequence[Piece]) -> None:
+        if len(drawn) == 1:
+            self.storyteller_card = self.card(drawn[0], ())
+        elif drawn:
+            self.blockers.append("The Storyteller turns only one card.")
+
+    def check_hand(self, who: Psychonaut, played: int) -> None:
+        """An empty hand may still add the top card of the deck (ARC-7)."""
+        if who.hand is not None and played > max(who.hand, 1):
+            self.warnings.append(f"{who.name} has {counted(who.hand, 'card')} in hand, not {played}.")
 
     def card(self, piece: Piece, accepted: Sequence[ActionType]) -> VoidCard | None:
         """The card, so long as every doubt about it comes to the same number."""
@@ -67,7 +86,7 @@ def commitment(area: Area) -> tuple[str | None, ...]:
     )
 
 
-def _late(pieces: Sequence[Piece], committed: Sequence[str | None]) -> list[Piece]:
+def late(pieces: Sequence[Piece], committed: Sequence[str | None]) -> list[Piece]:
     """Cards that were not there when committing closed. A corrected or turned card takes an open place."""
     places, strangers = list(committed), []
     for piece in pieces:
@@ -75,14 +94,14 @@ def _late(pieces: Sequence[Piece], committed: Sequence[str | None]) -> list[Piec
             places.remove(piece.face)
         else:
             strangers.append(piece)
-    late = []
+    too_late = []
     for piece in sorted(strangers, key=lambda piece: piece.origin != Origin.CORRECTED):
         open_places = [place for place in places if place is None or piece.origin == Origin.CORRECTED]
         if open_places:
             places.remove(max(open_places, key=bool))
         else:
-            late.append(piece)
-    return late
+            too_late.append(piece)
+    return too_late
 
 
 def _count_vajra(
@@ -117,23 +136,21 @@ def read(state: State, action: Action, laid: Laid) -> Reading:
     for name, seats, side in (*places, (SUPPORT, action.supporters, action.sides[0])):
         if not seats:
             continue
-        area, group = laid[name], Group(name, seats)
+        area, group = laid[name], Group(name, seats, int(name == SIDES[1]))
         closed = state.step == Step.BOLSTER and name != SUPPORT
-        late = _late(area.cards, side.committed) if closed else []
-        reading.late += [piece.id for piece in late]
-        cards = (reading.card(piece, side.accepted) for piece in area.cards if piece not in late)
+        extra = late(area.cards, side.committed) if closed else []
+        reading.late += [piece.id for piece in extra]
+        cards = (reading.card(piece, side.accepted) for piece in area.cards if piece not in extra)
         group.cards = [card for card in cards if card]
+        if len(seats) == 1:
+            reading.check_hand(state.at(seats[0]), len(group.cards))
         _count_vajra(reading, group, state, action, area, closed=closed)
         reading.groups.append(group)
         if area.live(Kind.BACK):
             reading.warnings.append("A card is still face down: turn it over.")
-        elif closed and (short := len(side.committed) - len(area.cards) + len(late)) > 0:
+        elif closed and (short := len(side.committed) - len(area.cards) + len(extra)) > 0:
             reading.warnings.append(f"{counted(short, 'committed card')} cannot be seen.")
-    drawn = laid[STORYTELLER_CARD].cards if action.has_storyteller_card else ()
-    if len(drawn) == 1:
-        reading.storyteller_card = reading.card(drawn[0], ())
-    elif drawn:
-        reading.blockers.append("The Storyteller turns only one card.")
+    reading.take_drawn(laid[STORYTELLER_CARD].cards if action.has_storyteller_card else ())
     if reading.late:
         reading.warnings.append("An active player added something late. It is not counted.")
     if not all(laid[area].settled for area in AREAS):
@@ -152,19 +169,24 @@ def effort(state: State, action: Action, reading: Reading, index: int) -> Effort
         risky=side.risky,
         bonus=sum(action.pledge(seat).bonus for group in groups for seat in group.seats),
         penalty=side.penalty,
-        aura=max((state.at(seat).aura for seat in side.seats), key=lambda aura: aura.damage),
+        aura=max(
+            (state.at(seat).aura for seat in side.seats), key=lambda aura: aura.damage, default=Aura.STABLE
+        ),
         # An opposed action has no difficulty to raise, so there the same element is a penalty.
         others=tuple(
             Term(label=element.name, value=element.value)
             for element in applied
-            if not (element.raises_difficulty and action.band)
+            if not (element.raises_difficulty and action.has_difficulty)
         ),
         foolish_optimism=side.foolish_optimism,
     )
     return weaker_by(whole, side.gap)
 
 
-def increase(state: State, action: Action) -> int:
-    """How much earlier failures add to the difficulty."""
-    applied = action.sides[0].elements
-    return -sum(it.value for it in state.elements if it.raises_difficulty and it.id in applied)
+def against(state: State, action: Action, written: int, card: VoidCard) -> tuple[Term, ...]:
+    """What the active players must match, when it is not another psychonaut's total."""
+    if action.has_difficulty:
+        failures = (it for it in state.elements if it.raises_difficulty and it.id in action.sides[0].elements)
+        return difficulty_terms(written, card, -sum(it.value for it in failures))
+    drawn = Term(label=f"the drawn {card.label}", value=card.value)
+    return (Term(label="the opponent", value=written), drawn, *terms({"gap in skill": -action.opponent_gap}))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from overhand.engine.arc import events
+from overhand.engine.arc import columns, events, tray
 from overhand.engine.arc.state import STORYTELLER, Action, Psychonaut, Side, State, Step, StoryElement
 from overhand.engine.errors import RefusedError
 from overhand.engine.game import TABLE, Turn, require
@@ -14,6 +14,7 @@ from overhand.engine.model import listed, replaced
 Amount = Annotated[int, Field(ge=0, le=99)]
 Signed = Annotated[int, Field(ge=-99, le=99)]
 Written = Annotated[int, Field(ge=1)]
+OPEN = (Step.COMMIT, Step.BOLSTER)
 
 _WHY_NOT = {
     Step.SET: "No action has been set yet.",
@@ -34,6 +35,37 @@ def action_at(turn: Turn[State], *steps: Step) -> Action:
     if turn.state.action is None or turn.state.step not in steps:
         raise RefusedError(_WHY_NOT[turn.state.step])
     return turn.state.action
+
+
+def in_columns(turn: Turn[State]) -> Action:
+    action = action_at(turn, *OPEN)
+    require(action.columns, "This action is played in the rows that it was set with.")
+    return action
+
+
+def in_rows(turn: Turn[State], *steps: Step) -> Action:
+    action = action_at(turn, *steps)
+    require(not action.columns, "This action goes by what lies in the columns.")
+    return action
+
+
+def between_actions(turn: Turn[State], *steps: Step) -> None:
+    """An action in the columns can begin by accident, so until its card is drawn it holds nothing up."""
+    action = turn.state.action
+    if not (action and action.columns and turn.state.step == Step.COMMIT):
+        at(turn, *steps)
+
+
+def call_off(turn: Turn[State], text: str) -> None:
+    action = turn.state.action
+    turn.use(*(columns.area_ids(turn.state) if action and action.columns else tray.AREAS))
+    turn.add(events.ActionChanged(action=None, step=Step.SET, text=text))
+    turn.add(events.DifficultyWritten(difficulty=None))
+
+
+def presumed(state: State, seats: tuple[int, ...]) -> tuple[int, ...]:
+    """The Story Elements that start out applied when these psychonauts are active."""
+    return tuple(it.id for it in state.elements if it.presumed and set(it.affects or seats) & set(seats))
 
 
 def as_storyteller(turn: Turn[State]) -> None:
@@ -62,9 +94,12 @@ def side_at(action: Action, index: int) -> Side:
 
 
 def as_active(turn: Turn[State], side: Side) -> None:
-    require(
-        turn.actor is TABLE or turn.actor in side.seats, f"That is for {names(turn.state, side.seats)} to do."
-    )
+    as_one_of(turn, side.seats)
+
+
+def as_one_of(turn: Turn[State], seats: tuple[int, ...]) -> None:
+    who = listed(turn.state.names[seat] for seat in seats) or "an active player"
+    require(turn.actor is TABLE or turn.actor in seats, f"That is for {who} to do.")
 
 
 def names(state: State, seats: Iterable[int]) -> str:
@@ -86,7 +121,8 @@ def change(turn: Turn[State], who: Psychonaut, text: str = "") -> None:
 def write_element(turn: Turn[State], **description: object) -> None:
     element = StoryElement.model_validate({"id": turn.state.elements_made + 1} | description)
     lasting = "ongoing" if element.ongoing else "one use"
-    worth = f"difficulty {-element.value:+}" if element.raises_difficulty else f"{element.value:+}"
     turn.add(
-        events.ElementWritten(element=element, text=f"Story Element: {element.name} ({worth}, {lasting}).")
+        events.ElementWritten(
+            element=element, text=f"Story Element: {element.name} ({element.worth}, {lasting})."
+        )
     )

@@ -39,30 +39,36 @@ class Oppose(Command[State]):
         conflict = conflict_at(turn, Step.ADJUST)
         as_gm(turn)
         action = _action(conflict, self.action)
-        require(self.against is None or self.number is None, "Give an opposing action or a number, not both.")
+        # A form starts with whatever opposes the action now, and a number or help is meant to replace that.
+        parted = self.against == action.against and (self.number is not None or self.against == self.helps)
+        against = None if parted else self.against
+        require(against is None or self.number is None, "Give an opposing action or a number, not both.")
         text = (
             f"{action.label} is unopposed."
             if self.number is None
             else f"{action.label} must beat {self.number}."
         )
-        if action.against is not None and conflict.actions[action.against].against == self.action:
+        kept = self.helps is not None and against == action.against
+        if (
+            action.against is not None
+            and conflict.actions[action.against].against == self.action
+            and not kept
+        ):
             conflict = conflict.with_action(action.against, against=None)
-        if self.against is not None:
-            other = _action(conflict, self.against)
+        if against is not None:
+            other = _action(conflict, against)
             require(other.character != action.character, "A character cannot oppose their own action.")
             text = f"{action.label} is against {other.label}."
             # Opposition is mutual, unless this is only help or the other is already measured.
             if self.helps is None and other.against is None and other.number is None:
-                conflict = conflict.with_action(self.against, against=self.action)
+                conflict = conflict.with_action(against, against=self.action)
         if self.helps is not None:
             helped = _action(conflict, self.helps)
             require(helped.character != action.character, "Help goes to another character.")
             chained = helped.helps is not None or any(it.helps == self.action for it in conflict.actions)
             require(not chained, "A helping action cannot itself be helped.")
             text += f" It helps {helped.label}."
-        opposed = conflict.with_action(
-            self.action, against=self.against, number=self.number, helps=self.helps
-        )
+        opposed = conflict.with_action(self.action, against=against, number=self.number, helps=self.helps)
         change_conflict(turn, opposed, text)
 
 
@@ -127,7 +133,22 @@ class Reallocate(Command[State]):
             if party.character == source.character:
                 conflict = conflict.with_party(party.but(stake=party.stake.but(reallocated=True)))
         text = f"{counted(self.tokens, 'token')} reallocated to {target.label}."
-        change_conflict(turn, conflict.with_action(self.source, tokens=source.tokens - self.tokens), text)
+        conflict = conflict.with_action(self.source, tokens=source.tokens - self.tokens)
+        if conflict.actions[self.source].dropped:
+            conflict = _handed_on(
+                conflict, self.source, len(conflict.actions) - 1 if self.target is None else self.target
+            )
+        change_conflict(turn, conflict, text)
+
+
+def _handed_on(conflict: Conflict, dropped: int, heir: int) -> Conflict:
+    """Opposition follows the tokens of an action that was moved whole."""
+    old, new = conflict.actions[dropped], conflict.actions[heir]
+    if new.against is None and new.number is None and new.helps is None:
+        conflict = conflict.with_action(heir, against=old.against, number=old.number)
+    for index, it in enumerate(conflict.actions):
+        conflict = conflict.with_action(index, against=heir) if it.against == dropped else conflict
+    return conflict
 
 
 class AddPower(Command[State]):

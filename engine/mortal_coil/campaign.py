@@ -6,10 +6,12 @@ from overhand.engine.game import Command, Turn, check_names, require
 from overhand.engine.model import counted, listed
 from overhand.engine.mortal_coil import events
 from overhand.engine.mortal_coil.pools import Magic, Pool
-from overhand.engine.mortal_coil.settings import StandIns
+from overhand.engine.mortal_coil.rounds import Round
+from overhand.engine.mortal_coil.settings import MagicLevel, StandIns
 from overhand.engine.mortal_coil.sheet import Character, Sheet
 from overhand.engine.mortal_coil.state import GM, Count, State, Step, Theme
 from overhand.engine.mortal_coil.turns import (
+    BETWEEN_CONFLICTS,
     IN_SESSION,
     IN_THE_OPEN,
     as_gm,
@@ -20,15 +22,23 @@ from overhand.engine.mortal_coil.turns import (
     change_sheet,
     character_at,
 )
+from overhand.engine.seating import RulesChanged
 
 MOST_CHARACTERS = 40
 
 
 class WriteTheme(Theme, Command[State]):
     type = "write_theme"
+    magic_level: MagicLevel | None = Field(default=None, description="It sets the size of every magic pool.")
 
     def decide(self, turn: Turn[State]) -> None:
-        turn.add(events.ThemeWritten(theme=Theme(**dict(self)), text="The theme document is written."))
+        theme, before = Theme(**{name: getattr(self, name) for name in Theme.model_fields}), turn.state
+        turn.add(events.ThemeWritten(theme=theme, text="The theme document is written."))
+        if self.magic_level and self.magic_level != before.settings.magic_level:
+            at(turn, *IN_THE_OPEN)
+            settings = before.settings.but(magic_level=self.magic_level).model_dump(mode="json")
+            turn.add(RulesChanged(settings=settings, text=f"The magic level is now {self.magic_level}."))
+            resize_pools(turn, before)
 
 
 def _read_sheet(command: Sheet) -> Sheet:
@@ -51,13 +61,12 @@ class AddCharacter(Sheet, Command[State]):
             player = as_seat(turn, self.seat, or_gm=True)
             require(state.character_of(self.seat) is None, f"{player} already has a character.")
         else:
-            supporting = sum(character.seat == GM for character in state.characters)
             require(
-                supporting < MOST_CHARACTERS,
+                len(state.supporting) < MOST_CHARACTERS,
                 f"A campaign has at most {MOST_CHARACTERS} supporting characters.",
             )
         sheet = _read_sheet(self)
-        check_names([*(character.name for character in state.characters), sheet.name])
+        check_names([*(character.name for character in state.written.values()), sheet.name])
         turn.warn(*sheet.faults().values())
         whose = "a supporting character" if self.seat == GM else f"played by {state.names[self.seat]}"
         change(
@@ -76,12 +85,37 @@ class CorrectSheet(Sheet, Command[State]):
     def decide(self, turn: Turn[State]) -> None:
         at(turn, *IN_THE_OPEN)
         before, sheet = as_owner(turn, self.character, or_gm=True), _read_sheet(self)
+        unrated = tuple(it for it in before.unrated if not sheet.rating(it))
+        sketched = before.sketched and bool(unrated or sheet.faults())
         known = before.sheet.faults(new=not before.advanced).values()
-        turn.warn(*(fault for fault in sheet.faults(new=not before.advanced).values() if fault not in known))
+        faults = sheet.faults(new=not (before.advanced or sketched)).values()
+        turn.warn(*(fault for fault in faults if fault not in known))
         power = max(before.power + sheet.level.budget.power - before.sheet.level.budget.power, 0)
-        after = before.revised(sheet=sheet, power=power)
+        after = before.revised(sheet=sheet, power=power, unrated=unrated, sketched=sketched)
         change_sheet(turn, self.character, after, f"{sheet.name}'s sheet is corrected.")
-        check_names(character.name for character in turn.state.characters)
+        check_names(character.name for character in turn.state.written.values())
+        if sheet.name != before.name:
+            _rename_in_passions(turn, before.name, sheet.name)
+
+
+def _rename_in_passions(turn: Turn[State], old: str, new: str) -> None:
+    for index, who in turn.state.written.items():
+        passions = [
+            it.but(about=new) if it.about.casefold() == old.casefold() else it for it in who.sheet.passions
+        ]
+        if tuple(passions) != who.sheet.passions:
+            change(turn, index, who.but(sheet=who.sheet.but(passions=tuple(passions))))
+
+
+class RemoveCharacter(Command[State]):
+    type = "remove_character"
+    character: int
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *BETWEEN_CONFLICTS)
+        who = as_owner(turn, self.character, or_gm=True)
+        require(turn.state.round == Round(), "End the conflict first.")
+        change(turn, self.character, who.but(removed=True), f"{who.name} leaves the campaign.")
 
 
 def _set_power(turn: Turn[State], gm_power: int, main_power: int) -> None:
@@ -102,9 +136,13 @@ class BeginSession(Command[State]):
             )
         if state.unwritten:
             turn.warn(f"Everyone named in a passion needs a sheet: {listed(state.unwritten)}.")
-        pools, number = state.table_pools, state.session + 1
-        turn.add(events.SessionChanged(session=number, step=Step.PLAY, text=f"Session {number}."))
-        _set_power(turn, pools.gm_power, pools.main_power)
+        begin_session(turn)
+
+
+def begin_session(turn: Turn[State]) -> None:
+    pools, number = turn.state.table_pools, turn.state.session + 1
+    turn.add(events.SessionChanged(session=number, step=Step.PLAY, text=f"Session {number}."))
+    _set_power(turn, pools.gm_power, pools.main_power)
 
 
 def resize_pools(turn: Turn[State], before: State) -> None:
@@ -141,6 +179,7 @@ class EndSession(Command[State]):
         at(turn, Step.PLAY)
         as_gm(turn)
         state = turn.state
+        require(state.round == Round(), "End the conflict first.")
         text = f"Session {state.session} ends, and every spent token returns."
         turn.add(events.SessionChanged(session=state.session, step=Step.BETWEEN_SESSIONS, text=text))
         for index, it in enumerate(state.characters):

@@ -11,6 +11,7 @@ from overhand.engine.laid import Laid
 from overhand.engine.model import Model, Text, counted, listed
 from overhand.engine.mortal_coil import events, tally
 from overhand.engine.mortal_coil.pools import Pool
+from overhand.engine.mortal_coil.rounds import Round
 from overhand.engine.mortal_coil.sheet import Character
 from overhand.engine.mortal_coil.state import Action, Allocation, Choice, Conflict, Party, State, Step
 from overhand.engine.mortal_coil.tray import rests_on_a_heap, spots
@@ -21,6 +22,7 @@ from overhand.engine.mortal_coil.turns import (
     at,
     change,
     change_conflict,
+    change_round,
     character_at,
     check_power,
     conflict_at,
@@ -54,6 +56,9 @@ class StartConflict(Command[State]):
 
     def decide(self, turn: Turn[State]) -> None:
         at(turn, Step.PLAY)
+        require(not turn.state.round.all_in, "End the conflict in the columns first.")
+        if turn.state.round != Round():
+            change_round(turn, Round(), "")
         conflict, who = _joined(turn.state, Conflict(parties=()), self.goals)
         turn.add(
             events.ConflictChanged(conflict=conflict, step=Step.ALLOCATE, text=f"A conflict begins: {who}.")

@@ -1,4 +1,4 @@
-"""The buttons on offer during a conflict."""
+"""The buttons on offer during a conflict that was started by a command."""
 
 from collections.abc import Iterator
 
@@ -132,7 +132,8 @@ def _boosts(state: State, conflict: Conflict, index: int) -> Iterator[Offer]:
 
 def _seen_moves(state: State, conflict: Conflict, laid: Laid) -> Iterator[Offer]:
     for party in conflict.parties:
-        if shift := tray.shift(laid, conflict, party.character):
+        # After a reallocation by a tap, tokens that nobody moved would seem to have moved back.
+        if not party.stake.reallocated and (shift := tray.shift(laid, conflict, party.character)):
             who = state.characters[party.character]
             what, faculty, aptitude = _new_action(who)
             yield offer(

@@ -6,9 +6,21 @@ from overhand.engine.forms import form
 from overhand.engine.game import Event
 from overhand.engine.model import counted, listed, replaced
 from overhand.engine.mortal_coil.pools import Magic, Pool
+from overhand.engine.mortal_coil.rounds import Played, Round, call_of, spot_of
 from overhand.engine.mortal_coil.settings import StandIns
 from overhand.engine.mortal_coil.sheet import Character, Faculty, Sheet
-from overhand.engine.mortal_coil.state import Action, Allocation, Conflict, Fact, Score, State, Step, Theme
+from overhand.engine.mortal_coil.state import (
+    GM,
+    Action,
+    Allocation,
+    Conflict,
+    Fact,
+    Score,
+    State,
+    Step,
+    Theme,
+)
+from overhand.engine.view import Call
 
 
 def _pool(pool: Pool) -> str:
@@ -80,15 +92,15 @@ class CharacterChanged(Event[State]):
         new, old = self.character, next(iter(before.characters[self.index :]), None)
         if old and old.name != new.name:
             yield f"{old.name} is now called {new.name}."
-        known = set(_sheet(old.sheet)) if old else set()
-        yield from (line for line in _sheet(new.sheet) if line not in known)
+        known = set(_sheet(old.sheet)) if old and not old.unrated else set()
+        yield from (line for line in _sheet(new.sheet) if line not in known and not new.unrated)
         kept = {it.label for it in new.sheet.passions}
         if old and (lost := [it.label for it in old.sheet.passions if it.label not in kept]):
             yield f"No longer a passion: {listed(lost)}."
         if old and old.sheet.aptitudes and not new.sheet.aptitudes:
             yield "Aptitudes: none."
         # Where the event says nothing, the one before it has told what became of these tokens.
-        if old and self.text and new.action != old.action:
+        if old and self.text and new.action != old.action and not new.unrated:
             yield f"Action tokens: {_pool(new.action)}."
         if old and self.text and new.passion != old.passion:
             yield f"Passion tokens: {_pool(new.passion)}."
@@ -171,7 +183,9 @@ class SessionChanged(Event[State]):
     step: Step
 
     def apply(self, state: State) -> State:
-        return state.but(session=self.session, step=self.step, stakes="", owed=(state.owed[0], 0, 0))
+        return state.but(
+            session=self.session, step=self.step, stakes="", last=None, owed=(state.owed[0], 0, 0)
+        )
 
 
 class Allocated(Event[State]):
@@ -187,6 +201,13 @@ class Allocated(Event[State]):
 class ActionScored(Event[State]):
     type = "action_scored"
     score: Score
+
+    def records(self, before: State) -> Call | None:
+        """The last of a round's scores puts the round on record."""
+        after = self.apply(before)
+        conflict = after.conflict
+        done = conflict and len(conflict.scores) == sum(not it.dropped for it in conflict.actions)
+        return after.call_of(conflict) if conflict and done else None
 
     def apply(self, state: State) -> State:
         conflict = state.conflict
@@ -216,4 +237,63 @@ class ConflictChanged(Event[State]):
 
     def apply(self, state: State) -> State:
         allocations = state.allocations if self.step == Step.ALLOCATE else ()
-        return state.but(conflict=self.conflict, step=self.step, allocations=allocations)
+        return state.but(conflict=self.conflict, step=self.step, allocations=allocations, last=None)
+
+
+class RoundChanged(Event[State]):
+    type = "round_changed"
+    round: Round
+    was_secret: bool = False
+
+    @property
+    def reveals(self) -> bool:
+        return self.was_secret
+
+    def apply(self, state: State) -> State:
+        return state.but(round=self.round, last=None)
+
+
+class ChosenInSecret(Event[State]):
+    type = "chosen_in_secret"
+    secret = True
+    round: Round
+
+    def apply(self, state: State) -> State:
+        return state.but(round=self.round)
+
+
+class OpponentChosen(Event[State]):
+    type = "opponent_chosen"
+    character: int | None
+    name: str
+
+    def apply(self, state: State) -> State:
+        """What was said of the last opponent's ratings is not true of this one."""
+        round_ = state.round
+        for spot in (spot_of(GM, it) for it in Faculty if self.character != state.opponent):
+            round_ = (
+                round_.saying(spot, aptitude="", rating=None, passion=None)
+                if spot in round_.intents
+                else round_
+            )
+        return state.but(opponent=self.character, opponent_name=self.name, round=round_)
+
+
+class PlayTold(Event[State]):
+    """One action's arithmetic, as a line of its own."""
+
+    type = "play_told"
+
+    def apply(self, state: State) -> State:
+        return state
+
+
+class RoundPlayed(Event[State]):
+    type = "round_played"
+    played: Played
+
+    def records(self, before: State) -> Call | None:
+        return call_of(self.played.plays)
+
+    def apply(self, state: State) -> State:
+        return state.but(round=Round(), last=self.played, stakes="")

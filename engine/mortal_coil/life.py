@@ -68,7 +68,7 @@ class Rest(Command[State]):
     def decide(self, turn: Turn[State]) -> None:
         at(turn, Step.PLAY)
         as_gm(turn)
-        for index in dict.fromkeys(self.characters or range(len(turn.state.characters))):
+        for index in dict.fromkeys(self.characters or turn.state.written):
             who = character_at(turn.state, index)
             rested = who.action.recover(self.tokens)
             if back := who.action.spent - rested.spent:
@@ -114,6 +114,21 @@ class Harm(Command[State]):
         effects += [] if self.modifier is None else [f"a standing modifier of {self.modifier:+}"]
         text = f"Harm to {who.name}: {self.note}" + (f" ({listed(effects)})." if effects else "")
         change_sheet(turn, self.character, after, text)
+
+
+class StrikeHarm(Command[State]):
+    """Take a note off the sheet. What the harm did is corrected by itself."""
+
+    type = "strike_harm"
+    character: int
+    note: int
+
+    def decide(self, turn: Turn[State]) -> None:
+        at(turn, *IN_THE_OPEN)
+        who = as_owner(turn, self.character, or_gm=True)
+        require(self.note in range(len(who.harm)), "There is no such note.")
+        healed = who.but(harm=(*who.harm[: self.note], *who.harm[self.note + 1 :]))
+        change(turn, self.character, healed, f"{who.name} is rid of this harm: {who.harm[self.note]}")
 
 
 class RaiseAptitude(Command[State]):

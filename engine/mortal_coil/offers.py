@@ -15,26 +15,25 @@ from overhand.engine.view import Offer
 
 
 def _sessions(state: State) -> Iterator[Offer]:
-    prominence = "secondary" if state.without_character or state.unwritten else "primary"
-    yield offer(campaign.BeginSession, f"Begin session {state.session + 1}", prominence=prominence)
+    # The first conflict begins a session by itself.
+    yield offer(campaign.BeginSession, f"Begin session {state.session + 1}", group="campaign")
     yield offer(campaign.EndCampaign, "End the campaign", prominence="menu")
     if state.cast:
         rows = form(StartConflict)["goals"]
         character, goal = rows.fields
         fields = (rows.but(fields=(character.among(state.cast), goal.starting(state.stakes))),)
-        yield offer(StartConflict, "Start a conflict", fields=fields, hint=state.stakes, prominence="primary")
-    if tired := {index: it.name for index, it in enumerate(state.characters) if it.action.spent}:
+        # It is for programs: people start a conflict by laying tokens.
+        yield offer(StartConflict, "Start a conflict", fields=fields, prominence="menu", group="rows")
+    if tired := {index: it.name for index, it in state.written.items() if it.action.spent}:
         who, tokens = form(life.Rest).values()
-        yield offer(life.Rest, "Rest", fields=(who.among(tired), tokens))
-    yield offer(campaign.EndSession, "End the session")
+        yield offer(life.Rest, "Rest", fields=(who.among(tired), tokens), group="campaign")
+    yield offer(campaign.EndSession, "End the session", group="campaign")
 
 
 def _writing(state: State) -> Iterator[Offer]:
     setting_up = state.step == Step.SET_UP
-    fields = filled(campaign.WriteTheme, **dict(state.theme))
-    yield offer(
-        campaign.WriteTheme, "Theme document", fields=fields, prominence="secondary" if setting_up else "menu"
-    )
+    fields = filled(campaign.WriteTheme, **dict(state.theme), magic_level=state.settings.magic_level)
+    yield offer(campaign.WriteTheme, "Theme document", fields=fields, prominence="menu")
     name, *rest = form(Sheet).values()
     for seat in state.without_character:
         label = f"{state.names[seat]}'s character"
@@ -74,7 +73,7 @@ def in_the_open(state: State) -> Iterator[Offer]:
     yield from _sessions(state)
     yield from _writing(state)
     yield from _magic(state)
-    for index, who in enumerate(state.characters):
+    for index, who in state.written.items():
         if who.busy:
             yield offer(
                 life.FinishDeed,
@@ -83,7 +82,7 @@ def in_the_open(state: State) -> Iterator[Offer]:
                 group=f"character-{index}",
             )
     character, *rest = form(life.Harm).values()
-    prominence = "secondary" if state.step == Step.SCORE else "menu"
+    prominence = "secondary" if state.step == Step.SCORE or state.last else "menu"
     yield offer(life.Harm, "Record harm", fields=(character.among(state.cast), *rest), prominence=prominence)
     if state.main_power:
         character, count = form(campaign.AwardPower).values()
@@ -125,10 +124,13 @@ def _character(state: State, index: int, who: Character) -> Iterator[Offer]:
         power=who.power,
     )
     yield about(campaign.CorrectPools, f"Correct {who.name}'s pools", fields=fields)
+    for note, words in enumerate(who.harm):
+        yield about(life.StrikeHarm, f"Remove the harm: {words}", {"note": note})
+    yield about(campaign.RemoveCharacter, f"Remove {who.name} from the campaign")
 
 
 def menu(state: State) -> Iterator[Offer]:
-    for index, who in enumerate(state.characters):
+    for index, who in state.written.items():
         yield from _character(state, index, who)
     for index, fact in enumerate(state.facts):
         fields = filled(magic.CorrectFact, **{k: v for k, v in fact if k not in ("author", "active")})

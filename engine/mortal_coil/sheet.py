@@ -1,6 +1,7 @@
 """A character's sheet (MC-5 to MC-8), and what it costs to advance (MC-28 to MC-30)."""
 
 from collections.abc import Collection
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from pydantic import Field
@@ -12,6 +13,7 @@ from overhand.engine.mortal_coil.pools import Pool
 HIGHEST = 5
 PASSION_POINTS = 5
 FACULTY_COST = 5
+_UNNAMED = "Unnamed"
 
 
 class Budget(NamedTuple):
@@ -120,6 +122,32 @@ class Character(Model):
     modifier: int = 0
     harm: tuple[str, ...] = ()
     advanced: bool = False
+    # Play made it, and no sheet has been written. These faculties stand at 0 until someone says.
+    sketched: bool = False
+    unrated: tuple[Faculty, ...] = ()
+    # Out of the campaign. It keeps its number, so that nothing else need be renumbered.
+    removed: bool = False
+
+    @classmethod
+    def sketch(cls, name: str, seat: int) -> "Character":
+        sheet = Sheet(
+            name=name, level=Level.NOVICE, force=0, grace=0, wits=0, will=0, aptitudes=(), passions=()
+        )
+        return cls.new(sheet, seat).but(sketched=True, unrated=tuple(Faculty))
+
+    @property
+    def named_aptitudes(self) -> tuple[Aptitude, ...]:
+        return tuple(
+            it for it in self.sheet.aptitudes if not (self.sketched and it.name.startswith(_UNNAMED))
+        )
+
+    def with_unnamed(self, rating: int) -> "Character":
+        """With an aptitude of that rating on the sheet, to be named later."""
+        aptitudes = self.sheet.aptitudes
+        if any(it.rating == rating for it in aptitudes):
+            return self
+        new = Aptitude(name=f"{_UNNAMED} {ascii_uppercase[len(aptitudes) % 26]}", rating=rating)
+        return self.but(sheet=self.sheet.but(aptitudes=(*aptitudes, new)))
 
     @classmethod
     def new(cls, sheet: Sheet, seat: int) -> "Character":

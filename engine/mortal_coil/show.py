@@ -1,21 +1,19 @@
 """The view of a campaign. While tokens are allocated, nobody is shown a count that is not their own."""
 
-import re
 from collections.abc import Iterable
 
 from overhand.engine.game import Viewer
 from overhand.engine.laid import Area, Kind, Laid
 from overhand.engine.model import Model, listed
-from overhand.engine.mortal_coil import tally, tray
+from overhand.engine.mortal_coil import column_view, columns, following, tally, tray
 from overhand.engine.mortal_coil.conflict_offers import in_conflict
 from overhand.engine.mortal_coil.offers import in_the_open
 from overhand.engine.mortal_coil.pools import Magic, Pool
 from overhand.engine.mortal_coil.scoring import STAND_IN_NOTE, Result
-from overhand.engine.mortal_coil.settings import StandIns
+from overhand.engine.mortal_coil.settings import MagicLevel, StandIns
 from overhand.engine.mortal_coil.sheet import PASSION_POINTS, Faculty, Level, Sheet
 from overhand.engine.mortal_coil.state import (
     GM,
-    Action,
     Allocation,
     Conflict,
     Fact,
@@ -24,12 +22,12 @@ from overhand.engine.mortal_coil.state import (
     Step,
     Theme,
 )
-from overhand.engine.mortal_coil.turns import IN_THE_OPEN
+from overhand.engine.mortal_coil.turns import BETWEEN_CONFLICTS, IN_THE_OPEN
 from overhand.engine.view import AreaView, Light, Tally, View, shown
 
 # A screen has so many of the newest supporting characters and facts, besides those in play.
 _NEWEST = 6
-_MEANS = re.compile(rf"(.+) \(((?:{'|'.join(it.label for it in Faculty)})(?: \+ .+)?)\)")
+_HOW = "When goals collide, hide tokens in a fist. Put them down together, each on a faculty."
 
 
 class Pools(Model):
@@ -47,6 +45,9 @@ class CharacterView(Model):
     modifier: int
     harm: tuple[str, ...]
     pools: Pools | None
+    # Its action pool is not known until these are.
+    unrated: tuple[Faculty, ...]
+    sketched: bool
 
 
 class FactView(Fact):
@@ -58,13 +59,6 @@ class Campaign(Model):
 
     characters: tuple[CharacterView, ...]
     facts: tuple[FactView, ...]
-
-
-class Wording(Model):
-    """An action without its character's name."""
-
-    what: str
-    means: str
 
 
 class Standing(Model):
@@ -123,6 +117,7 @@ class MortalCoilBoard(Model):
 
     session: int
     theme: Theme
+    magic_level: MagicLevel
     # Those in play and the newest, as with the facts. The `Campaign` has them all.
     characters: tuple[CharacterView, ...]
     character_count: int
@@ -132,11 +127,11 @@ class MortalCoilBoard(Model):
     main_power: int
     facts: tuple[FactView, ...]
     fact_count: int
+    # None during a conflict that was started by a command, which has the rest in its place.
+    table: column_view.Table | None
     standings: tuple[Standing, ...]
     # From the reveal on. Its scores are live until the round is scored.
     conflict: Conflict | None
-    wordings: tuple[Wording, ...]
-    foremost: Score | None
     own_allocations: tuple[Allocation, ...]
     stand_ins: str
     bands: tuple[ResultBand, ...]
@@ -166,6 +161,8 @@ def _characters(state: State, viewer: Viewer, indices: Iterable[int]) -> tuple[C
             faculties={faculty: who.faculty(faculty) for faculty in Faculty},
             modifier=who.modifier,
             harm=who.harm,
+            unrated=who.unrated,
+            sketched=who.sketched,
             pools=Pools(action=who.action, passion=who.passion, power=who.power)
             if _may_count(state, viewer, who.seat)
             else None,
@@ -180,23 +177,16 @@ def _facts(state: State, newest: int) -> tuple[FactView, ...]:
 
 
 def whole_campaign(state: State, viewer: Viewer) -> Campaign:
-    characters = _characters(state, viewer, range(len(state.characters)))
+    characters = _characters(state, viewer, state.written)
     return Campaign(characters=characters, facts=_facts(state, len(state.facts)))
 
 
 def _on_screen(state: State) -> list[int]:
     players = {*state.members} - {GM}
-    played = [index for index, who in enumerate(state.characters) if who.seat in players]
-    supporting = [index for index, who in enumerate(state.characters) if who.seat == GM]
+    played = [index for index, who in state.written.items() if who.seat in players]
+    supporting = [*state.supporting][-_NEWEST:] + [it for it in [state.index_in(GM)] if it is not None]
     parties = [party.character for party in state.conflict.parties] if state.conflict else []
-    return sorted({*played, *supporting[-_NEWEST:], *parties})
-
-
-def _wording(state: State, action: Action) -> Wording:
-    """A saved game has only the label."""
-    rest = action.label.removeprefix(f"{state.characters[action.character].name}: ")
-    parts = _MEANS.fullmatch(rest)
-    return Wording(what=parts[1], means=parts[2]) if parts else Wording(what=rest, means="")
+    return sorted({*played, *supporting, *parties})
 
 
 def _board(state: State, scores: tuple[Score, ...], viewer: Viewer) -> MortalCoilBoard:
@@ -205,8 +195,9 @@ def _board(state: State, scores: tuple[Score, ...], viewer: Viewer) -> MortalCoi
     return MortalCoilBoard(
         session=state.session,
         theme=state.theme,
+        magic_level=settings.magic_level,
         characters=_characters(state, viewer, _on_screen(state)),
-        character_count=len(state.characters),
+        character_count=len(state.written),
         unwritten=state.unwritten,
         magic=tuple(
             magic if _may_count(state, viewer, seat) else None for seat, magic in enumerate(state.magic)
@@ -225,8 +216,7 @@ def _board(state: State, scores: tuple[Score, ...], viewer: Viewer) -> MortalCoi
             for party in (conflict.parties if conflict else ())
         ),
         conflict=revealed.but(scores=scores) if revealed else None,
-        wordings=tuple(_wording(state, it) for it in revealed.actions) if revealed else (),
-        foremost=_foremost(conflict, scores) if conflict else None,
+        table=None,
         own_allocations=tuple(
             it for it in state.allocations if state.characters[it.character].seat == viewer
         ),
@@ -259,11 +249,8 @@ def _areas(state: State, conflict: Conflict, laid: Laid) -> tuple[AreaView, ...]
 
 def _prompt(state: State, board: MortalCoilBoard, scores: tuple[Score, ...]) -> str:
     waiting = listed(state.characters[it.character].name for it in board.standings if not it.ready)
-    if state.step == Step.SET_UP:
-        if state.without_character:
-            players = listed(state.names[seat] for seat in state.without_character)
-            return f"Agree on the theme, then write a character for {players}."
-        return f"Write up {listed(state.unwritten)}." if state.unwritten else "Begin the first session."
+    if state.step == Step.SET_UP and state.unwritten:
+        return f"Write up {listed(state.unwritten)}."
     if state.step == Step.PLAY and state.stakes:
         return f"The magic starts a conflict: {state.stakes}"
     if state.step == Step.ALLOCATE and waiting:
@@ -271,12 +258,13 @@ def _prompt(state: State, board: MortalCoilBoard, scores: tuple[Score, ...]) -> 
     if state.step == Step.ADJUST and not all(score.verdict for score in scores):
         return "The GM says what each action is up against."
     return {
-        Step.PLAY: "Play on. When goals collide, start a conflict.",
+        Step.SET_UP: _HOW,
+        Step.PLAY: _HOW,
         Step.ALLOCATE: "Everyone is ready: reveal.",
         Step.REVEAL: f"Say what the tokens are for: {waiting}.",
         Step.ADJUST: "Reallocate, or use power or passion, if you wish. Then the GM scores the round.",
         Step.SCORE: "End the conflict or, if the outcome is still open, go another round.",
-        Step.BETWEEN_SESSIONS: "The campaign is saved. Begin the next session when you meet again.",
+        Step.BETWEEN_SESSIONS: "The campaign is saved. The next tokens on the tray begin a session.",
         Step.OVER: "The campaign is over.",
     }[state.step]
 
@@ -321,7 +309,7 @@ def show(state: State, laid: Laid, viewer: Viewer) -> View[MortalCoilBoard]:
         Step.OVER: "The end",
     }
     title = titles.get(state.step, f"Session {state.session}")
-    return View[MortalCoilBoard](
+    view = View[MortalCoilBoard](
         title=f"{title} · Conflict, round {conflict.round}" if conflict else title,
         step=state.step,
         prompt=_prompt(state, board, scores),
@@ -329,10 +317,36 @@ def show(state: State, laid: Laid, viewer: Viewer) -> View[MortalCoilBoard]:
         board=board,
         areas=_areas(state, conflict, laid) if conflict else (),
         tally=_tally(state, conflict, scores) if conflict else None,
+        verdict=state.call_of(conflict) if conflict else None,
         offers=(
             *(in_conflict(state, conflict, laid, viewer) if conflict else ()),
             *(in_the_open(state) if state.step in IN_THE_OPEN else ()),
         ),
         secret=state.step == Step.ALLOCATE,
         over=state.step == Step.OVER,
+    )
+    return _with_columns(view, state, laid, viewer) if state.step in BETWEEN_CONFLICTS else view
+
+
+def _with_columns(
+    view: View[MortalCoilBoard], state: State, laid: Laid, viewer: Viewer
+) -> View[MortalCoilBoard]:
+    it, round_ = column_view.shown(state, laid, viewer), state.round
+    called = it.call and f"{listed(it.call.who)}: {Result(it.call.outcome).label}"
+    return view.but(
+        title=f"{view.title} · Conflict, round {round_.number}" if round_.shown else view.title,
+        prompt=it.prompt or view.prompt,
+        cue=state.cue(it.lights),
+        board=view.board.but(table=it.table),
+        areas=it.areas,
+        tally=it.tally,
+        verdict=it.call,
+        spoken=called or "",
+        offers=(*it.offers, *view.offers),
+        holds=tuple(columns.spots(state)) if round_.shown else (),
+        grips=(Kind.TOKEN,),
+        when_cleared={"type": following.RecordRound.type} if it.call else None,
+        when_dropped={"type": following.CallOff.type, "swept": True} if round_.shown else None,
+        secret=round_.secret,
+        veiled=it.veiled,
     )

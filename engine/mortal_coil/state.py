@@ -1,16 +1,18 @@
 """Where a campaign stands."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
 from overhand.engine.model import Model, Text, Word, numeral, replaced
 from overhand.engine.mortal_coil.pools import Magic, Stake
+from overhand.engine.mortal_coil.rounds import Played, Round
 from overhand.engine.mortal_coil.scoring import Item, Verdict
 from overhand.engine.mortal_coil.settings import Settings, TablePools, table_pools
 from overhand.engine.mortal_coil.sheet import Character, Faculty, Level
 from overhand.engine.seating import LEAD, Seated
 from overhand.engine.terms import Term
+from overhand.engine.view import Call
 
 GM = LEAD
 Count = Annotated[int, Field(ge=0, le=99)]
@@ -141,6 +143,12 @@ class State(Seated):
     conflict: Conflict | None = None
     # Secret until the reveal.
     allocations: tuple[Allocation, ...] = ()
+    # A conflict in the columns has these in place of a `conflict`, which is started by a command.
+    round: Round = Round()
+    last: Played | None = None
+    # The supporting character whose the GM's column is or, with none, what the opponent is called.
+    opponent: int | None = None
+    opponent_name: str = ""
 
     def allocation(self, character: int) -> Allocation | None:
         return next((it for it in self.allocations if it.character == character), None)
@@ -152,7 +160,60 @@ class State(Seated):
         )
 
     def character_of(self, seat: int) -> int | None:
-        return next((index for index, it in enumerate(self.characters) if it.seat == seat), None)
+        return next((index for index, it in self.written.items() if it.seat == seat), None)
+
+    def index_in(self, seat: int) -> int | None:
+        """Whose a seat's column is, if they are written down."""
+        if seat != GM:
+            return self.character_of(seat)
+        return self.opponent if self.opponent in self.supporting else None
+
+    def character_in(self, seat: int) -> Character | None:
+        """A player with nothing written down has a sketch. An opponent with no sheet has nothing."""
+        if (index := self.index_in(seat)) is not None:
+            return self.characters[index]
+        return None if seat == GM else Character.sketch(self.name_in(seat), seat)
+
+    def name_in(self, seat: int) -> str:
+        if (index := self.index_in(seat)) is not None:
+            return self.characters[index].name
+        if seat == GM:
+            return self.opponent_name or self.names[GM]
+        taken = {it.name.casefold() for it in self.written.values()}
+        return f"{self.names[seat][:50]} {seat}" if self.names[seat].casefold() in taken else self.names[seat]
+
+    def power_in(self, seat: int) -> int:
+        who = self.character_in(seat)
+        # Outside a session, the GM's pool is about to be filled.
+        pool = self.gm_power if self.step == Step.PLAY else self.table_pools.gm_power
+        return (who.power if who else 0) + (pool if seat == GM else 0)
+
+    def renamed(self, seat: int, name: str) -> Self:
+        """A sketch goes by its player's name, until it has one of its own."""
+        state, index = super().renamed(seat, name), self.index_in(seat)
+        who = None if index is None else self.characters[index]
+        free = all(it.name.casefold() != name.casefold() for it in self.written.values())
+        if index is None or not (who and who.sketched and who.name == self.names[seat] and free):
+            return state
+        return state.but(characters=replaced(self.characters, index, who.but(sheet=who.sheet.but(name=name))))
+
+    @property
+    def written(self) -> dict[int, Character]:
+        return {index: it for index, it in enumerate(self.characters) if not it.removed}
+
+    @property
+    def supporting(self) -> dict[int, str]:
+        return {index: it.name for index, it in self.written.items() if it.seat == GM}
+
+    def call_of(self, conflict: Conflict) -> Call | None:
+        """From the side of the highest total, among the actions that are tried for their own sake."""
+        own = [(it.verdict, conflict.actions[it.action]) for it in conflict.scores if it.verdict]
+        ranked = sorted(
+            (it for it in own if it[1].helps is None), key=lambda it: (-it[0].total, -it[0].margin)
+        )
+        best = [it for it in ranked if it[0] == ranked[0][0]]
+        who = tuple(dict.fromkeys(self.characters[action.character].name for _, action in best))
+        return Call(outcome=best[0][0].result, margin=best[0][0].margin, who=who) if best else None
 
     def power_of(self, character: Character) -> int:
         """A supporting character can also draw on the GM's pool."""
@@ -161,7 +222,7 @@ class State(Seated):
     @property
     def cast(self) -> dict[int, str]:
         """The characters whose players are present."""
-        return {index: it.name for index, it in enumerate(self.characters) if it.seat not in self.absences}
+        return {index: it.name for index, it in self.written.items() if it.seat not in self.absences}
 
     @property
     def table_pools(self) -> TablePools:
@@ -176,8 +237,7 @@ class State(Seated):
     @property
     def unwritten(self) -> tuple[str, ...]:
         """People named in a player character's passions who have no sheet yet (MC-8)."""
-        written = {character.name.casefold() for character in self.characters}
-        named = (
-            it.about for who in self.characters if who.seat != GM for it in who.sheet.passions if it.about
-        )
-        return tuple({name.casefold(): name for name in named if name.casefold() not in written}.values())
+        cast = self.written.values()
+        known = {character.name.casefold() for character in cast}
+        named = (it.about for who in cast if who.seat != GM for it in who.sheet.passions if it.about)
+        return tuple({name.casefold(): name for name in named if name.casefold() not in known}.values())

@@ -4,6 +4,7 @@ from overhand.engine.errors import BrokenRuleError, RefusedError
 from overhand.engine.game import Turn, require
 from overhand.engine.model import counted
 from overhand.engine.mortal_coil import events
+from overhand.engine.mortal_coil.rounds import Round
 from overhand.engine.mortal_coil.sheet import Character
 from overhand.engine.mortal_coil.state import GM, Conflict, Fact, State, Step
 
@@ -11,6 +12,7 @@ IN_CONFLICT = (Step.ALLOCATE, Step.REVEAL, Step.ADJUST, Step.SCORE)
 # While allocations are secret no count is shown, so none may change.
 IN_SESSION = (Step.PLAY, Step.REVEAL, Step.ADJUST, Step.SCORE)
 IN_THE_OPEN = (Step.SET_UP, Step.BETWEEN_SESSIONS, *IN_SESSION)
+BETWEEN_CONFLICTS = (Step.SET_UP, Step.PLAY, Step.BETWEEN_SESSIONS)
 
 _WHY_NOT = {
     Step.SET_UP: "The first session has not begun.",
@@ -46,7 +48,7 @@ def as_seat(turn: Turn[State], seat: int, *, or_gm: bool = False) -> str:
 
 
 def character_at(state: State, index: int) -> Character:
-    require(index in range(len(state.characters)), "There is no such character.")
+    require(index in state.written, "There is no such character.")
     return state.characters[index]
 
 
@@ -67,6 +69,17 @@ def change(turn: Turn[State], index: int, character: Character, text: str = "") 
 
 def change_conflict(turn: Turn[State], conflict: Conflict, text: str = "") -> None:
     turn.add(events.ConflictChanged(conflict=conflict, step=turn.state.step, text=text))
+
+
+def change_round(turn: Turn[State], round_: Round, text: str) -> None:
+    turn.add(events.RoundChanged(round=round_, text=text))
+
+
+def written_down(turn: Turn[State], seat: int) -> int | None:
+    """The character in a seat's column. A sketch joins the cast when something is first kept of it."""
+    if turn.state.index_in(seat) is None and (sketch := turn.state.character_in(seat)):
+        change(turn, len(turn.state.characters), sketch)
+    return turn.state.index_in(seat)
 
 
 def change_sheet(turn: Turn[State], index: int, character: Character, text: str) -> None:

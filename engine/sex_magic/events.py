@@ -10,6 +10,7 @@ from overhand.engine.sex_magic.order import Scene
 from overhand.engine.sex_magic.sheet import Sheet, Target, Trait
 from overhand.engine.sex_magic.stages import Progress, Stage
 from overhand.engine.sex_magic.state import Play, Recorded, Result, State, Step
+from overhand.engine.view import Call
 
 
 def _entries(sheet: Sheet) -> dict[str, object]:
@@ -23,6 +24,12 @@ def _entries(sheet: Sheet) -> dict[str, object]:
         "Avatar": sheet.avatar,
         "The private list": "done, on paper" if sheet.private_list_done else "",
     }
+
+
+def _call(state: State, seat: int, result: Result) -> Call | None:
+    """A challenge that was satisfied, and a tie that is left to stand, put no cards on record."""
+    by_cards = result in (Result.WIN, Result.TIE, Result.LOSS)
+    return Call(outcome=result, who=(state.names[seat],)) if by_cards else None
 
 
 class OrderSet(Event[State]):
@@ -102,10 +109,15 @@ class Resolved(Event[State]):
     verdict: Verdict | None = None
     step: Step
 
+    def records(self, before: State) -> Call | None:
+        return _call(before, self.seat, self.result)
+
     def apply(self, state: State) -> State:
         last = Recorded(seat=self.seat, result=self.result, text=self.text, verdict=self.verdict)
         ties = state.play.ties + 1 if self.result == Result.TIE else 0
         results = state.play.results | {self.result}
+        awake = self.result in (Result.WIN, Result.SATISFIED) and state.sheets[self.seat].awakened
+        state = state.playing(succeeded_awake=state.play.succeeded_awake or awake)
         return state.playing(results=results, ties=ties, cards_called=False).but(step=self.step, last=last)
 
 
@@ -123,6 +135,9 @@ class Developed(Event[State]):
     result: Result
     verdict: Verdict | None
     sheet: Sheet
+
+    def records(self, before: State) -> Call | None:
+        return _call(before, self.seat, self.result)
 
     def apply(self, state: State) -> State:
         last = Recorded(seat=self.seat, result=self.result, text=self.text, verdict=self.verdict)

@@ -1,6 +1,7 @@
 """Sex/Magic behind the game interface."""
 
 from collections.abc import Iterator, Sequence
+from typing import ClassVar
 
 from pydantic import Field
 
@@ -31,7 +32,10 @@ class SexMagic(SeatedGame[State]):
     title = "Sex/Magic"
     credit = "by Adam Dray"
     note = "A game for adults. Overhand only scores the cards and keeps the sheets."
+    gist = "Each player in turn tries to beat a row of cards, pair by pair."
     seats = PLAYERS
+    # The one category that promotes no card.
+    plain_seat: ClassVar = {"gender": Gender.MALE}
     seat_type = Player
     settings_type = Settings
     board_type = SexMagicBoard
@@ -47,9 +51,9 @@ class SexMagic(SeatedGame[State]):
     def show(self, state: State, laid: Laid, viewer: Viewer) -> View[SexMagicBoard]:
         return show(state, laid)
 
-    def menu(self, state: State, viewer: Viewer) -> Iterator[Offer]:
+    def menu(self, state: State, laid: Laid, viewer: Viewer) -> Iterator[Offer]:
         yield from offers.corrections(state)
-        yield from super().menu(state, viewer)
+        yield from super().menu(state, laid, viewer)
 
     def follow(self, turn: Turn[State], before: State) -> None:
         seat, player = len(before.seats), turn.state.seats[-1]

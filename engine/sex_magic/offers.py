@@ -25,6 +25,7 @@ def _endings(state: State, outcome: Outcome | None) -> Iterator[Offer]:
     """One tap ends the scene, whichever of the stage's goals it met."""
     progress, abilities = state.progress[state.scene.spotlight], state.spotlight.under(Trait.PSYCHE)
     succeeded = state.play.succeeded or outcome == Outcome.WIN
+    psychic = state.play.succeeded_awake or (outcome == Outcome.WIN and state.spotlight.awakened)
     finished = succeeded or state.play.lost or outcome == Outcome.LOSS
     common: dict[str, Any] = {"group": "end_scene", "records": True}
     if state.step == Step.EPILOGUE:
@@ -38,7 +39,7 @@ def _endings(state: State, outcome: Outcome | None) -> Iterator[Offer]:
         yield offer(
             scenes.EndScene, "End scene: it was on the personal theme", {"story_goal": True}, **common
         )
-    wants_psyche = state.stage == Stage.THREAT or (state.stage == Stage.INITIATION and succeeded)
+    wants_psyche = state.stage == Stage.THREAT or (state.stage == Stage.INITIATION and psychic)
     if wants_psyche and not progress.used_psyche:
         for ability in abilities:
             yield offer(scenes.EndScene, f"End scene: used {ability.label}", {"ability": ability}, **common)
@@ -57,7 +58,11 @@ def _recordings(state: State, rows: Rows) -> Iterator[Offer]:
             {"short": True},
             records=True,
             hint="With too few cards, the Spotlight loses.",
-            prominence="secondary" if rows.played or state.play.cards_called else "menu",
+            prominence="primary"
+            if rows.swept
+            else "secondary"
+            if rows.played or state.play.cards_called
+            else "menu",
         )
     label = f"Record the {rows.outcome}" if rows.outcome else "Score the cards as they lie"
     primary = rows.outcome == Outcome.TIE or (rows.outcome and state.step == Step.DEVELOPMENT)
@@ -81,7 +86,8 @@ def _resolution(state: State, rows: Rows) -> Iterator[Offer]:
             group="trump",
             selected=suit == state.play.trump,
         )
-    yield offer(resolution.LetTieStand, "Let the tie stand")
+    if not rows.outcome:
+        yield offer(resolution.LetTieStand, "Let the tie stand")
     if not rows.played:
         psyche = state.spotlight.psyche
         hint = f"Face {counted(psyche + 1, 'card')}, and draw {psyche} on a success."
@@ -123,13 +129,14 @@ def in_scene(state: State, rows: Rows | None) -> Iterator[Offer]:
     yield offer(resolution.SkipDevelopment, "Skip Development")
     if state.stage != Stage.EPILOGUE:
         ability, avatar = form(shapers.Awaken).values()
-        fields = (ability.among(Trait.PSYCHE.abilities), avatar)
+        fields = (ability.among(Trait.PSYCHE.abilities), avatar.starting(state.spotlight.avatar))
         yield offer(shapers.Awaken, "Awaken", fields=fields, by_the_book=True)
     for scene in state.scenes[state.scene_index + 1 :][:1]:
         name, likely = state.names[scene.spotlight], state.step == Step.RESOLUTION and state.play.results
         prominence = "primary" if likely else "secondary"
         yield offer(scenes.PassCards, f"These are {name}'s cards", prominence=prominence, records=True)
-        yield offer(scenes.SwapScenes, f"Let {name} go first")
+        if not (rows and rows.outcome):
+            yield offer(scenes.SwapScenes, f"Let {name} go first")
     yield offer(scenes.DealAgain, "Deal the order again", prominence="menu")
 
 

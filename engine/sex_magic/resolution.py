@@ -164,9 +164,8 @@ class PowerUp(Command[State]):
         sheet = turn.state.spotlight
         require(turn.state.play.power_up is None, f"{sheet.name} is already powering up.")
         _warn_after_loss(turn)
-        if not sheet.psyche:
-            turn.warn("At Psyche 0, powering up draws no cards.")
-        turn.add(events.PowerUpDeclared(psyche=sheet.psyche, text=f"{sheet.name} powers up."))
+        text = f"{sheet.name} powers up{'' if sheet.psyche else ', which at Psyche 0 draws no cards'}."
+        turn.add(events.PowerUpDeclared(psyche=sheet.psyche, text=text))
 
 
 class DrawCards(Command[State]):

@@ -143,8 +143,8 @@ class EndScene(Command[State]):
             require(self.ability.trait == Trait.PSYCHE, f"{self.ability.label} is not a Psyche Ability.")
             if self.ability not in state.spotlight.abilities:
                 turn.warn(f"{name} does not have {self.ability.label}.")
-            if state.stage == Stage.INITIATION and not play.succeeded:
-                turn.warn("The goal needs a Resolution that succeeded.")
+            if state.stage == Stage.INITIATION and not play.succeeded_awake:
+                turn.warn("The goal needs a Resolution that succeeded after the awakening.")
         before = state.progress[seat]
         after = before.but(
             had_scene=True,

@@ -62,7 +62,7 @@ class Awaken(Command[State]):
             turn.warn("Shapers awaken in Stage 2.")
         require(self.ability.trait == Trait.PSYCHE, f"{self.ability.label} is not a Psyche Ability.")
         abilities = tuple(dict.fromkeys([*sheet.abilities, self.ability]))
-        after = sheet.but(psyche=1, abilities=abilities, avatar=self.avatar)
+        after = sheet.but(psyche=1, abilities=abilities, avatar=self.avatar or sheet.avatar)
         text = f"{sheet.name} awakens, with Psyche 1 and {self.ability.label}."
         turn.add(events.SheetChanged(seat=turn.state.scene.spotlight, sheet=after, text=text))
 

@@ -1,12 +1,15 @@
 """The view of a game of Sex/Magic. Hands are never known, so every viewer sees the same table."""
 
+from collections.abc import Iterator
+
 from overhand.engine.cards import Suit
 from overhand.engine.game import offer
-from overhand.engine.laid import Laid, Origin, Status
+from overhand.engine.laid import Laid
 from overhand.engine.model import Model, counted, listed
 from overhand.engine.sex_magic import offers
 from overhand.engine.sex_magic.contest import Outcome, Pair
 from overhand.engine.sex_magic.order import Scene, who_must_draw
+from overhand.engine.sex_magic.ranking import strength
 from overhand.engine.sex_magic.resolution import CONTESTED, TOPICS, Record
 from overhand.engine.sex_magic.scenes import StartRound
 from overhand.engine.sex_magic.sheet import Sheet, Trait
@@ -22,7 +25,7 @@ from overhand.engine.sex_magic.tray import (
     read_order,
     read_rows,
 )
-from overhand.engine.view import AreaView, Light, NextRow, Tally, View, shown
+from overhand.engine.view import AreaView, Call, Light, NextRow, Tally, View, shown
 
 _CONFIRM = "Tap the unsure card and say what it is."
 _COVERED = "Waiting for a clear view of the cards."
@@ -46,6 +49,8 @@ class SexMagicBoard(Model):
     stage: Stage
     stage_label: str
     goal: str
+    # The stage has changed, and no scene of it has ended yet.
+    new_stage: bool
     round: int
     shapers: tuple[Shaper, ...]
     # The round in play or, while the order cards lie complete, the round they give.
@@ -77,6 +82,7 @@ def _board(state: State) -> SexMagicBoard:
         stage=state.stage,
         stage_label=state.stage.label,
         goal=state.stage.goal,
+        new_stage=state.stage > Stage.NORMAL_LIFE and not any(it.had_scene for it in state.progress),
         round=state.round + (state.step == Step.ORDER),
         shapers=tuple(
             Shaper(
@@ -99,11 +105,24 @@ def _board(state: State) -> SexMagicBoard:
     )
 
 
-def _how_to_record(laid: Laid, areas: tuple[str, ...]) -> str:
-    """Only cards that the camera is watching can be seen to leave."""
-    seen = any(piece.origin != Origin.TYPED for area in areas for piece in laid[area].cards)
-    lost = any(laid[area].status == Status.LOST for area in areas)
-    return "Clear the cards away, or tap," if seen and not lost else "Tap"
+def _how_to_record(state: State, laid: Laid, outcome: Outcome) -> str:
+    """It names the gold button, which after a win or a loss ends the scene."""
+    ends = outcome != Outcome.TIE and state.step != Step.DEVELOPMENT
+    if laid.can_be_swept(ROWS):
+        return f"Clear the cards away to record the {outcome}, or {'end the scene' if ends else 'tap'}."
+    return f"{'End the scene' if ends else 'Tap'} to record the {outcome}."
+
+
+def _promotions(state: State, laid: Laid) -> Iterator[str]:
+    """Why a Jack or a Queen stands above a King in the order."""
+    for area, seat in zip(
+        order_areas(state), (seat for seat in state.present for _ in ORDER_CARDS), strict=True
+    ):
+        gender = state.sheets[seat].gender
+        cards = (piece.cards[0] for piece in laid[area].cards if piece.cards)
+        for card in cards if area.startswith("left") or state.settings.challenger_uses_gender else ():
+            if strength(card, gender).is_promoted:
+                yield f"{state.names[seat]}'s {card.label} beats a King, promoted for “{gender}”."
 
 
 def _order_areas(state: State, laid: Laid, must_draw: set[str]) -> tuple[AreaView, ...]:
@@ -145,7 +164,8 @@ def _show_order(state: State, laid: Laid) -> View[SexMagicBoard]:
         must_draw = {f"left-{seat}" for seat in order.left.must_draw}
         must_draw |= {f"right-{seat}" for seat in order.right.must_draw}
     else:
-        prompt = f"{_how_to_record(laid, order_areas(state))} to start the round."
+        how = "Clear the cards away, or tap," if laid.can_be_swept(order_areas(state)) else "Tap"
+        prompt = f"{how} to start the round."
         reasons = tuple(f"{names[s.spotlight]}, challenged by {names[s.challenger]}" for s in scenes)
         tally = Tally(headline=f"{names[scenes[0].spotlight]} goes first", outcome="ordered", reasons=reasons)
     areas = _order_areas(state, laid, must_draw)
@@ -162,7 +182,9 @@ def _show_order(state: State, laid: Laid) -> View[SexMagicBoard]:
         step=state.step,
         prompt=prompt,
         cue=state.cue(lights, shuffle=state.round == 0 and not dealt),
-        board=_board(state).but(scenes=scenes),
+        board=_board(state).but(scenes=scenes, reasons=tuple(_promotions(state, laid)) if scenes else ()),
+        order=tuple(names[it.spotlight] for it in scenes),
+        spoken=tally.headline if scenes else "",
         areas=areas,
         tally=tally,
         offers=(offer(StartRound, "Start the round", prominence="primary", records=True, by_the_book=True),),
@@ -210,7 +232,14 @@ def _rows_prompt(state: State, rows: Rows, laid: Laid) -> str:
     if rows.played == rows.expected:
         if rows.outcome is None:
             return _COVERED
-        return _CONFIRM if rows.in_doubt else f"{_how_to_record(laid, ROWS)} to record the {rows.outcome}."
+        return _CONFIRM if rows.in_doubt else _how_to_record(state, laid, rows.outcome)
+    if rows.short and rows.swept:
+        return f"Only {rows.played} of {rows.expected} were played. Was that all that {spotlight} had?"
+    return _before_the_play(state, rows)
+
+
+def _before_the_play(state: State, rows: Rows) -> str:
+    spotlight, challenger = state.spotlight.name, state.challenger.name
     if rows.played:
         return f"{spotlight} plays {counted(rows.expected - rows.played, 'more card')}."
     if state.step == Step.DEVELOPMENT:
@@ -250,6 +279,12 @@ def _lights(state: State, rows: Rows | None) -> dict[int, Light]:
     return {state.scene.spotlight: spotlight, state.scene.challenger: Light.CHALLENGER}
 
 
+def _spoken(state: State, verdict: Tally | None) -> str:
+    if verdict:
+        return "" if verdict.to_confirm else verdict.headline
+    return "" if state.play.results else f"{state.spotlight.name}, challenged by {state.challenger.name}"
+
+
 def _show_scene(state: State, laid: Laid) -> View[SexMagicBoard]:
     rows = read_rows(state, laid) if state.step in CONTESTED else None
     name, board = state.spotlight.name, _board(state)
@@ -284,6 +319,7 @@ def _show_scene(state: State, laid: Laid) -> View[SexMagicBoard]:
         ),
     )
     outcome = rows.outcome if rows and not offers.is_closed(state) else None
+    tally, short = _tally(state, rows) if rows else None, rows and rows.short and not offers.is_closed(state)
     escalated = state.playing(ties=state.play.ties + 1).size
     return View[SexMagicBoard](
         title=f"{state.stage.label} · Round {state.round} · Scene {state.scene_index + 1}",
@@ -292,9 +328,12 @@ def _show_scene(state: State, laid: Laid) -> View[SexMagicBoard]:
         cue=state.cue(_lights(state, rows)),
         board=board,
         areas=() if state.step == Step.EPILOGUE else areas,
-        tally=_tally(state, rows) if rows else None,
+        tally=tally,
+        verdict=Call(outcome=outcome, who=(name,)) if outcome else None,
+        order=tuple(state.names[it.spotlight] for it in state.scenes),
+        spoken=_spoken(state, tally if outcome else None),
         offers=tuple(offers.in_scene(state, rows)),
-        holds=ROWS if outcome else (),
+        holds=ROWS if outcome or short else (),
         when_cleared={"type": Record.type} if outcome and outcome != Outcome.UNSURE else None,
         next_row=NextRow(area=DIFFICULTY, cards=escalated.lay) if outcome == Outcome.TIE else None,
     )

@@ -52,6 +52,8 @@ class Play(Model):
     cards_called: bool = False
     target: Target | None = None
     results: frozenset[Result] = frozenset()
+    # A success that came after the awakening, and so could have used a Psyche Ability.
+    succeeded_awake: bool = False
 
     @property
     def succeeded(self) -> bool:

@@ -81,6 +81,12 @@ class Rows:
     expected: int
     # How the rows score as they lie, complete or not. None without a difficulty, or with too many played.
     verdict: Verdict | None
+    # Every card has been taken away, though the reading is still held.
+    swept: bool = False
+
+    @property
+    def short(self) -> bool:
+        return self.difficulty == self.expected > self.played > 0
 
     @property
     def difficulty(self) -> int:
@@ -118,4 +124,5 @@ def read_rows(state: State, laid: Laid) -> Rows:
             challenger_gender=state.settings.promoting(state.challenger.gender),
             tie_rule=None if developing else state.settings.tie_rule,
         )
-    return Rows(cards, state.size.lay, verdict)
+    lying = [piece for row in ROWS for piece in laid[row].cards]
+    return Rows(cards, state.size.lay, verdict, bool(lying) and all(piece.gone for piece in lying))

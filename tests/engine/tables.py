@@ -61,6 +61,7 @@ class Camera:
     """Keeps a card's id while it stays in its area.
 
     `8H?9H` is unsure, `?` unread, `#red` a token and `#red?` the top of a stack.
+    `8H~seat-2` lies on the line with that area.
     """
 
     def __init__(self, referee):
@@ -69,7 +70,10 @@ class Camera:
         self._numbers = count()
 
     def _piece(self, text):
-        name = f"seen-{next(self._numbers)}"
+        text, _, line = text.partition("~")
+        return self._read(text, f"seen-{next(self._numbers)}").but(or_in=line or None)
+
+    def _read(self, text, name):
         if text.startswith("#"):
             return Piece(id=name, kind=Kind.TOKEN, face=text.strip("#?"), sure="?" not in text)
         if text == "back":
@@ -89,11 +93,17 @@ class Camera:
                     before.remove(same)
                 self.lying[area].append(same or (text, self._piece(text)))
         seen = {}
-        for area in self.referee.view().areas:
+        for area in self.referee.view(menu=False).areas:
             status = Status.LOST if lost else Status.COVERED if area.id in covered else Status.STEADY
             pieces = [piece for _, piece in self.lying.get(area.id, ()) if status == Status.STEADY]
             seen[area.id] = Area(status=status, pieces=tuple(pieces))
         return self.referee.see(Laid(areas=seen))
+
+    def push(self, source, target, text, *, followed=False):
+        """Move one piece. The camera keeps its id only if it `followed` it."""
+        pair = next(pair for pair in self.lying[source] if pair[0] == text)
+        self.lying[source].remove(pair)
+        self.lying.setdefault(target, []).append(pair if followed else (text, self._piece(text)))
 
     def sweep(self):
         self.lying = {}

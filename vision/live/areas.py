@@ -9,13 +9,14 @@ import numpy as np
 from overhand.engine.errors import BadInputError
 from overhand.engine.laid import Area, Kind, Laid, Piece, Status
 from overhand.vision.geometry import Points, perspective, project
-from overhand.vision.live.things import Tracked
+from overhand.vision.live.things import Tracked, height
 from overhand.vision.sighting import Point, SeenCard, SeenToken
 
 Polygon: TypeAlias = Sequence[Sequence[float]]  # x and y, as fractions of the picture
 Areas: TypeAlias = Mapping[str, tuple[Point, ...]]
 TokenKind: TypeAlias = Callable[[SeenToken], str]
 WHOLE_PICTURE: tuple[Point, ...] = ((0, 0), (1, 0), (1, 1), (0, 1))
+ON_THE_LINE = 0.15  # of a piece's own height, from its centre to another area
 
 
 def untaught_kind(token: SeenToken) -> str:
@@ -51,6 +52,20 @@ def share_out(pieces: Iterable[Tracked], polygons: Mapping[str, Points]) -> dict
         if depths and max(depths)[0] >= 0:
             shared[max(depths)[1]].append(piece)
     return shared
+
+
+def also_in(piece: Tracked, own: str, polygons: Mapping[str, Points]) -> str | None:
+    """Another area whose line the piece lies on. Where areas overlap, the deepest has it for sure."""
+    centre, reach = piece.thing.centre, ON_THE_LINE * height(piece.thing)
+    depths = {
+        name: cv2.pointPolygonTest(it.astype(np.float32), centre, True) for name, it in polygons.items()
+    }
+    nearest = max((name for name in polygons if name != own), key=depths.__getitem__, default=None)
+    return (
+        nearest
+        if nearest and depths[own] - depths[nearest] < 2 * reach and depths[nearest] > -reach
+        else None
+    )
 
 
 def as_piece(piece: Tracked, token_kind: TokenKind) -> Piece:

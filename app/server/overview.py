@@ -1,0 +1,54 @@
+"""`GET /api/game`: what the shared screen may know, for overlays and scripts."""
+
+from overhand.app.session.session import Session
+from overhand.engine.game import DISPLAY
+from overhand.engine.laid import Kind
+from overhand.engine.model import Model
+from overhand.engine.view import AreaView, Call
+
+# Stands in for the picture's size until there is a picture.
+_USUAL_SIZE = 1920, 1080
+
+
+class Watched(Model):
+    id: str
+    label: str
+    corners: tuple[tuple[int, int], ...]
+    cards: tuple[str | None, ...]
+    tokens: int
+
+
+class Overview(Model):
+    game: str | None = None
+    prompt: str = ""
+    order: tuple[str, ...] = ()
+    areas: tuple[Watched, ...] = ()
+    verdict: Call | None = None
+    results: tuple[Call, ...] = ()
+
+
+def _watched(session: Session, area: AreaView) -> Watched:
+    width, height = session.camera.report.size or _USUAL_SIZE
+    corners = session.camera.followed(session.areas[area.id])
+    return Watched(
+        id=area.id,
+        label=area.label,
+        corners=tuple((round(x * width), round(y * height)) for x, y in corners),
+        cards=tuple(piece.face for piece in area.cards if not piece.gone),
+        tokens=sum(not piece.gone for piece in area.live(Kind.TOKEN)),
+    )
+
+
+def overview(session: Session) -> Overview:
+    """A job for the game's owner."""
+    if (referee := session.referee) is None:
+        return Overview()
+    view = referee.view(DISPLAY, menu=False)
+    return Overview(
+        game=referee.game.id,
+        prompt=view.prompt,
+        order=view.order,
+        areas=tuple(_watched(session, area) for area in view.areas),
+        verdict=view.verdict,
+        results=referee.results,
+    )
