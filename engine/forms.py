@@ -104,9 +104,14 @@ def differences(old: Model, new: Model) -> list[str]:
     """`Tie rule: all pairs equal`, for each field that is not as it was."""
     changed = ((form(type(new))[name].label, it) for name, it in new if it != getattr(old, name))
     return [
-        f"{label}: {('no', 'yes')[it] if isinstance(it, bool) else _label(it).lower()}"
-        for label, it in changed
+        f"{label}: {('no', 'yes')[it] if isinstance(it, bool) else _in_brief(it)}" for label, it in changed
     ]
+
+
+def _in_brief(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(" ".join(str(part) for _, part in row) for row in value) or "none"
+    return _label(value).lower() or "none"
 
 
 def filled(model: type[Model], **defaults: object) -> tuple[Field, ...]:

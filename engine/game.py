@@ -148,13 +148,13 @@ def offer(
     return (ByTheBook if by_the_book else Offer)(label=label, **named | details)
 
 
-def defined_in(*modules: ModuleType) -> dict[str, Any]:
+def defined_in(*modules: ModuleType, kind: type[Message] = Message) -> dict[str, Any]:
     """The commands or events that these modules define, by their stable names."""
     return {
         value.type: value
         for module in modules
         for value in vars(module).values()
-        if isinstance(value, type) and issubclass(value, Message) and "type" in vars(value)
+        if isinstance(value, type) and issubclass(value, kind) and "type" in vars(value)
     }
 
 
@@ -180,6 +180,13 @@ def parse_message(
 
 class Seat(Model):
     name: Name
+
+
+class Preset(Model):
+    """Settings that make a game of their own. They give its `name`, and what it is `about`."""
+
+    id: str
+    rules: dict[str, JsonValue]
 
 
 class About(Model):
@@ -278,6 +285,10 @@ class Game(ABC, Generic[State]):
         read = tuple(parse(self.seat_type, seat, context) for seat in described)
         check_names(seat.name for seat in read)
         return read
+
+    @property
+    def presets(self) -> tuple[Preset, ...]:
+        return ()
 
     @property
     def about(self) -> About:

@@ -106,6 +106,7 @@ _CAUSES = {
     "string_too_short": "must not be empty",
     "string_too_long": "must be at most {max_length} characters long",
     "string_type": "must be text",
+    "tuple_type": "must be a list or a table",
     "value_error": "{error}",
     **dict.fromkeys(("enum", "literal_error"), "must be {expected}"),
     **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "must be a whole number"),
@@ -115,6 +116,9 @@ _CAUSES = {
 
 def malformed(complaint: Mapping[str, Any]) -> MalformedCommandError:
     """One of pydantic's errors, in plain words."""
+    # A check of several fields together names the one at fault itself.
+    if isinstance(own := complaint.get("ctx", {}).get("error"), MalformedCommandError):
+        return MalformedCommandError(one_line(own.cause), (*complaint["loc"], *own.field))
     words = _CAUSES.get(complaint["type"])
     cause = words.format_map(complaint.get("ctx", {})) if words else complaint["msg"]
     # A part in brackets names the branch of a union.

@@ -8,12 +8,14 @@ from overhand.engine.errors import BadInputError
 from overhand.engine.game import Game
 from overhand.engine.model import listed
 from overhand.engine.mortal_coil.game import MortalCoil
+from overhand.engine.plain_table.game import PlainTable
 from overhand.engine.sex_magic.game import SexMagic
 
 GAMES: dict[str, Game[Any]] = {
     SexMagic.id: SexMagic(),
     Arc.id: Arc(),
     MortalCoil.id: MortalCoil(),
+    PlainTable.id: PlainTable(),
 }
 
 

@@ -1,6 +1,6 @@
 """What one viewer is shown: all that a display, a phone or the lights need, and nothing secret from them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import Generic, Literal, TypeVar
 
@@ -10,6 +10,7 @@ from overhand.engine.forms import Field
 from overhand.engine.laid import Area, Kind
 from overhand.engine.model import Model
 
+T = TypeVar("T")
 Board = TypeVar("Board", bound=Model)
 Prominence = Literal["primary", "secondary", "menu"]
 
@@ -154,6 +155,13 @@ def on_a_line(areas: Sequence[AreaView]) -> str:
             noun = "token" if piece.kind == Kind.TOKEN else "card"
             return f"A {noun} lies between {area.label} and {labels[piece.or_in or '']}: push it into one."
     return ""
+
+
+def in_rows(rows: Sequence[Sequence[T]]) -> Iterator[tuple[T, tuple[float, float, float, float]]]:
+    """A box for each, in rows of equal depth that are each shared out equally."""
+    for down, row in enumerate(rows):
+        for across, it in enumerate(row):
+            yield it, (across / len(row), down / len(rows), 1 / len(row), 1 / len(rows))
 
 
 def shown(area: Area, **description: object) -> AreaView:

@@ -20,6 +20,7 @@ from overhand.app.cli import (
     score_arc,
     score_mortal_coil,
     score_sex_magic,
+    score_table,
     spotlight,
     train,
 )
@@ -45,6 +46,7 @@ app.command(rich_help_panel="The model")(train.train)
 score.command("sex-magic")(score_sex_magic.score_sex_magic)
 score.command("arc")(score_arc.score_arc)
 score.command("mortal-coil")(score_mortal_coil.score_mortal_coil)
+score.command("table")(score_table.score_table)
 app.command()(spotlight.spotlight)
 app.add_typer(saves.saves, name="saves")
 

@@ -70,7 +70,10 @@ def play(
         ),
     ] = None,
     new: Annotated[
-        str | None, typer.Option(metavar="GAME", help="Start a fresh game, with its default settings.")
+        str | None,
+        typer.Option(
+            metavar="GAME", help="Start a fresh game, a preset of the plain table, or a rules file."
+        ),
     ] = None,
     players: Annotated[
         str | None, typer.Option(metavar="NAMES", help='Who plays the --new game: "Sam,Ana,Bo".')

@@ -2,23 +2,22 @@
 
 from typing import NamedTuple
 
-from overhand.app.demo.players import BLUE_CHIP, Players
+from overhand.app.demo.painter import BACK
+from overhand.app.demo.players import BLUE_CHIP, RED_CHIP, Players
+from overhand.engine.arc.columns import DIFFICULTY, column
 from overhand.engine.arc.deck import ActionType
 from overhand.engine.arc.game import Arc
-from overhand.engine.arc.scoring import Consequence, band
 from overhand.engine.arc.show import ArcBoard
 from overhand.engine.arc.state import Action, Step
-from overhand.engine.arc.tray import SIDES, STORYTELLER_CARD, SUPPORT
+from overhand.engine.arc.tray import STORYTELLER_CARD
 from overhand.engine.referee import Referee
 from overhand.engine.view import View
-
-ACTIVE = SIDES[0]
 
 
 class Phase(NamedTuple):
     seat: int
-    difficulty: int
-    consequence: Consequence
+    difficulty: str
+    consequence: int
     played: str
     doubled: ActionType
     drawn: str
@@ -29,10 +28,10 @@ class Phase(NamedTuple):
 
 
 PHASES = (
-    Phase(1, 4, Consequence.UGLY, "8H 6C", ActionType.SCOUNDREL, "5S", vajra=1, support="AD"),
-    Phase(2, 7, Consequence.UGLY, "9S 4D", ActionType.HANDS, "7C", late="10H"),
-    Phase(3, 9, Consequence.DISASTROUS, "10S 2H", ActionType.MIND, "8D", risk=2, support="3C"),
-    Phase(1, 5, Consequence.MILD, "7D", ActionType.HERO, "4S", vajra=2, support="6H"),
+    Phase(1, "4C", 2, "8H 6C", ActionType.SCOUNDREL, "5S", vajra=1, support="AD"),
+    Phase(2, "7H", 2, "9S 4D", ActionType.HANDS, "7C", late="10H"),
+    Phase(3, "9D", 3, "10S 2H", ActionType.MIND, "8D", risk=2, support="3C"),
+    Phase(1, "5C", 1, "7D", ActionType.HERO, "4S", vajra=2, support="6H"),
 )
 
 
@@ -43,54 +42,49 @@ def start() -> Referee:
 def _lay_missing(players: Players, area: str, faces: str) -> bool:
     """One more of the cards that the script wants there, unless the visitor has laid as many."""
     lying = [card.face for card in players.lying_in(area)]
-    missing = [face for face in faces.split() if face not in lying]
     if len(lying) >= len(faces.split()):
         return False
-    players.lay((area, missing[0]), room=1 if area == STORYTELLER_CARD else 4)
+    players.lay(
+        (area, next(face for face in faces.split() if face not in lying)), room=3 if "-" in area else 1
+    )
     return True
 
 
 def _commit(action: Action, phase: Phase, players: Players) -> float:
-    side = action.sides[0]
-    if _lay_missing(players, ACTIVE, phase.played):
+    side, own = action.sides[0], column(phase.seat)
+    if (counters := phase.consequence - len(players.chips_in(DIFFICULTY))) > 0:
+        players.put_forward({DIFFICULTY: counters}, RED_CHIP)
+    elif _lay_missing(players, own, phase.played):
         return 1
-    if (vajra := phase.vajra - len(players.chips_in(ACTIVE))) > 0:
-        players.put_forward({ACTIVE: vajra}, BLUE_CHIP)
+    elif (vajra := phase.vajra - len(players.chips_in(own))) > 0:
+        players.put_forward({own: vajra}, BLUE_CHIP)
     elif phase.doubled not in side.accepted:
         players.tap(f"accept_type:0:{phase.doubled}:accepted")
     elif side.risky != phase.risk:
         players.tap(f"take_risk:0:{phase.risk}")
     else:
-        players.tap("close_commitment")
+        players.lay((STORYTELLER_CARD, phase.drawn))
     return 2
 
 
-def _bolster(view: View[ArcBoard], phase: Phase, players: Players) -> float:
-    if view.board.late:
-        late = [*players.lying_in(ACTIVE), *players.chips_in(ACTIVE)][-1]
-        players.table.take(late.id)
-        return 1
-    drawn = players.lying_in(STORYTELLER_CARD)
-    if not drawn and _lay_missing(players, ACTIVE, f"{phase.played} {phase.late}"):
-        players.lay((STORYTELLER_CARD, phase.drawn))
-        return 4
-    if _lay_missing(players, STORYTELLER_CARD, phase.drawn) or _lay_missing(players, SUPPORT, phase.support):
+def _bolster(phase: Phase, players: Players) -> float:
+    if _lay_missing(players, column(phase.seat), f"{phase.played} {phase.late}"):
+        return 3
+    if _lay_missing(players, column(phase.seat % 3 + 1), phase.support):
         return 2
-    players.tap("reveal", difficulty=phase.difficulty)
+    backs = [card for card in players.lying_in(DIFFICULTY) if card.face == BACK]
+    if backs:
+        players.table.turn_over(backs[0].id, phase.difficulty)
+    else:
+        players.tap("show_difficulty:5")
     return 6
 
 
-def _choose(view: View[ArcBoard], action: Action, players: Players) -> float:
-    offers, seat = {offer.id for offer in view.offers}, action.active[0]
-    if "gain_element:0" in offers:
-        players.tap("gain_element:0", name="A friend in the Bazaar", value=2)
-    elif f"absorb:{seat}:1" in offers and not action.pledge(seat).absorbs:
-        players.tap(f"absorb:{seat}:1")
+def _choose(action: Action, phase: Phase, players: Players) -> float:
+    verdict, own = action.sides[0].verdict, column(phase.seat)
+    if verdict and verdict.consequence and len(players.chips_in(own)) == phase.vajra:
+        players.put_forward({own: 1}, BLUE_CHIP)
     else:
-        if "resolve:drawback" in offers:
-            players.tap("resolve:drawback", drawback="The alarm is raised")
-        else:
-            players.tap("resolve")
         players.sweep()
     return 3
 
@@ -99,26 +93,18 @@ def move(view: View[ArcBoard], players: Players) -> float | None:
     """Make one move from wherever the game stands. Gives the seconds to linger, or None to start afresh."""
     if view.over or view.board.phase > len(PHASES):
         return None
-    phase, action = PHASES[view.board.phase - 1], view.board.action
-    if view.step == Step.SEQUEL:
-        buying = f"buy_card:{phase.seat}"
-        wanted = (
-            any(it.id == buying for it in view.offers) and view.board.psychonauts[phase.seat - 1].vajra > 2
-        )
-        players.tap(buying if wanted else "end_sequel")
-        return 3
-    if action is None:
-        if players.table.cards:
-            players.sweep()
-        else:
-            announced = band(phase.difficulty)
-            players.tap("set_action", active=[phase.seat], band=announced, consequence=phase.consequence)
-        return 2
-    if view.step == Step.COMMIT:
-        return _commit(action, phase, players)
-    if view.step == Step.BOLSTER:
-        return _bolster(view, phase, players)
-    if view.step == Step.RESCUE:
-        players.tap("leave_shattered")
-        return 2
-    return _choose(view, action, players)
+    phase, action, offers = PHASES[view.board.phase - 1], view.board.action, {it.id for it in view.offers}
+    if action and action.revealed:
+        # With nothing left to sweep, the visitor has left it in a doubt that the script cannot settle.
+        return _choose(action, phase, players) if players.table.cards else None
+    if action:
+        return _commit(action, phase, players) if view.step == Step.COMMIT else _bolster(phase, players)
+    if "gain_element:0" in offers:
+        players.tap("gain_element:0", name="A friend in the Bazaar", value=2)
+    elif players.table.cards:
+        players.sweep()
+    elif f"buy_card:{phase.seat}" in offers and view.board.psychonauts[phase.seat - 1].vajra > 2:
+        players.tap(f"buy_card:{phase.seat}")
+    else:
+        players.lay((DIFFICULTY, BACK))
+    return 3

@@ -6,7 +6,7 @@ from itertools import count
 from threading import Event, Thread
 from typing import Any, Self
 
-from overhand.app.demo import arc, mortal_coil, sex_magic
+from overhand.app.demo import arc, mortal_coil, plain_table, sex_magic
 from overhand.app.demo.players import BLUE_CHIP, RED_CHIP, Players
 from overhand.app.demo.table import CARD_SIZE, CHIP_SIZE, CHIPS, SimulatedTable
 from overhand.app.session.session import Session
@@ -38,6 +38,7 @@ SCRIPTS = {
     "sex-magic": Script(sex_magic.start, sex_magic.move),
     "arc": Script(arc.start, arc.move, (BLUE_CHIP,)),
     "mortal-coil": Script(mortal_coil.start, mortal_coil.move, (RED_CHIP,)),
+    "plain-table": Script(plain_table.start, plain_table.move),
 }
 
 

@@ -1,10 +1,10 @@
 """A session of Mortal Coil: magic, then a conflict with help, a reallocation and an all-in, then rest."""
 
 from overhand.app.demo.players import Players
+from overhand.engine.mortal_coil.column_view import Table
 from overhand.engine.mortal_coil.game import MortalCoil
 from overhand.engine.mortal_coil.show import MortalCoilBoard
-from overhand.engine.mortal_coil.state import GM, Conflict, Step
-from overhand.engine.mortal_coil.tray import spots
+from overhand.engine.mortal_coil.state import GM, Step
 from overhand.engine.referee import Referee
 from overhand.engine.view import View
 
@@ -18,15 +18,15 @@ _CHARACTERS = [
     (2, "Finch", (2, 3, 3, 2), {"Forger": 3, "Gossip": 2, "Climber": 2}, "fear", "Deep water"),
     (GM, "The Ferryman", (2, 2, 3, 3), {"Haggler": 3, "Boatman": 4}, "hate", "An unpaid fare"),
 ]
-_GOALS = ["Passage for the living", "", "Edda's name in his ledger"]
-# For each character, its actions: what, faculty, aptitude and tokens. Edda goes all in.
-_ACTIONS = [
-    [("Talk him round", "will", "Negotiator", 5), ("Hold the boat", "force", "Pilot", 2)],
-    [("Show a false ticket", "wits", "Forger", 3)],
-    [("Name his price", "wits", "Haggler", 5)],
-]
-_TALK, _HOLD, _TICKET, _PRICE = range(4)
-_OPPOSITION = {_TALK: {"against": _PRICE}, _HOLD: {"number": 4}, _TICKET: {"number": 6, "helps": _TALK}}
+# Edda goes all in, and Finch helps her against the Ferryman.
+_TALK, _HOLD, _TICKET, _PRICE = "seat-1-will", "seat-1-force", "seat-2-wits", "seat-0-wits"
+_TOKENS = {_TALK: 3, _HOLD: 4, _TICKET: 3, _PRICE: 4}
+_APTITUDES = {_TALK: "Negotiator", _HOLD: "Pilot", _TICKET: "Forger", _PRICE: "Haggler"}
+_AIMS: dict[str, dict[str, object]] = {
+    _TALK: {"against": _PRICE},
+    _HOLD: {"number": 4},
+    _TICKET: {"number": 6, "helps": _TALK},
+}
 
 
 def start() -> Referee:
@@ -42,6 +42,7 @@ def start() -> Referee:
         }
         referee.submit({"type": "add_character", "seat": seat, **sheet})
     referee.submit({"type": "begin_session"})
+    referee.submit({"type": "choose_opponent", "character": len(_CHARACTERS) - 1})
     return referee
 
 
@@ -57,55 +58,32 @@ def _between_conflicts(board: MortalCoilBoard, players: Players) -> float:
     elif not board.facts[0].active:
         players.tap("activate:2", fact=0)
     else:
-        players.tap("start_conflict", goals=[{"character": n, "goal": goal} for n, goal in enumerate(_GOALS)])
+        players.put_forward(_TOKENS)
     return 3.5
 
 
-def _adjust(view: View[MortalCoilBoard], conflict: Conflict, players: Players) -> float:
-    for index, opposition in _OPPOSITION.items():
-        if view.offer(f"oppose:{index}").prominence == "primary":
-            players.tap(f"oppose:{index}", **opposition)
-            return 2.5
-    moved = [it.id for it in view.offers if it.id.startswith("reallocate:") and not (it.group or it.fields)]
-    talk, hold, _ = spots(0)
-    if moved:
-        players.tap(moved[0])
-    elif not conflict.parties[0].stake.reallocated and len(players.chips_in(hold)) > 1:
-        players.shift_chip(hold, talk)
-    else:
-        players.tap("score")
-        return 8
-    return 3.5
+def _in_conflict(table: Table, players: Players) -> float | None:
+    plays = {play.spot: play for play in table.plays}
+    if plays.keys() != _TOKENS.keys() or not players.table.cards:
+        return None
+    for spot, play in plays.items():
+        if not play.intent.aptitude:
+            players.tap(f"use_aptitude:{spot}:{_APTITUDES[spot].lower()}")
+            return 1.5
+    for spot, aim in _AIMS.items():
+        if not plays[spot].intent.aimed:
+            players.tap(f"aim:{spot}", **aim)
+            return 3
+    if len(players.chips_in(_HOLD)) == _TOKENS[_HOLD]:
+        players.shift_chip(_HOLD, _TALK)
+        return 7
+    players.sweep()
+    return 4
 
 
 def move(view: View[MortalCoilBoard], players: Players) -> float | None:
     """Make one move from wherever the game stands. Gives the seconds to linger, or None to start afresh."""
-    board = view.board
-    if view.step == Step.PLAY:
-        return _between_conflicts(board, players)
-    if [it.character for it in board.standings] != list(range(len(_ACTIONS))):
+    table = view.board.table
+    if view.step != Step.PLAY or table is None or view.secret:
         return None
-    if view.step == Step.ALLOCATE:
-        if players.table.cards:
-            players.tap("reveal")
-            return 3.5
-        players.put_forward(
-            {
-                spot: tokens
-                for character, actions in enumerate(_ACTIONS)
-                for spot, (*_, tokens) in zip(spots(character), actions, strict=False)
-            }
-        )
-        return 0.5
-    if view.step == Step.REVEAL:
-        character = next(it.character for it in board.standings if not it.ready)
-        actions = [
-            {"what": what, "faculty": faculty, "aptitude": aptitude, "tokens": len(players.chips_in(spot))}
-            for spot, (what, faculty, aptitude, _) in zip(spots(character), _ACTIONS[character], strict=False)
-        ]
-        players.tap(f"allocate:{character}", actions=actions)
-        return 2
-    if view.step == Step.ADJUST and board.conflict:
-        return _adjust(view, board.conflict, players)
-    players.tap("end_conflict")
-    return 2
+    return _in_conflict(table, players) if table.plays else _between_conflicts(view.board, players)

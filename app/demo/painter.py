@@ -21,6 +21,7 @@ CARD = (120, 168)
 CHIP = 72
 CHIPS = {"red chip": (45, 40, 190), "blue chip": (170, 80, 30)}
 CHIP_SEED = 3
+BACK_SEED = 1  # one with a white border, as most packs have
 CLOTH = (62, 88, 30)
 HAND = (300, 710)  # with its forearm
 HAND_SEED = 9  # fingers are drawn at random lengths, and some of those make a rude gesture
@@ -56,7 +57,7 @@ class Painter:
         if face not in self._sprites:
             rng = np.random.default_rng(list(face.encode()))
             if face == BACK:
-                printed = oddities.back(rng)
+                printed = oddities.back(np.random.default_rng(BACK_SEED))
             elif face == str(JOKER):
                 printed = oddities.joker(rng, self._style)
             else:

@@ -8,7 +8,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from overhand.app.demo.table import CHIPS, Lying, SimulatedTable, chip_places, places
+from overhand.app.demo.table import CARD_SIZE, CHIP_SIZE, CHIPS, Lying, SimulatedTable, chip_places, places
 from overhand.app.session.session import Session
 from overhand.engine.cards import DECK, Card
 from overhand.engine.game import require
@@ -54,8 +54,13 @@ class Players:
         self.table.lay(*laid)
 
     def _room_for_chips(self, area: str, count: int) -> list[Point]:
-        taken = {chip.at for chip in self.chips_in(area)}
-        free = [at for at in chip_places(self.session.areas[area]) if at not in taken]
+        def is_free(at: Point) -> bool:
+            sizes = ((CHIP_SIZE if it.face in CHIPS else CARD_SIZE, it.at) for it in self.table.cards)
+            return all(
+                (np.abs(np.subtract(at, place)) > np.add(size, CHIP_SIZE) / 2).any() for size, place in sizes
+            )
+
+        free = list(filter(is_free, chip_places(self.session.areas[area])))
         require(len(free) >= count, "There is no room there for more chips.")
         return free[:count]
 
@@ -67,13 +72,15 @@ class Players:
         self.table.move(self.chips_in(source)[-1].id, *self._room_for_chips(target, 1))
 
     def tap(self, offer_id: str, **values: object) -> None:
-        self.session.announce(self.referee.submit(self.referee.view().offer(offer_id).command | values))
+        self.session.announce(self.referee.submit(self.referee.offer(offer_id).command | values))
 
     def sweep(self) -> None:
         self.table.sweep()
 
     def _recount(self, area: AreaView) -> bool:
         tokens, kinds = area.live(Kind.TOKEN), self.referee.game.token_kinds
+        if any(piece.gone for piece in tokens):
+            return False
         short = len(self.chips_in(area.id)) - len(tokens)
         if short < 0:
             self.referee.correct(tokens[-1].id, None)
@@ -85,7 +92,7 @@ class Players:
 
     def put_right(self, view: View[Any]) -> bool:
         """Correct one wrong or unsure reading, as a player would. False when all are right."""
-        for area in () if view.secret else view.areas:
+        for area in () if view.secret or view.veiled else view.areas:
             if self._recount(area):
                 return True
             if area.counts != Kind.CARD:
@@ -97,7 +104,9 @@ class Players:
                     unseen[piece.face] -= 1
                 elif not piece.used:
                     wrong.append(piece)
-            missed: Sequence[str] = [face for face in unseen.elements() if face in self.referee.game.faces]
+            missed: Sequence[str] = [
+                it for it in unseen.elements() if area.whole_pack or it in self.referee.game.faces
+            ]
             if wrong:
                 face = wrong[0].face if wrong[0].face in missed else next(iter(missed), None)
                 self.session.announce(self.referee.correct(wrong[0].id, face))

@@ -109,6 +109,13 @@ class SimulatedTable:
             moved = replace(card, at=_on_table(to))
             self._reach([card.at, moved.at], (*(other for other in self.cards if other is not card), moved))
 
+    def turn_over(self, card_id: str, face: str) -> None:
+        with self._lock:
+            card = self._find(card_id)
+            self._reach(
+                [card.at], tuple(replace(it, face=_face(face)) if it is card else it for it in self.cards)
+            )
+
     def take(self, *card_ids: str) -> None:
         with self._lock:
             taken = [self._find(card_id) for card_id in card_ids]

@@ -29,3 +29,6 @@ export const percent = (fraction) => `${fraction * 100}%`;
 
 /** @param {Event} event */
 export const valueOf = (event) => /** @type {HTMLInputElement} */ (event.currentTarget).value;
+
+/** `at(-1)` is too new for some phones. @template T @param {readonly T[]} items @returns {T | undefined} */
+export const last = (items) => items[items.length - 1];

@@ -137,13 +137,13 @@ export function inWords({ problem, field }) {
  * Shows any problem, except warnings that the caller must put to the table. A file is sent as it is.
  * @template {PostPath} P @param {P} path @param {Sent<P> | Blob} [body] @returns {Promise<Api["Reply"]>}
  */
-export async function post(path, body, { waits = SINGLE, query = {} } = {}) {
+export async function post(path, body, { waits = SINGLE, query = {}, quietly = false } = {}) {
   const file = body instanceof Blob;
   const headers = { "Content-Type": file ? "application/octet-stream" : "application/json" };
   const answer = await request(address(path, query), { method: "POST", headers, body: file ? body : JSON.stringify(body ?? {}) }, waits);
   const problem = answer ? (answer.body.detail ?? "Overhand could not do that.") : NO_ANSWER;
   const reply = answer?.ok ? answer.body : { problem, warnings: [], field: answer?.body.field ?? [] };
-  update({ problem: reply.warnings.length ? "" : inWords(reply) });
+  if (!quietly) update({ problem: reply.warnings.length ? "" : inWords(reply) });
   return reply;
 }
 

@@ -51,7 +51,9 @@ declare global {
     Crib?: FunctionComponent<{ game: Game<Board> }>;
     /** Titles for groups of offers. */
     groups?: Record<string, string>;
-    /** The rows of the printed tray guide, top to bottom, and any area at their left. Columns are the players' unless `unnamed`. */
-    guide?: { rows: { label: string; note: string }[]; side?: { label: string; note: string }; columns: string; unnamed?: boolean };
+    /** What a seat's light is called, where this game has its own word. */
+    roles?: Record<string, string>;
+    /** The labels to print for the tray, besides the players' names, and how its columns lie. */
+    guide?: { labels: { label: string; note: string }[]; columns: string };
   }
 }

@@ -11,9 +11,10 @@ from overhand.app.saves.recap import Recap, as_markdown, recap
 from overhand.app.saves.shelf import LARGEST_IMPORT, SUFFIX, Summary
 from overhand.app.server.access import TheSetup, host_only
 from overhand.app.server.replies import Body, Reply, queued
+from overhand.app.server.trial import Trial, trial
 from overhand.app.session.actions import Short
 from overhand.engine.errors import BadInputError, MalformedCommandError
-from overhand.engine.game import About, parse
+from overhand.engine.game import About, Preset, parse
 from overhand.engine.model import Model, one_line
 from overhand.engine.registry import GAMES, find_game
 
@@ -22,6 +23,7 @@ router = APIRouter(prefix="/api/setup", dependencies=[Depends(host_only)])
 
 class Library(Model):
     games: tuple[About, ...]
+    presets: dict[str, tuple[Preset, ...]]
     saved: tuple[Summary, ...]
     players: dict[str, tuple[dict[str, JsonValue], ...]]
 
@@ -50,6 +52,7 @@ class Recapped(Reply):
 def games(setup: TheSetup) -> Library:
     return Library(
         games=tuple(game.about for game in GAMES.values()),
+        presets={game.id: game.presets for game in GAMES.values()},
         saved=tuple(setup.shelf.summaries()),
         players=setup.settings.now.players,
     )
@@ -70,6 +73,11 @@ def start(body: NewGame, setup: TheSetup) -> Reply:
         _check(game.seat_type, seat, "seats", number)
     _check(game.settings_type, body.rules, "rules")
     return queued(setup.session, setup.start, body.game, body.seats, body.rules, body.name)
+
+
+@router.post("/try")
+def try_rules(body: NewGame, setup: TheSetup) -> Trial:
+    return Trial.answering(lambda: trial(setup.session, body.game, body.seats, body.rules))
 
 
 @router.post("/resume")

@@ -99,8 +99,9 @@ def _difficulty(reading: Reading, action: Action, area: Area) -> None:
     """Ordinary cards at face value, whatever they are worth in a hand."""
     if not action.revealed:
         return
-    ranks = {piece.id: {card.rank for card in piece.cards} for piece in area.cards}
-    doubted = [it.id for it in area.cards if len(ranks[it.id]) != 1 or len(it.cards) != len(it.candidates)]
+    cards = [piece for piece in area.cards if piece.face or not action.difficulty]
+    ranks = {piece.id: {card.rank for card in piece.cards} for piece in cards}
+    doubted = [it.id for it in cards if len(ranks[it.id]) != 1 or len(it.cards) != len(it.candidates)]
     if doubted:
         reading.to_confirm += doubted
         reading.blockers.append("Tap the card on Difficulty and say which number it is.")

@@ -106,7 +106,9 @@ def _revealing(action: Action, laid: Laid) -> Action:
 
 
 def _is_face_up(laid: Laid, area: str) -> bool:
-    return bool(laid[area].cards) and not laid[area].live(Kind.BACK) and laid.is_clear(area)
+    """A back with no border can pass for a card that cannot be read."""
+    faces = columns.faces_in(laid[area])
+    return bool(faces) and all(faces) and laid.is_clear(area)
 
 
 def _committing(state: State, action: Action, laid: Laid) -> tuple[Action, Step]:
@@ -119,7 +121,7 @@ def _committing(state: State, action: Action, laid: Laid) -> tuple[Action, Step]
     all_seen = all(laid.is_clear(column(seat)) for seat in columns.seats(state))
     drawn_early = bool(laid[STORYTELLER_CARD].cards) and (action.drawn_early or (drawn and all_seen))
     shown_early = _is_face_up(laid, DIFFICULTY) and all_seen and (drawn_early or not drawn)
-    if action.shown_early and laid[DIFFICULTY].cards:
+    if action.shown_early and any(columns.faces_in(laid[DIFFICULTY])):
         shown_early = True
     return action.but(drawn_early=drawn_early, shown_early=shown_early), Step.COMMIT
 
@@ -238,7 +240,7 @@ class ShowDifficulty(Command[State]):
         action, written = in_columns(turn), turn.state.written
         as_storyteller(turn)
         require(turn.state.step == Step.BOLSTER, "The Storyteller turns one card face up first.")
-        require(not turn.laid[DIFFICULTY].cards, "The difficulty is on the table.")
+        require(not any(columns.faces_in(turn.laid[DIFFICULTY])), "The difficulty is on the table.")
         number = written or self.difficulty
         require(number, "Enter the number that was written down.")
         if action.band and number and scoring.band(number) != action.band:

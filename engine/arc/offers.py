@@ -43,6 +43,7 @@ def declarations(side: Side, index: int, **details: Any) -> Iterator[Offer]:
         "Foolish Optimism",
         {"side": index, "declared": not side.foolish_optimism},
         hint="Difficulty −1, consequence +1.",
+        group=f"rulings-{index}",
         selected=side.foolish_optimism,
         **details,
     )
@@ -68,7 +69,9 @@ def rulings(state: State, side: Side, index: int, reading: Reading) -> Iterator[
     )
     fields = (refused.among(doubled), penalty) if doubled else (penalty,)
     label = f"Penalty or refused card for {names(state, side.seats) or 'the active players'}"
-    yield offer(cycle.Rule, label, {"side": index}, fields=fields, prominence="menu")
+    yield offer(
+        cycle.Rule, label, {"side": index}, fields=fields, group=f"rulings-{index}", prominence="menu"
+    )
 
 
 def _pledges(state: State, action: Action, reading: Reading) -> Iterator[Offer]:

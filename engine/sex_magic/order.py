@@ -1,16 +1,14 @@
 """Who has the spotlight, and who challenges them (SM-11 to SM-16)."""
 
 from collections.abc import Sequence
-from itertools import chain, combinations, islice, product
-from math import prod
+from itertools import combinations
 from typing import NamedTuple
 
+from overhand.engine.doubts import despite_doubts
 from overhand.engine.model import Model, listed
 from overhand.engine.sex_magic.ranking import Gender, Reading, Strength, check_copies, strengths
 
 PLAYERS = range(3, 6)
-# More ways than this to settle the doubts is simply unsure.
-_MOST_WAYS = 400
 
 
 class Deal(NamedTuple):
@@ -62,28 +60,16 @@ def _rank(piles: Sequence[Sequence[Strength]]) -> Ranking:
     return Ranking(seats=tuple(sorted(range(len(piles)), key=lambda seat: tuple(piles[seat]), reverse=True)))
 
 
-def _rank_despite_doubts(piles: Sequence[Sequence[set[Strength]]]) -> Ranking | None:
-    cards = list(chain.from_iterable(piles))
-    if prod(map(len, cards)) > _MOST_WAYS:
-        return None
-    agreed = None
-    for way in map(iter, product(*cards)):
-        ranking = _rank([list(islice(way, len(pile))) for pile in piles])
-        if agreed not in (None, ranking):
-            return None
-        agreed = ranking
-    return agreed
-
-
 def scene_order(deals: Sequence[Deal], *, challenger_uses_gender: bool = False) -> Order | None:
     """Rank both sides. None when a card in doubt could change either."""
     check_copies(card for deal in deals for card in (*deal.left, *deal.right))
-    left = _rank_despite_doubts([[strengths(card, deal.gender) for card in deal.left] for deal in deals])
-    right = _rank_despite_doubts(
+    left = despite_doubts([[strengths(card, deal.gender) for card in deal.left] for deal in deals], _rank)
+    right = despite_doubts(
         [
             [strengths(card, deal.gender if challenger_uses_gender else None) for card in deal.right]
             for deal in deals
-        ]
+        ],
+        _rank,
     )
     return Order(left=left, right=right) if left and right else None
 

@@ -28,11 +28,15 @@ class EditSheet(Command[State]):
     gender: Gender | None = Field(None, title="Card category")
     gender_text: Text | None = Field(None, title="Gender")
     history: Text | None = Field(None, description="A short phrase, such as an adjective and an occupation.")
-    mind: int | None = Field(None, ge=1, le=HIGHEST_TRAIT)
+    mind: int | None = Field(None, ge=1, le=HIGHEST_TRAIT, description="Mind and Body add up to 5 at first.")
     body: int | None = Field(None, ge=1, le=HIGHEST_TRAIT)
-    psyche: int | None = Field(None, ge=0, le=HIGHEST_TRAIT)
-    abilities: tuple[Ability, ...] | None = Field(None, max_length=len(Ability))
-    bonds: tuple[Bond, ...] | None = Field(None, max_length=10)
+    psyche: int | None = Field(None, ge=0, le=HIGHEST_TRAIT, description="0 until the awakening.")
+    abilities: tuple[Ability, ...] | None = Field(
+        None, max_length=len(Ability), description="As many under each Trait as its score."
+    )
+    bonds: tuple[Bond, ...] | None = Field(
+        None, max_length=10, description="Two or three to people, and one or two to things or ideas."
+    )
     private_list_done: bool | None = Field(None, description="The list itself stays on paper.")
     avatar: Text | None = None
 

@@ -1,4 +1,4 @@
-"""The demos of the games with tokens play themselves to the end, through the real model."""
+"""The demos play themselves to the end, through the real model."""
 
 import pytest
 
@@ -9,19 +9,19 @@ from tests.app.server.running import until
 
 STORIES = {
     "arc": [
-        "Beaten by 4: Amazing Success.",
+        "Ahead by 4: Amazing Success.",
         "Rook takes 2 damage and absorbs 1",
         "buys a card",
         "Matched exactly",
         "Juniper spends 2 Vajra.",
     ],
     "mortal-coil": [
-        "Edda Marsh is all in.",
-        "1 token reallocated",
-        "15 against 11, ahead by 4",
+        "13 against 10, ahead by 3",
+        "for reallocating",
         "for going all in",
         "recovers 2 action tokens",
     ],
+    "plain-table": ["Juniper goes first", "Marisol has had their turn", "A joker: shuffle"],
 }
 
 

@@ -14,7 +14,7 @@ def seen(overhand):
 
     def caught_up():
         report = camera.report
-        count = len(report.sighting.cards) + len(report.sighting.tokens)
+        count = len(report.pieces)
         steady = report.status == "steady" and all(it.status == "steady" for it in report.laid.areas.values())
         return not table.busy and steady and count == len(table.cards)
 

@@ -30,3 +30,10 @@ def answer(screen, offer_id, **answers):
     screen.tap(offer_id)
     fill(screen.page, **answers)
     done(screen)
+
+
+def put_forward(screen, spot, count):
+    """Tap tokens onto an empty spot of Mortal Coil."""
+    screen.area(spot).get_by_role("button").click()
+    screen.page.get_by_role("group", name="Action tokens").get_by_role("button", name=str(count)).click()
+    expect(screen.area(spot).locator(".beads b")).to_have_text(str(count))

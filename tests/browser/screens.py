@@ -16,7 +16,12 @@ SIZES = {
     "tablet": (1024, 768),
     "upright": (820, 1180),
     "phone": (390, 844),
+    # What is left of common screens once the browser has taken its share.
+    "low laptop": (1366, 650),
+    "small laptop": (1280, 800),
+    "low phone": (390, 720),
 }
+TIGHT = ["low laptop", "small laptop", "low phone"]
 LONG_NAMES = [
     "Maximiliana Featherstonehaugh",
     "Bartholomew Oyelaran-Whitlock",
@@ -24,6 +29,7 @@ LONG_NAMES = [
     "Anastasia Konstantinopoulou",
     "Siobhán Ní Fhlaithbheartaigh",
 ]
+SIX = ["Marisol", *LONG_NAMES[:2], "Rook", "Tobias", "Juniper"]
 
 _COUNT_TAPS = "addEventListener('click', (event) => event.isTrusted && tapped(), true)"
 _AXE_RUN = """async () => (await axe.run({resultTypes: ['violations']})).violations
@@ -31,13 +37,28 @@ _AXE_RUN = """async () => (await axe.run({resultTypes: ['violations']})).violati
     .map((it) => `${it.id}: ${it.nodes.map((node) => node.html.slice(0, 120)).join(' | ')}`)"""
 _TOO_WIDE = """() => [...document.querySelectorAll('html, .display, .roster, .tray, .aside, .body')]
     .filter((it) => it.scrollWidth > it.clientWidth + 1).map((it) => it.className || 'the page')"""
+_OUT_OF_SIGHT = """() => [...document.querySelectorAll(
+        '.prompt, .tally .headline, [data-area], .tray .piece, .warning, .offers button, .question button')]
+    .filter((it) => it.offsetParent).filter((it) => {
+        const box = it.getBoundingClientRect();
+        const frames = [document.documentElement, it.closest('.offers, .aside'), it.parentElement.closest('[data-area]')];
+        return frames.filter((frame) => frame?.clientHeight).some((frame) => {
+            const room = frame === frames[0] ? {top: 0, bottom: innerHeight} : frame.getBoundingClientRect();
+            return box.top < room.top - 2 || box.bottom > room.bottom + 2;
+        });
+    }).map((it) => it.dataset.area ?? it.textContent)"""
 _CAUGHT_UP = """async (id) => {
     const [{state}, {get}] = await Promise.all([import('/state.js'), import('/link.js')]);
     const shown = state.screen.game.view.offers.find((it) => it.id === id);
     const now = shown && (await get('/api/form', {game: state.screen.game.id, offer: id}));
     return shown?.token === now?.offer?.token;
 }"""
-_LAID_OUT = "async () => { await new Promise(requestAnimationFrame); await document.fonts.ready; }"
+_LAID_OUT = """async () => {
+    await document.fonts.ready;
+    // Sizes are measured in one frame, and drawn in the next.
+    await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+}"""
 
 
 class Screen:
@@ -149,6 +170,18 @@ class Screen:
 
     def resize(self, size):
         self.page.set_viewport_size(dict(zip(("width", "height"), SIZES[size], strict=True)))
+
+    def all_in_sight(self, name):
+        """All that the step needs can be seen without scrolling, on the tightest screens."""
+        self.inspect(name, TIGHT)
+        for size in TIGHT:
+            self.resize(size)
+            self.page.evaluate(_LAID_OUT)
+            self.page.evaluate("document.querySelector('.display').scrollTo(0, 0)")
+            self.faults += [
+                f"{name}, {size}: {it!r} is out of sight" for it in self.page.evaluate(_OUT_OF_SIGHT)
+            ]
+        self.resize(self.size)
 
     def inspect(self, name, sizes=None):
         """A serious axe violation or a sideways scroll is a fault. OVERHAND_SCREENSHOTS keeps pictures."""

@@ -1,29 +1,35 @@
 from playwright.sync_api import expect
 
 from overhand.app.server.assembly import demonstration
+from overhand.engine.registry import GAMES
 from tests.app.server.running import Queued, serving, until
 
-TOKEN_GAMES = [("arc", "bolster", "support"), ("mortal-coil", "adjust", "forward-1-2")]
+# For each game, the moment at which a visitor steps in, and where their chip goes and is counted.
+TOKEN_GAMES = [
+    ("arc", lambda view: view.step == "bolster", "seat-3", ".counter b"),
+    ("mortal-coil", lambda view: view.title.endswith("round 1"), "seat-2-grace", ".beads b"),
+]
 
 
-def test_all_three_games_are_offered(recogniser, open_screen):
+def test_every_game_is_offered_and_takes_a_visitors_piece(recogniser, open_screen):
     with demonstration(recogniser, pace=0) as app, serving(app) as port:
         director = Queued(app.state.session, app.state.director)
         director.let_play(False)
         screen = open_screen(f"http://127.0.0.1:{port}/")
         chooser = screen.page.get_by_role("group", name="Game").get_by_role("button")
-        expect(chooser).to_have_text(["Sex/Magic", "The ARC Cycle", "Mortal Coil"])
-        for number, (game, step, area) in enumerate(TOKEN_GAMES, 1):
+        expect(chooser).to_have_text(["Sex/Magic", "The ARC Cycle", "Mortal Coil", "The plain table"])
+        for number, (game, is_due, area, count) in enumerate(TOKEN_GAMES, 1):
             director.session.listeners.append(
-                lambda view, _, step=step: view.step == step and setattr(app.state.director, "playing", False)
+                lambda view, _, is_due=is_due: is_due(view) and setattr(app.state.director, "playing", False)
             )
             chooser.nth(number).click()
-            screen.step(step)
+            screen.shows(".gist", GAMES[game].gist)
+            until(lambda is_due=is_due: is_due(director.session.view))
             screen.page.locator('.hand [data-face$="chip"]').press("Enter")
             label = next(it.label for it in director.session.view.areas if it.id == area)
             screen.page.get_by_role("dialog").get_by_role("button", name=label).click()
-            expect(screen.area(area).locator(".counter b")).to_have_text("1")
-            screen.inspect(f"demo-{game}", ["tv", "phone", "tablet"])
+            expect(screen.area(area).locator(count)).to_have_text("1")
+            screen.inspect(f"demo-{game}", ["tv", "phone", "tablet", "laptop"])
         screen.page.close()
 
 

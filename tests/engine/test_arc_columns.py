@@ -323,3 +323,10 @@ def test_an_action_goes_on_after_a_restart_and_still_knows_who_supports():
     camera.see(seat_2="10H", bumped=True)
     camera.see(difficulty="2D")
     assert (call(game), camera.sweep()) == (("normal", 3, "Ana"), ())
+
+
+def test_a_back_that_passes_for_an_unread_card_reveals_nothing():
+    game, camera = drawn(hidden="?")
+    camera.see(seat_2="AS")
+    camera.see(difficulty="2D")
+    assert (call(game), game.view().board.late) == (("normal", 3, "Ana"), ())

@@ -68,6 +68,21 @@ def also_in(piece: Tracked, own: str, polygons: Mapping[str, Points]) -> str | N
     )
 
 
+def pieces_in(
+    area: str, lying: Iterable[Tracked], polygons: Mapping[str, Points], token_kind: TokenKind
+) -> tuple[Piece, ...]:
+    return tuple(as_piece(it, token_kind).but(or_in=also_in(it, area, polygons)) for it in lying)
+
+
+def laid_in(pieces: Iterable[Tracked], areas: Areas, size: Sequence[int]) -> Laid:
+    """What lies where in one picture of that size, with no hand in the way."""
+    polygons = {name: np.array(polygon) * size for name, polygon in areas.items()}
+    shared = share_out(pieces, polygons).items()
+    return Laid(
+        areas={name: Area(pieces=pieces_in(name, its, polygons, untaught_kind)) for name, its in shared}
+    )
+
+
 def as_piece(piece: Tracked, token_kind: TokenKind) -> Piece:
     thing = piece.thing
     if isinstance(thing, SeenToken):

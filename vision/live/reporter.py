@@ -7,7 +7,7 @@ import numpy as np
 
 from overhand.engine.laid import Area, Laid, Status
 from overhand.vision.geometry import Points, project
-from overhand.vision.live.areas import WHOLE_PICTURE, Areas, TokenKind, also_in, as_piece, share_out
+from overhand.vision.live.areas import WHOLE_PICTURE, Areas, TokenKind, pieces_in, share_out
 from overhand.vision.live.masks import Mask, count, share, union
 from overhand.vision.live.report import PictureStatus, Report
 from overhand.vision.live.restless import Restless
@@ -46,10 +46,7 @@ class Reporter:
                 # The cards may only be out of sight, and an empty area would record them.
                 laid[name] = Area(status=Status.LOST)
             else:
-                pieces = (
-                    as_piece(it, self._token_kind).but(or_in=also_in(it, name, polygons)) for it in lying
-                )
-                laid[name] = Area(pieces=tuple(pieces))
+                laid[name] = Area(pieces=pieces_in(name, lying, polygons, self._token_kind))
         picture = np.array(WHOLE_PICTURE) * now.small.shape[1::-1]
         steady = steady and not self._may_hide_all(None, picture, view.pieces, view, now)
         held_up = any(area.status == Status.COVERED for area in laid.values()) if areas else not steady

@@ -70,6 +70,7 @@ export function DemoPanel({ screen, demo, game }) {
     <div class="demo-games" role="group" aria-label="Game">
       ${Object.entries(demo.games).map(([id, title]) => html`<button aria-pressed=${id === game.about.id} onClick=${() => begin(id)}>${title}</button>`)}
     </div>
+    <p class="gist">${game.about.gist}</p>
     <${Picture} rest=${70} absent=${game.view.secret ? "The picture is withheld until the reveal." : "Setting the table…"}>
       <div class="overlay" ref=${layer}>
         <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">

@@ -1,6 +1,6 @@
 // What a card is worth in the ARC Cycle, and the crib for the stand-in pack.
 import { html, titled } from "../html.js";
-import { Suit } from "../shell/card.js";
+import { SUITS, Suit } from "../shell/card.js";
 import { Dialog, Gone } from "../shell/dialog.js";
 import { openDialog, state } from "../state.js";
 
@@ -38,11 +38,26 @@ const CribTable = ({ board }) =>
 
 const NOTE = "No Kings or jokers. This pack is Overhand’s stand-in for the Deck of Void.";
 
+/** It has a playing card's corners, which are what the camera reads. @param {{rank: string, number: number}} props */
+function NumberCard({ rank, number }) {
+  const corner = (/** @type {string} */ turn) =>
+    html`<g transform=${turn}><text x="15" y="24" letter-spacing="-2">${rank}</text><path d=${SUITS.S.shape} transform="translate(15 37) scale(.75)" /></g>`;
+  return html`<svg class="number-card" viewBox="0 0 100 140" role="img" aria-label="Difficulty ${number}">
+    <rect x=".5" y=".5" width="99" height="139" rx="7" />${corner("")}${corner("rotate(180 50 70)")}
+    <text class="worth" x="50" y="74">Difficulty ${number}</text>
+  </svg>`;
+}
+
 /** Four to a page, to cut out and hand round. @param {{game: Game<Board>}} props */
 export const Crib = ({ game }) =>
   html`<article class="sheet cribs">
     <h2>Cribs for the stand-in pack</h2>
     <div class="cut">${[1, 2, 3, 4].map(() => html`<div><${CribTable} board=${game.view.board} /><p>${NOTE}</p></div>`)}</div>
+  </article>
+  <article class="sheet numbers">
+    <h2>Number cards for the difficulty</h2>
+    <p>Several add up. Any ordinary card does the same, at its face value.</p>
+    <div>${[...RANKS, "K"].map((rank, place) => html`<${NumberCard} rank=${rank} number=${place + 1} />`)}</div>
   </article>`;
 
 export const showCrib = () =>

@@ -1,25 +1,27 @@
-// The middle of the ARC Cycle's display: the track of acts, the cards as they land, and the reveal.
-import { classes, html, isolated, titled } from "../html.js";
-import { CardRow, UsedCards } from "../shell/areas.js";
+// The ARC Cycle's tray as it lies: the Storyteller's two spots, and a column for each psychonaut.
+import { classes, counted, html, titled } from "../html.js";
+import { PieceButton, PlainTray, UsedCards } from "../shell/areas.js";
+import { Index } from "../shell/card.js";
 import { Icon } from "../shell/icons.js";
-import { openForm } from "../shell/offers.js";
-import { inReach, layInto, liveCards } from "../shell/picker.js";
+import { OfferButton, choosing, findOffer, openForm } from "../shell/offers.js";
+import { Name } from "../shell/panels.js";
+import { inReach, layInto } from "../shell/picker.js";
 import { actsFor } from "../state.js";
 import { meaning } from "./arc-cards.js";
-import { Counter, Working, chooseAmong, liveTokens, plain, signed } from "./counting.js";
+import { Counter, liveTokens, offersWhere } from "./counting.js";
 
 /** @typedef {Api["ArcBoard"]} Board */
 /** @typedef {NonNullable<Board["action"]>} Action */
 /** @typedef {{game: Game<Board>}} Props */
 
 export const LEVELS = ["", "Mild", "Ugly", "Disastrous", "Apocalyptic"];
-/** @type {Record<string, string>} */
-export const TONES = { amazing: "win", normal: "win", problematic: "tie", failure: "loss" };
-/** @type {Record<string, string>} */
-const BANDS = { possible: "1 to 5", impossible: "6 to 15", beyond_the_impossible: "16 and up" };
+const AURAS = ["stable", "weakened", "cracked", "shattered", "lost"];
 
-/** @param {Board} board @param {readonly number[]} seats */
-export const namesOf = (board, seats) => seats.map((seat) => board.psychonauts[seat - 1].name).join(", ");
+/** An action that a program has set has rows of its own, which the shell draws. @param {Board} board */
+export const inRows = ({ action }) => action !== null && !action.columns;
+
+/** @param {Area} area */
+const cardsIn = (area) => area.pieces.filter((piece) => piece.kind !== "token" && !piece.used);
 
 /** A bar for each phase and a diamond for each Sequel. @param {Props} props */
 function Track({ game }) {
@@ -32,143 +34,130 @@ function Track({ game }) {
       const own = phases.filter((it) => it.act === act);
       return html`<div class=${classes(own.some((it) => it.number === Math.floor(now)) && "now")} style=${{ "--phases": own.length }}>
         <span>${board.short_acts[act]}</span>
-        <div>
-          ${own.map(
-            ({ number, phase }) => html`<i class=${classes("phase", when(number), board.passed.includes(number) && "passed")}></i>
-              ${phase === 2 && html`<i class=${classes("sequel", when(number + 0.5))}></i>`}`,
-          )}
-        </div>
+        ${own.map(
+          ({ number, phase }) => html`<i class=${classes("phase", when(number), board.passed.includes(number) && "passed")}></i>
+            ${phase === 2 && html`<i class=${classes("sequel", when(number + 0.5))}></i>`}`,
+        )}
       </div>`;
     })}
   </div>`;
 }
 
-/** @param {{board: Board, element: Board["elements"][number]}} props */
-function StoryElement({ board, element }) {
-  const { id, name, value, ongoing, affects, raises_difficulty } = element;
-  const mend = () => chooseAmong(name, (offer) => offer.group === "elements" && offer.command.element === id);
-  return html`<li class=${classes("story-element", value < 0 && "hurts")}>
-    <b>${signed(raises_difficulty ? -value : value)}</b>
-    <span><bdi>${name}</bdi><small>${[raises_difficulty && "Difficulty", ongoing ? "Ongoing" : "One use", namesOf(board, affects)].filter(Boolean).join(" · ")}</small></span>
-    ${actsFor(0) && html`<button class="whole" aria-label="Correct or clear ${name}" onClick=${mend}></button>`}
-  </li>`;
-}
+/** A ring that loses a third with each point of damage. @param {{aura: string}} props */
+const Aura = ({ aura }) =>
+  html`<svg class="aura ${aura}" viewBox="-12 -12 24 24" aria-hidden="true">
+    ${[0, 1, 2].map((third) => html`<path class=${classes(third < AURAS.indexOf(aura) && "broken")} d="M2.1-9.8A10 10 0 0 1 9.5 3.1" transform="rotate(${third * 120})" />`)}
+    <circle r="3.5" />
+  </svg>`;
 
-/** Between actions. @param {Props} props */
-function Pause({ game }) {
-  const { board, step } = game.view;
-  const { act, scene, phase } = board.track[board.phase - 1];
-  const add = { id: "add_element", label: "Add a Story Element" };
-  return html`<div class="between" tabindex="0" role="group" aria-label="Between actions">
-    <header>
-      <p class="caption">${step === "over" ? game.about.title : step === "sequel" ? `${act}, after scene ${scene}` : `Scene ${scene}, phase ${phase}`}</p>
-      <h2>${step === "over" ? "The Incursion ends" : step === "sequel" ? "Sequel" : act}</h2>
-      ${board.skips_next && html`<span class="tag win">The next challenge is skipped</span>`}
-    </header>
-    ${step !== "over" && board.upkeep.length > 0 && html`<ul class="upkeep">${board.upkeep.map((line) => html`<li><${Icon} name="next" />${isolated(line)}</li>`)}</ul>`}
-    <ul class="story-elements" aria-label="Story Elements">
-      ${board.elements.map((element) => html`<${StoryElement} key=${element.id} board=${board} element=${element} />`)}
-    </ul>
-    ${actsFor(0) && step !== "over" && html`<button class="quiet" onClick=${() => openForm(add)}><${Icon} name="plus" />${add.label}</button>`}
+/** @param {{area: Area}} props */
+const AddCard = ({ area }) =>
+  inReach(area) &&
+  html`<button class="gap" aria-label="Tap in a card for ${area.label}" onClick=${() => layInto(area)}><${Icon} name="plus" /></button>`;
+
+/** A card with its type under it, which doubles every card of that type at a tap. @param {{board: Board, area: Area, piece: Piece, side?: number}} props */
+function Played({ board, area, piece, side }) {
+  const card = piece.sure ? meaning(board, piece.face) : null;
+  const late = board.late.includes(piece.id);
+  const { accepted = [], refused = [] } = (side !== undefined && board.action?.sides[side]) || {};
+  // The Storyteller refuses a face once for each card.
+  const twin = cardsIn(area).filter((it) => it.face === piece.face).indexOf(piece);
+  const doubled = !late && accepted.some((type) => type === card?.type) && refused.filter((face) => face === piece.face).length <= twin;
+  const [doubling] = offersWhere(({ command }) => command.type === "accept_type" && command.side === side && command.kind === card?.type);
+  const worth = card && html`<span>${titled(card.type)}</span><b>${card.value}${doubled && "×2"}</b>`;
+  const plain = late ? "Late" : piece.kind === "back" ? "Face down" : (worth ?? (piece.sure && piece.face ? "Misdeal" : "Unsure"));
+  return html`<div class=${classes("played", late && "late", doubled && "doubled")}>
+    <${PieceButton} piece=${piece} area=${area}><span aria-hidden="true">${piece.kind === "card" && html`<${Index} face=${piece.face} />`}</span><//>
+    ${doubling && !late
+      ? html`<button class="worth" aria-pressed=${doubling.selected} title="${doubling.hint} Tap if it doubles." ...${choosing(doubling)}>${worth}</button>`
+      : html`<span class="worth">${plain}</span>`}
   </div>`;
 }
 
-/** @param {{board: Board, action: Action, area: Area}} props */
-function Effort({ board, action, area }) {
-  const side = action.sides[area.id === "opposing" ? 1 : 0];
-  const seats = area.id === "support" ? action.supporters : side.seats;
-  const isLate = (/** @type {Piece} */ piece) => board.late.includes(piece.id);
-  /** The Storyteller refuses a face once for each card. @param {Piece} piece */
-  const doubles = (piece) => {
-    const twins = area.pieces.filter((it) => it.face === piece.face && !it.used);
-    const refused = side.refused.filter((face) => face === piece.face).length > twins.indexOf(piece);
-    return !isLate(piece) && !refused && side.accepted.some((type) => type === meaning(board, piece.face)?.type);
-  };
-  const tokens = liveTokens(area);
-  const late = tokens.filter(isLate).length;
-  const note = (/** @type {Piece} */ piece) => html`<${Worth} board=${board} piece=${piece} doubled=${doubles(piece)} />`;
-  const cards = liveCards(area).length;
-  return html`<section class=${classes("area effort", area.status, cards > 3 && "full", cards > 4 && "crowded")} data-area=${area.id} aria-label=${area.label}>
+/** @param {{area: Area, children: Children, more?: string | false}} props */
+const Spot = ({ area, children, more }) => html`<section class=${classes("area spot", area.status, more)} data-area=${area.id} aria-label=${area.label}>${children}</section>`;
+
+/** @param {{action: Action | null, area: Area}} props */
+function Difficulty({ action, area }) {
+  const cards = cardsIn(area);
+  const told = [action?.difficulty, action?.band && titled(action.band), action?.consequence && LEVELS[action.consequence]].filter(Boolean);
+  return html`<${Spot} area=${area} more=${action?.opposed && "unused"}>
     <header>
-      <h2 class="caption">${area.id}</h2>
-      <bdi class="who">${seats.length === 1 && namesOf(board, seats)}</bdi>
-      ${late > 0 ? html`<span class="tag loss">${late} late</span>` : area.declared > tokens.length && html`<span class="tag">${area.declared} declared</span>`}
-      <${Counter} area=${area} kind="vajra" tokens=${tokens} />
-      ${inReach(area) && html`<button class="quiet add-card" aria-label="Add a card to ${area.label}" onClick=${() => layInto(area)}><span><${Icon} name="plus" /></span></button>`}
+      <h2 class="caption">${area.label}</h2>
+      <small class="told">${told.join(" · ") || "A card face down, or a number on paper"}</small>
+      <${Counter} area=${area} kind="vajra" name="At stake" tokens=${liveTokens(area)} />
     </header>
-    <${CardRow} area=${area} note=${note} mark=${(/** @type {Piece} */ piece) => (isLate(piece) ? "late" : doubles(piece) && "doubled")} />
+    <div class="lying-cards">
+      ${cards.map((piece) => html`<${PieceButton} key=${piece.id} piece=${piece} area=${area} />`)}
+      ${!cards.length && html`<${AddCard} area=${area} />`}
+    </div>
     <${UsedCards} area=${area} />
-  </section>`;
+  <//>`;
 }
 
-/** @param {{board: Board, piece: Piece, doubled?: boolean}} props */
-function Worth({ board, piece, doubled }) {
-  const card = meaning(board, piece.face);
-  if (board.late.includes(piece.id)) return html`<span class="worth">Late</span>`;
-  if (piece.kind !== "card" || !piece.sure) return null;
-  return html`<span class="worth">${card ? html`<span>${titled(card.type)}</span> <b>${card.value}${doubled && "×2"}</b>` : "Misdeal"}</span>`;
-}
-
-/** @param {{game: Game<Board>, action: Action}} props */
-function Laying({ game, action }) {
-  const { board, areas, step } = game.view;
-  const drawn = areas.find((area) => area.id === "storyteller");
-  // Cards are of one size in every row.
-  const longest = Math.max(...areas.map((area) => liveCards(area).length));
-  return html`<div class="laying" style=${{ "--longest": longest }}>
-    <div class="against">
-      <div class="sealed">
-        <p class="caption">Difficulty</p>
-        <b>${titled(action.band ?? "opposed")}</b>${action.band && html`<small>${BANDS[action.band]}</small>`}
-        <p class="caption">At stake</p>
-        <b class="level">${LEVELS[action.consequence]}</b>
-      </div>
-      ${drawn &&
-      html`<section class=${classes("area", drawn.status, step === "commit" && "early")} data-area=${drawn.id} aria-label=${drawn.label}>
-        <h2 class="caption">Storyteller</h2>
-        <${CardRow} area=${drawn} note=${(/** @type {Piece} */ piece) => html`<${Worth} board=${board} piece=${piece} />`} />
-      </section>`}
+/** @param {{game: Game<Board>, area: Area}} props */
+function Drawn({ game, area }) {
+  const { board } = game.view;
+  const cards = cardsIn(area);
+  const card = cards[0]?.sure && meaning(board, cards[0].face);
+  return html`<${Spot} area=${area} more=${board.action?.opposed && "unused"}>
+    <header>
+      <h2 class="caption">${area.label}</h2>
+      <small class="told">${card ? `It adds ${card.value}` : html`<bdi>${game.names[0]}</bdi> lays one face up, once the active players are done`}</small>
+    </header>
+    <div class="lying-cards">
+      ${cards.map((piece) => html`<${PieceButton} key=${piece.id} piece=${piece} area=${area} />`)}
+      ${!cards.length && html`<${AddCard} area=${area} />`}
     </div>
-    <div class="efforts">${areas.map((area) => area !== drawn && html`<${Effort} key=${area.id} board=${board} action=${action} area=${area} />`)}</div>
-  </div>`;
+    <${UsedCards} area=${area} />
+  <//>`;
 }
 
-/** @type {[label: string, margins: string, tone: string, least: number][]} */
-const SCALE = [
-  ["Worse", "−3 or less", "loss", -Infinity],
-  ["Failure", "−2, −1", "loss", -2],
-  ["Problematic", "0", "tie", 0],
-  ["Normal", "+1 to +3", "win", 1],
-  ["Amazing", "+4 or more", "win", 4],
-];
-
-/** @param {{board: Board, action: Action}} props */
-function Revealed({ board, action }) {
-  const [first, second] = action.sides;
-  const { verdict } = first;
-  if (!verdict) return null;
-  const reached = SCALE.filter((band) => verdict.margin >= band[3]).at(-1);
-  const column = (/** @type {string} */ who, /** @type {number} */ sum, /** @type {readonly Api["Term"][]} */ terms) =>
-    html`<section><h2 class="caption"><bdi>${who}</bdi></h2><b class="sum">${plain(sum)}</b><${Working} terms=${terms} /></section>`;
-  return html`<div class="revealed" tabindex="0" role="group" aria-label="The arithmetic">
-    <div class="sums">
-      ${column(second ? namesOf(board, first.seats) : "Total", verdict.player_total, verdict.player_terms)}
-      <p class="margin ${reached?.[2]}"><span class="caption">Margin</span><b>${signed(verdict.margin)}</b></p>
-      ${second?.verdict
-        ? column(namesOf(board, second.seats), second.verdict.player_total, second.verdict.player_terms)
-        : column(action.band ? "Difficulty" : "Opponent", verdict.total_difficulty, verdict.difficulty_terms)}
+/** @param {{game: Game<Board>, area: Area}} props */
+function Column({ game, area }) {
+  const { board } = game.view;
+  const { action } = board;
+  const { seat, name, aura, vajra, hand } = board.psychonauts[(area.seat ?? 1) - 1];
+  const [cards, tokens] = [cardsIn(area), liveTokens(area)];
+  const side = action?.sides.findIndex((it) => it.seats.includes(seat)) ?? -1;
+  const part = side < 0 ? cards.length + tokens.length > 0 && "Supports" : side ? "Opposes" : "Active";
+  const [takePart] = offersWhere((offer) => offer.group === "parts" && offer.command.seat === seat);
+  const late = tokens.filter((piece) => board.late.includes(piece.id)).length;
+  const absorbs = action?.pledges.find((it) => it.seat === seat)?.absorbs;
+  const [edit, buy] = [{ id: `correct_psychonaut:${seat}`, label: `${name}'s record` }, findOffer(`buy_card:${seat}`)];
+  const more = classes("psychonaut", ["active", "opposing"][side], AURAS.indexOf(aura) > 2 && "unused", cards.length > 3 && "crowded");
+  return html`<${Spot} area=${area} more=${more}>
+    <header>
+      <${Name} name=${name} />${part && html`<span class="tag">${part}</span>`}
+      ${takePart && html`<button class="whole" data-offer=${takePart.id} aria-label=${takePart.label} ...${choosing(takePart)}></button>`}
+    </header>
+    <div class="has" data-seat=${seat}>
+      <${Aura} aura=${aura} />${aura !== "stable" && html`<span class="hurt">${titled(aura)}</span>`}
+      <span><b key=${vajra}>${vajra}</b> Vajra</span>${hand !== null && html`<span>${counted(hand, "card")}</span>`}
+      ${board.sitting_out.includes(seat) && html`<span class="hurt">Loses this action</span>`}
+      ${actsFor(0, seat) && html`<button class="whole" aria-label=${edit.label} onClick=${() => openForm(edit)}></button>`}
     </div>
-    <ol class="scale">
-      ${SCALE.map((band) => html`<li class=${band[2]} aria-current=${band === reached}>${band[0]}<small>${band[1]}</small></li>`)}
-    </ol>
-  </div>`;
+    <div class="played-cards">
+      ${cards.map((piece) => html`<${Played} key=${piece.id} board=${board} area=${area} piece=${piece} side=${Math.max(side, 0)} />`)}
+      ${buy && html`<${OfferButton} offer=${buy}><span aria-hidden="true">Buy a card for ${board.card_price}</span><span class="unseen">${buy.label}</span><//>`}
+    </div>
+    <${UsedCards} area=${area} />
+    ${(late > 0 || Boolean(absorbs)) && html`<p class="pushed">${late > 0 && html`<span class="tag loss">${late} late</span>`}${Boolean(absorbs) && html`<span class="tag win">${absorbs} absorbed</span>`}</p>`}
+    <footer><${Counter} area=${area} kind="vajra" tokens=${tokens} /><${AddCard} area=${area} /></footer>
+  <//>`;
 }
 
 /** @param {Props} props */
 export function Tray({ game }) {
-  const { board } = game.view;
-  const { action } = board;
-  let middle = html`<${Pause} game=${game} />`;
-  if (action) middle = action.sides[0].verdict ? html`<${Revealed} board=${board} action=${action} />` : html`<${Laying} game=${game} action=${action} />`;
-  return html`<div class="incursion"><${Track} game=${game} />${middle}</div>`;
+  const { board, areas } = game.view;
+  const [difficulty, drawn, ...columns] = areas;
+  let lying = html`<div class="lately"><h2>The Incursion ends</h2></div>`;
+  if (inRows(board)) lying = html`<${PlainTray} game=${game} />`;
+  else if (difficulty) {
+    lying = html`<div class="columns">
+      <div class="spots"><${Difficulty} action=${board.action} area=${difficulty} /><${Drawn} game=${game} area=${drawn} /></div>
+      <div class=${classes("psychonauts", columns.length > 3 && "many")}>${columns.map((area) => html`<${Column} key=${area.id} game=${game} area=${area} />`)}</div>
+    </div>`;
+  }
+  return html`<div class="incursion"><${Track} game=${game} />${lying}</div>`;
 }

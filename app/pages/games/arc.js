@@ -1,62 +1,37 @@
-// The ARC Cycle on the display: the psychonauts, the running total, the rulings and the choices after a reveal.
-import { classes, counted, html, titled, useState } from "../html.js";
+// The ARC Cycle beside the tray: the running total, the verdict, what is left to do, and what can be declared.
+import { classes, html, isolated, last, titled } from "../html.js";
 import { Icon } from "../shell/icons.js";
-import { OfferButton, findOffer, openForm } from "../shell/offers.js";
-import { Name, Role, Tally } from "../shell/panels.js";
+import { openForm } from "../shell/offers.js";
+import { PlainAside, Tally } from "../shell/panels.js";
 import { actsFor, state } from "../state.js";
 import { Crib, showCrib, voidCard } from "./arc-cards.js";
-import { LEVELS, TONES, Tray, namesOf } from "./arc-tray.js";
-import { Working, chooseAmong, offersWhere, plain, signed, total } from "./counting.js";
+import { LEVELS, Tray, inRows } from "./arc-tray.js";
+import { Warnings, Working, chooseAmong, chooseByGroup, plain, signed, total } from "./counting.js";
 
 /** @typedef {Api["ArcBoard"]} Board */
 /** @typedef {NonNullable<Board["action"]>} Action */
 /** @typedef {{game: Game<Board>}} Props */
 
-const AURAS = ["stable", "weakened", "cracked", "shattered", "lost"];
-const TO_DECLARE = "Declare Vajra or magick";
+/** @type {Record<string, string>} */
+const TONES = { amazing: "win", normal: "win", problematic: "tie", failure: "loss" };
 const DOUBLES = "Counts double";
-const OPPOSING = "Counts double for the opposing side";
-const RULINGS = ["accept_type", "apply_element", "take_risk", "foolish_optimism", "absorb", "bad_decision", "sacrifice_play", "rescue"];
+const OPPOSING = "for the opposing side";
+/** What can be declared, by the groups of its offers. @type {Record<string, string>} */
+const DECLARED = {
+  "risk-0": "Risky Action",
+  "elements-0": "Story Elements that apply",
+  "rulings-0": "Other declarations",
+  "risk-1": `Risky Action ${OPPOSING}`,
+  "elements-1": `Story Elements ${OPPOSING}`,
+  "rulings-1": `Other declarations ${OPPOSING}`,
+  magick: "Magick and artifacts",
+  difficulty: "The difficulty",
+  level: "At stake",
+  announce: "The Storyteller",
+};
 
-/** @param {string} type @param {Values} given */
-const offered = (type, given = {}) =>
-  offersWhere(({ command }) => command.type === type && Object.entries(given).every(([name, value]) => command[name] === value));
-
-/** A ring that loses a third with each point of damage. @param {{aura: string}} props */
-const Aura = ({ aura }) =>
-  html`<svg class="aura ${aura}" viewBox="-12 -12 24 24" aria-hidden="true">
-    ${[0, 1, 2].map((third) => html`<path class=${classes(third < AURAS.indexOf(aura) && "broken")} d="M2.1-9.8A10 10 0 0 1 9.5 3.1" transform="rotate(${third * 120})" />`)}
-    <circle r="3.5" />
-  </svg>`;
-
-/** @param {Props} props */
-function Roster({ game }) {
-  const { board, cue, step } = game.view;
-  const { action } = board;
-  return html`<h2 class="caption">Psychonauts</h2>
-    <ul class="seats">
-      ${board.psychonauts.map(({ seat, name, aura, vajra, hand, sits_out }) => {
-        if (game.presence[seat] === "left") return null;
-        const light = cue.seats[seat];
-        const edit = { id: `correct_psychonaut:${seat}`, label: `${name}'s record` };
-        const buy = state.screen?.seat === null && findOffer(`buy_card:${seat}`);
-        const active = action?.sides.some((side) => side.seats.includes(seat));
-        return html`<li key=${seat} class=${classes("seat psychonaut", light, AURAS.indexOf(aura) > 2 && "out")} data-seat=${seat}>
-          <${Aura} aura=${aura} /><${Name} name=${name} />
-          <p class="has">
-            ${light === "away" ? html`<${Role} light="away" />` : active && html`<${Role} light=${light}>Active<//>`}
-            ${aura !== "stable" && html`<span class="hurt">${titled(aura)}</span>`}
-            ${step === "set" && sits_out === board.phase && html`<span class="hurt">Loses this action</span>`}
-            <span><b key=${vajra}>${vajra}</b> Vajra</span>${hand !== null && html`<span>${counted(hand, "card")}</span>`}
-          </p>
-          ${actsFor(0, seat) && html`<button class="whole" aria-label=${edit.label} onClick=${() => openForm(edit)}></button>`}
-          ${buy && html`<${OfferButton} offer=${buy}><span aria-hidden="true">Buy a card for ${board.card_price} Vajra</span><span class="unseen">${buy.label}</span><//>`}
-        </li>`;
-      })}
-    </ul>
-    <p class="teller"><span class="caption">Storyteller</span><bdi>${game.names[0]}</bdi></p>
-    <button class="quiet crib-button" onClick=${showCrib}><${Icon} name="unsure" />Card values</button>`;
-}
+/** @param {Board} board @param {readonly number[]} seats */
+const namesOf = (board, seats) => seats.map((seat) => board.psychonauts[seat - 1].name).join(", ");
 
 /** Sent to the Storyteller's own screen and to no other. @param {{board: Board}} props */
 function Secret({ board: { secret, efforts } }) {
@@ -73,87 +48,69 @@ function Secret({ board: { secret, efforts } }) {
   </div>`;
 }
 
-/** A row of offers of which a second tap takes one back. @param {{title: string, name: string, offers: readonly Offer[], say?: (offer: Offer) => Children}} props */
-const Toggles = ({ title, name, offers, say = (offer) => offer.label }) =>
-  offers.length > 0 &&
-  html`<div class="ruling ${name}" role="group" aria-label=${title}>
-    <p class="caption" aria-hidden="true">${title}</p>
-    ${offers.map((offer) => html`<${OfferButton} key=${offer.label} offer=${offer} toggle>${say(offer)}<//>`)}
-  </div>`;
+/** @param {{result: string}} verdict */
+const headline = ({ result }) => (result === "failure" ? "Failure" : `${titled(result)} Success`);
 
-/** All that can be declared or ruled for one side. @param {{board: Board, action: Action, index: number}} props */
-function Side({ board, action, index }) {
-  const { accepted, foolish_optimism } = action.sides[index];
-  const given = { side: index };
-  const types = offered("accept_type", given);
-  const risks = [...offered("take_risk", given), ...offered("foolish_optimism", given)];
-  const risk = (/** @type {Offer} */ { label, command }) =>
-    command.risk === undefined ? label : html`<span aria-hidden="true">${signed(Number(command.risk))}</span><span class="unseen">${label}</span>`;
-  const element = (/** @type {Offer} */ { command }) => board.elements.map(({ id, name, value }) => id === command.element && `${name} (${signed(value)})`);
-  return html`${!types.length && accepted.length > 0 && html`<small class="ruled">${accepted.map(titled).join(" and ")} cards double.</small>`}
-    ${!risks.length && foolish_optimism && html`<small class="ruled">Foolish Optimism: difficulty −1, consequence +1.</small>`}
-    <${Toggles} title=${DOUBLES} name="types" offers=${types} />
-    <${Toggles} title="Risky Action" name="risks" offers=${risks} say=${risk} />
-    <${Toggles} title="Story Elements" name="applied" offers=${offered("apply_element", given)} say=${element} />`;
+/** @param {{board: Board, action: Action}} props */
+const Verdicts = ({ board, action }) =>
+  action.sides.map(
+    ({ seats, verdict }) =>
+      verdict &&
+      html`<${Tally} tally=${{ headline: headline(verdict), outcome: verdict.result }} tone=${TONES[verdict.result]}>
+          <p><bdi>${namesOf(board, seats)}</bdi>: <b class="sum">${plain(verdict.player_total)}</b> against <b class="sum">${plain(verdict.total_difficulty)}</b></p>
+          <small>${last(verdict.reasons)}</small>
+        <//>
+        <${Working} terms=${verdict.player_terms} />${action.sides.length === 1 && html`<${Working} terms=${verdict.difficulty_terms} />`}`,
+  );
+
+/** @param {{board: Board, element: Board["elements"][number]}} props */
+function StoryElement({ board, element }) {
+  const { id, name, value, ongoing, affects, raises_difficulty } = element;
+  const mend = () => chooseAmong(name, (offer) => offer.group === "elements" && offer.command.element === id);
+  return html`<li class=${classes("story-element", value < 0 && "hurts")}>
+    <b>${signed(raises_difficulty ? -value : value)}</b>
+    <span><bdi>${name}</bdi><small>${[raises_difficulty && "Difficulty", ongoing ? "Ongoing" : "One use", namesOf(board, affects)].filter(Boolean).join(" · ")}</small></span>
+    ${actsFor(0) && html`<button class="whole" aria-label="Correct or clear ${name}" onClick=${mend}></button>`}
+  </li>`;
 }
 
-/** There is room for one side's rulings at a time. A phone starts on its own. @param {{board: Board, action: Action}} props */
-function OpposedSides({ board, action }) {
-  const [index, setIndex] = useState(action.sides[1].seats.includes(state.screen?.seat ?? 0) ? 1 : 0);
-  return html`<div class="sides" role="group" aria-label="Whose rulings to show">
-      ${action.sides.map(({ seats }, at) => html`<button aria-pressed=${at === index} onClick=${() => setIndex(at)}><bdi>${namesOf(board, seats)}</bdi></button>`)}
-    </div>
-    <${Working} terms=${board.efforts[index]} /><${Side} key=${index} board=${board} action=${action} index=${index} />`;
-}
-
-/** What can be done about the damage to one Aura. @param {{board: Board, who: Board["psychonauts"][number], named: boolean}} props */
-function Choices({ board, who, named }) {
-  const [absorbing, rescues] = ["absorb", "rescue"].map((type) => offered(type, { seat: who.seat }));
-  if (!absorbing.length && !rescues.length) return null;
-  const rescue = (/** @type {Offer} */ { command, asks }) => {
-    const [paid] = /** @type {{seat: number, vajra: number}[]} */ (command.payments ?? []);
-    return asks ? "Share the cost" : paid ? `${namesOf(board, [paid.seat])} pays ${paid.vajra} Vajra` : "By magick or an artifact";
-  };
-  return html`<div class="turnabout">
-    ${(named || rescues.length > 0) && html`<h2 class="whose">${rescues.length > 0 && "Rescue "}<bdi>${who.name}</bdi></h2>`}
-    <${Toggles} title="Absorb with Vajra" name="absorbs" offers=${absorbing} say=${(/** @type {Offer} */ offer) => `${offer.command.vajra}`} />
-    ${absorbing.map((offer) => offer.selected && html`<small>${offer.hint}</small>`)}
-    ${rescues.map((offer) => html`<${OfferButton} offer=${{ ...offer, label: rescue(offer) }} />`)}
-  </div>`;
-}
-
-/** @param {{game: Game<Board>, action: Action}} props */
-function Outcome({ game, action }) {
-  const { board } = game.view;
-  const active = action.sides.flatMap((side) => side.seats);
-  // Each is costly, so its price is put in words before the tap that pays it.
-  const turn = (/** @type {string} */ type, /** @type {string} */ title) =>
-    offered(type).length > 0 && html`<button onClick=${() => chooseAmong(title, (offer) => offer.command.type === type)}>${title}</button>`;
-  return html`${action.sides.map(({ seats, verdict }) => {
-      if (!verdict) return null;
-      const headline = verdict.result === "failure" ? "Failure" : `${titled(verdict.result)} Success`;
-      return html`<${Tally} tally=${{ headline, outcome: verdict.result }} tone=${TONES[verdict.result]}>
-        ${action.sides.length > 1 && html`<bdi>${namesOf(board, seats)}</bdi>`}
-        <p>${verdict.reasons.at(-1)}</p>
-      <//>`;
-    })}
-    ${board.psychonauts.map((who) => html`<${Choices} key=${who.seat} board=${board} who=${who} named=${active.length > 1} />`)}
-    <div class="last-resorts">${turn("bad_decision", "Bad Decision")}${turn("sacrifice_play", "Sacrifice Play")}</div>`;
+/** @param {Props} props */
+function BetweenActions({ game }) {
+  const { board, step } = game.view;
+  const { seats = [], verdict } = board.last?.sides[0] ?? {};
+  const add = { id: "add_element", label: "Add a Story Element" };
+  return html`${verdict &&
+    html`<div class="last-result ${TONES[verdict.result]}">
+      <p class="caption"><${Icon} name=${TONES[verdict.result]} />Last result</p>
+      <p class="said"><bdi>${namesOf(board, seats)}</bdi>: ${headline(verdict)}</p>
+      <ol class="cleanup">${board.upkeep.map((line) => html`<li>${isolated(line)}</li>`)}</ol>
+    </div>`}
+    ${board.skips_next && html`<span class="tag win">The next challenge is skipped</span>`}
+    <ul class="story-elements" aria-label="Story Elements">
+      ${board.elements.map((element) => html`<${StoryElement} key=${element.id} board=${board} element=${element} />`)}
+    </ul>
+    <div class="beside">
+      ${actsFor(0) && step !== "over" && html`<button aria-label=${add.label} onClick=${() => openForm(add)}><${Icon} name="plus" />Story Element</button>`}
+      <button onClick=${showCrib}>Card values</button>
+    </div>`;
 }
 
 /** @param {Props} props */
 function Aside({ game }) {
   const { board, tally } = game.view;
   const { action } = board;
-  if (!action) return null;
-  if (action.sides[0].verdict) return html`<${Outcome} game=${game} action=${action} />`;
-  const pledge = (/** @type {Offer} */ offer) => offer.group === "commit";
-  const pledges = offersWhere(pledge);
-  const declare = () => (pledges.length > 1 || !pledges[0].asks ? chooseAmong(TO_DECLARE, pledge) : openForm(pledges[0]));
+  if (!action) return html`<${BetweenActions} game=${game} />`;
+  if (inRows(board)) return html`<${Secret} board=${board} /><${PlainAside} game=${game} />`;
+  const judged = action.sides[0].verdict;
+  // Each is costly, so its price is put in words before the tap that declares it.
+  const gambits = () => chooseAmong("Turn it round", (offer) => offer.group === "gambits");
   return html`<${Secret} board=${board} />
-    <${Tally} tally=${tally}>${action.sides.length === 1 && html`<${Working} terms=${board.efforts[0]} />`}<//>
-    ${action.sides.length > 1 ? html`<${OpposedSides} board=${board} action=${action} />` : html`<${Side} board=${board} action=${action} index=${0} />`}
-    ${pledges.length > 0 && html`<button class="pledges" onClick=${declare}>${TO_DECLARE}</button>`}`;
+    ${judged ? html`<${Verdicts} board=${board} action=${action} />` : html`<${Tally} tally=${tally}>${false}<//>${board.efforts.map((terms) => html`<${Working} terms=${terms} />`)}`}
+    <${Warnings} lines=${board.warnings} />
+    <div class="beside">
+      <button onClick=${() => chooseByGroup("Declarations and rulings", DECLARED)}>Declare</button>
+      ${judged ? html`<button onClick=${gambits}>Turn it round</button>` : html`<button onClick=${showCrib}>Card values</button>`}
+    </div>`;
 }
 
 /** @param {Props & {seat: number}} props */
@@ -164,24 +121,28 @@ function Own({ game, seat }) {
 
 /** @type {GamePage<Board>} */
 export default {
-  Roster,
+  Roster: () => null,
   Tray,
   Aside,
   Own,
   Crib,
-  placed: ({ command, group }) => RULINGS.includes(`${command.type}`) || group === "commit" || (group === "buy" && state.screen?.seat === null),
-  groups: { records: "Psychonauts", elements: "Story Elements", "virtue-0": DOUBLES, "method-0": DOUBLES, "virtue-1": OPPOSING, "method-1": OPPOSING },
+  placed({ command, group, question }) {
+    const board = /** @type {Board} */ (state.screen?.game?.view.board);
+    if (inRows(board) || question) return false;
+    return command.type === "accept_type" || group in DECLARED || ["rows", "parts", "buy", "gambits"].includes(group);
+  },
+  groups: { records: "Psychonauts", elements: "Story Elements", "virtue-0": DOUBLES, "virtue-1": `${DOUBLES} ${OPPOSING}` },
+  roles: { win: "Succeeds", tie: "Problematic Success", loss: "Fails" },
   face(face) {
     const card = voidCard(face);
     return card && { big: `${card.value}`, small: titled(card.type), name: `${card.type} ${card.value}` };
   },
-  glance: ({ view: { board, title } }) => (board.action ? namesOf(board, board.action.sides[0].seats) : title),
+  glance: ({ view: { board, title } }) => namesOf(board, board.action?.sides[0].seats ?? []) || title,
   guide: {
-    rows: [
-      { label: "Active", note: "Cards and Vajra" },
-      { label: "Support", note: "Cards and Vajra" },
+    labels: [
+      { label: "Difficulty", note: "Top left. A card face down, and 1 to 4 counters for the consequence" },
+      { label: "Storyteller’s card", note: "Top right. One card, face up" },
     ],
-    side: { label: "Storyteller", note: "One card, at the left" },
-    columns: "",
+    columns: "Below those two spots, each psychonaut has an equal column, in this order from the left.",
   },
 };

@@ -1,5 +1,5 @@
 // What the games with tokens share: counters, sums that show their working, and short lists of offers.
-import { classes, counted, html, titled } from "../html.js";
+import { classes, counted, html, isolated, titled } from "../html.js";
 import { act } from "../link.js";
 import { Dialog, Fetching } from "../shell/dialog.js";
 import { Icon } from "../shell/icons.js";
@@ -22,8 +22,8 @@ export const offersWhere = (wanted) => state.screen?.game?.view.offers.filter(wa
 /** @param {Area} area */
 export const liveTokens = (area) => area.pieces.filter((piece) => piece.kind === "token" && !piece.used);
 
-/** The `tokens` that count as this kind, whatever their colour. @param {{area: Area, kind: string, tokens: readonly Piece[]}} props */
-export function Counter({ area, kind, tokens }) {
+/** The `tokens` that count as this kind, whatever their colour. @param {{area: Area, kind: string, name?: string, tokens: readonly Piece[]}} props */
+export function Counter({ area, kind, name = titled(kind), tokens }) {
   const least = tokens.find((piece) => piece.origin === "typed") ?? tokens.find((piece) => !piece.sure) ?? tokens.at(-1);
   const count = Math.max(tokens.length, area.declared);
   const change = (/** @type {boolean} */ more) =>
@@ -39,7 +39,7 @@ export function Counter({ area, kind, tokens }) {
       <${Icon} name=${more ? "plus" : "minus"} />
     </button>`;
   return html`<div class=${classes("counter", `kind-${kind}`, !count && "none")} role="group" aria-label=${counted(count, `${kind} token`)}>
-    ${button(false)}<span><b key=${count}>${count}${tokens.some((piece) => !piece.sure) && "?"}</b>${titled(kind)}</span>${button(true)}
+    ${button(false)}<span><b key=${count}>${count}${tokens.some((piece) => !piece.sure || piece.or_in) && "?"}</b><span class="noun">${name}</span></span>${button(true)}
   </div>`;
 }
 
@@ -49,9 +49,12 @@ export const Working = ({ terms }) =>
     ${terms.map((term) => html`<div><dt><bdi>${term.label.charAt(0).toUpperCase() + term.label.slice(1)}</bdi></dt><dd>${signed(term.value)}</dd></div>`)}
   </dl>`;
 
-/** @param {{offers: readonly Offer[], say?: (offer: Offer) => string}} props */
-export const OfferList = ({ offers, say = (offer) => offer.label }) =>
-  html`<div class="offer-list">
+/** Rules that the table is going against. A sweep overrules them. @param {{lines: readonly string[]}} props */
+export const Warnings = ({ lines }) => lines.map((line) => html`<p key=${line} class="warning" role="status"><${Icon} name="warning" /><span>${isolated(line)}</span></p>`);
+
+/** `short` offers stand side by side. @param {{offers: readonly Offer[], short?: boolean, say?: (offer: Offer) => string}} props */
+export const OfferList = ({ offers, short, say = (offer) => offer.label }) =>
+  html`<div class=${classes("offer-list", short && "short")}>
     ${offers.map((offer) => html`<${OfferButton} key=${offer.id} offer=${{ ...offer, label: say(offer) }} />`)}
   </div>`;
 
@@ -61,5 +64,17 @@ export function chooseAmong(title, wanted, say) {
     const offers = useMenu()?.filter(wanted);
     const list = offers?.length ? html`<${OfferList} offers=${offers} say=${say} />` : html`<${Fetching} problem=${offers && "Nothing can be done about this here and now."} />`;
     return html`<${Dialog} title=${title}>${list}<//>`;
+  });
+}
+
+/** The offers of these groups, each group under its title. @param {string} title @param {Record<string, string>} groups */
+export function chooseByGroup(title, groups) {
+  openDialog(() => {
+    const menu = useMenu();
+    const sections = Object.entries(groups).map(([group, heading]) => {
+      const offers = menu?.filter((offer) => offer.group === group) ?? [];
+      return offers.length > 0 && html`<h3 class="caption">${heading}</h3><${OfferList} offers=${offers} short />`;
+    });
+    return html`<${Dialog} title=${title}>${menu ? sections : html`<${Fetching} />`}<//>`;
   });
 }

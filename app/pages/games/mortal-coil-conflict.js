@@ -1,135 +1,134 @@
-// A Mortal Coil conflict: a column for each character, with a spot for each action, as in the tray.
-import { classes, counted, html, titled } from "../html.js";
+// Mortal Coil's tray as it lies: a column for each seat, with a spot for each faculty.
+import { classes, counted, html, titled, useState } from "../html.js";
+import { act, once } from "../link.js";
 import { Dialog, Gone } from "../shell/dialog.js";
 import { Icon } from "../shell/icons.js";
-import { OfferButton, findOffer } from "../shell/offers.js";
-import { Name, Role } from "../shell/panels.js";
-import { openDialog, state } from "../state.js";
-import { Counter, OfferList, Working, liveTokens, offersWhere, plain, signed, total } from "./counting.js";
-import { Pool, characterAt, current, openCharacter } from "./mortal-coil-sheets.js";
+import { findOffer, submit, useMenu } from "../shell/offers.js";
+import { Name } from "../shell/panels.js";
+import { inReach } from "../shell/picker.js";
+import { closeDialog, openDialog } from "../state.js";
+import { Counter, OfferList, Working, chooseAmong, liveTokens, plain, signed, total } from "./counting.js";
+import { FACULTIES, Pool, characterAt, current, openCharacter, unnamed } from "./mortal-coil-sheets.js";
 
 /** @typedef {Api["MortalCoilBoard"]} Board */
-/** @typedef {NonNullable<Board["conflict"]>} Conflict */
-/** @typedef {{game: Game<Board>}} Props */
+/** @typedef {Api["Table"]} Table */
+/** @typedef {{picked: string, pick: (spot: string) => void}} Picking */
 
-/** @type {Record<string, string>} */
-const ADJUSTMENTS = {
-  oppose: "Opposition or help",
-  modify: "Modifiers",
-  reallocate: "Reallocate tokens",
-  add_power: "Sacrifice a power token for +1",
-  call_on_passion: "Call on a passion",
-};
+const COUNTS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+const EXTRAS = ["power", "passion"];
 
 /** @param {number} margin */
 export const toneOf = (margin) => (margin > 0 ? "win" : margin < 0 ? "loss" : "tie");
 
-/** @param {Board} board @param {number} character */
-export const nameOf = (board, character) => characterAt(board, character).sheet.name;
+/** Only taught kinds count as power and passion tokens. @param {Piece} piece */
+const kindOf = ({ face }) => (face && EXTRAS.includes(face) ? face : "action");
 
-/** The camera's count. A colour that was never taught is taken for an action token. @param {{area: Area}} props */
-function Counters({ area }) {
-  const kinds = state.screen?.game?.about.token_kinds ?? [];
-  const kindOf = (/** @type {Piece} */ { face }) => (face && kinds.includes(face) ? face : kinds[0]);
-  return html`<div class="counters">
-    ${kinds.map((kind, order) => {
-      const tokens = liveTokens(area).filter((piece) => kindOf(piece) === kind);
-      return (!order || tokens.length > 0) && html`<${Counter} area=${area} kind=${kind} tokens=${tokens} />`;
-    })}
-  </div>`;
+/** @param {Area} area @param {string} kind */
+const tokensOf = (area, kind) => liveTokens(area).filter((piece) => kindOf(piece) === kind);
+
+/** @param {Area} area @param {number} count */
+async function setCount(area, count) {
+  const lying = tokensOf(area, "action");
+  if (!lying.length) closeDialog();
+  if (count > lying.length) await act({ do: "count", area: area.id, kind: "action", change: count - lying.length });
+  for (const piece of lying.slice(count)) await act({ do: "correct", piece: piece.id, face: null });
 }
 
-/** @param {number} index */
-const openAction = (index) =>
+/** Its tokens by a tap, and all else that can be said of its action. @param {string} id */
+const openSpot = (id) =>
   openDialog(() => {
-    const view = current()?.view;
-    const action = view?.board.conflict?.actions[index];
-    if (!view || !action) return html`<${Gone} />`;
-    const terms = view.board.conflict?.scores.find((it) => it.action === index)?.terms ?? [];
-    const area = view.areas.find((it) => it.id === `forward-${action.character}-${action.spot}`);
-    return html`<${Dialog} title=${action.label}>
-      <${Working} terms=${terms} />
-      <${OfferList} offers=${offersWhere((offer) => offer.group === `action-${index}`)} say=${(/** @type {Offer} */ offer) => ADJUSTMENTS[`${offer.command.type}`] ?? offer.label} />
-      ${area && liveTokens(area).length > 0 && html`<div class="recount"><small>Counted on its spot</small><${Counters} area=${area} /></div>`}
+    const [view, menu] = [current()?.view, useMenu()];
+    const area = view?.areas.find((it) => it.id === id);
+    if (!view || !area) return html`<${Gone} />`;
+    const play = view.board.table?.plays.find((it) => it.spot === id);
+    const offers = menu?.filter((offer) => offer.group === `spot-${id}` || (offer.group === "aims" && offer.command.spot === id)) ?? [];
+    const section = (/** @type {string} */ title, /** @type {string[]} */ ...types) => {
+      const own = offers.filter((offer) => types.includes(`${offer.command.type}`));
+      return own.length > 0 && html`<h3 class="caption">${title}</h3><${OfferList} offers=${own} short />`;
+    };
+    return html`<${Dialog} title=${area.label}>
+      ${inReach(area) &&
+      html`<h3 class="caption">Action tokens</h3>
+        <div class="offer-list short" role="group" aria-label="Action tokens">
+          ${COUNTS.map((count) => html`<button aria-pressed=${count === tokensOf(area, "action").length} ...${once(() => setCount(area, count))}>${count}</button>`)}
+        </div>
+        <div class="counters">${EXTRAS.map((kind) => html`<${Counter} area=${area} kind=${kind} tokens=${tokensOf(area, kind)} />`)}</div>`}
+      ${section("Aptitude", "use_aptitude")}${section("Passion", "use_passion")}${section("The action", "aim", "describe")}
+      ${play && html`<${Working} terms=${play.terms} />`}
     <//>`;
   });
 
-/** @param {{game: Game<Board>, conflict: Conflict, index: number}} props */
-function Action({ game, conflict, index }) {
-  const { board, step } = game.view;
-  const action = conflict.actions[index];
-  const { what, means } = board.wordings[index];
-  const { terms, verdict } = conflict.scores.find((it) => it.action === index) ?? {};
-  const oppose = findOffer(`oppose:${index}`);
-  const whose = (/** @type {number} */ other) => nameOf(board, conflict.actions[other].character);
-  const band = board.bands.find((it) => it.result === verdict?.result);
-  const adjustable = offersWhere((offer) => offer.group === `action-${index}`).length > 0;
-  const dropped = !action.tokens && !action.power;
-  const beads = [...Array(action.tokens).fill("action"), ...Array(action.power).fill("power"), ...(action.passion ? ["passion"] : [])];
-  return html`<div class=${classes("action", verdict && toneOf(verdict.margin), step === "score" && "scored", dropped && "dropped")} data-action=${index}>
-    <p class="what"><bdi>${what}</bdi>${means && html`<small><bdi>${means}</bdi></small>`}</p>
-    <p class="score">
-      ${terms && html`<b key=${total(terms)}>${plain(total(terms))}</b>`}
-      <span class="beads" role="img" aria-label=${counted(beads.length, "token")}>${beads.map((kind) => html`<i class="available kind-${kind}"></i>`)}</span>
-    </p>
-    ${verdict && html`<p class="versus">against ${plain(verdict.opposing)}${action.against !== null && html`, <bdi>${whose(action.against)}</bdi>`}</p>`}
-    ${action.helps !== null && html`<p class="result"><${Icon} name="next" />${band ? `${signed(band.help)} to ` : "Helps "}<bdi>${whose(action.helps)}</bdi></p>`}
-    ${verdict && step === "score" && action.helps === null && html`<p class="result"><${Icon} name=${toneOf(verdict.margin)} />${band?.label}</p>`}
-    ${terms && html`<${Working} terms=${terms} />`}
-    ${adjustable && oppose?.prominence !== "primary" && html`<p class="adjust" aria-hidden="true">Adjust…</p>`}
-    ${terms && html`<button class="whole" aria-label="Open ${action.label}" onClick=${() => openAction(index)}></button>`}
-    ${oppose?.prominence === "primary" &&
-    html`<${OfferButton} offer=${oppose}><span aria-hidden="true">Against what?</span><span class="unseen">${oppose.label}</span><//>`}
-  </div>`;
+/** @param {{board: Board, table: Table, play: Api["Play"]}} props */
+function Standing({ board, table, play: { intent, terms, verdict } }) {
+  const whose = (/** @type {string} */ spot) => html`<bdi>${table.plays.find((it) => it.spot === spot)?.name}</bdi>`;
+  const help = board.bands.find((band) => band.result === verdict?.result)?.help;
+  return html`${verdict && html`<b class="total" key=${total(terms)}>${plain(total(terms))}</b>`}
+    <small class="means">
+      ${[intent.what, intent.aptitude].filter(Boolean).map((words) => html`<bdi>${words}</bdi>`)}
+      ${intent.against && html`<span>against ${whose(intent.against)}</span>`}${intent.number !== null && html`<span>against ${intent.number}</span>`}
+      ${intent.helps && html`<span>${help === undefined ? "helps" : `${signed(help)} to`} ${whose(intent.helps)}</span>`}
+    </small>`;
 }
 
-/** @param {{board: Board, character: number, ready: boolean}} props */
-function Hidden({ board, character, ready }) {
-  const own = board.own_allocations.find((it) => it.character === character);
-  if (!own) return html`<div class=${classes("under-hand", ready && "ready")}><${Icon} name=${ready ? "win" : "hand"} /><span>${ready ? "Ready" : "Choosing"}</span></div>`;
-  return html`<div class="own-choices">
-    <p class="caption">Only you see this</p>
-    ${own.choices.map(
-      (it) => html`<p><b>${counted(it.tokens + it.power, "token")}</b> <bdi>${it.what}</bdi><small><bdi>${[titled(it.faculty), it.aptitude].filter(Boolean).join(" + ")}</bdi></small></p>`,
-    )}
-  </div>`;
+/** @param {{board: Board, table: Table, area: Area, faculty: string, rating: number | false | undefined} & Picking} props */
+function Spot({ board, table, area, faculty, rating, picked, pick }) {
+  const play = table.plays.find((it) => it.spot === area.id);
+  const tokens = liveTokens(area);
+  const first = table.plays.find((it) => it.spot === picked);
+  const pairable = table.unaimed.includes(area.id) && findOffer(`aim:${area.id}`) && table.plays.some((it) => it.seat !== area.seat);
+  function tap() {
+    const aim = play && first && first.seat !== play.seat && findOffer(`aim:${picked}`);
+    pick(!aim && pairable && picked !== area.id ? area.id : "");
+    if (aim) void submit(aim, { against: area.id });
+    else if (!pairable || picked === area.id) openSpot(area.id);
+  }
+  const doubt = tokens.some((piece) => !piece.sure || piece.or_in);
+  return html`<section class=${classes("area spot", area.status, play?.verdict && `scored ${toneOf(play.verdict.margin)}`, doubt && "scored unsure", tokens.some((it) => it.gone) && "gone")} data-area=${area.id}>
+    <span class="caption">${titled(faculty)}${rating ? html` <b>${rating}</b>` : ""}</span>
+    ${tokens.length > 0 &&
+    html`<p class="beads" role="img" aria-label=${counted(tokens.length, "token")}>
+      <b>${tokens.length}${doubt && "?"}</b>${tokens.map((piece) => html`<i key=${piece.id} class="available kind-${kindOf(piece)}"></i>`)}
+    </p>`}
+    ${play && html`<${Standing} board=${board} table=${table} play=${play} />`}
+    ${first === play && play && html`<small class="choosing">Now tap its opponent, or here for more</small>`}
+    ${(inReach(area) || play) && html`<button class="whole" aria-label=${area.label} aria-pressed=${picked === area.id || undefined} onClick=${tap}></button>`}
+  </section>`;
 }
 
-/** @param {{game: Game<Board>, standing: Board["standings"][number]}} props */
-function Column({ game, standing: { character, goal, ready, all_in } }) {
-  const { board, areas, step } = game.view;
-  const { conflict } = board;
-  const who = characterAt(board, character);
-  const spots = areas.filter((area) => area.id.startsWith(`forward-${character}-`));
-  const declare = step === "reveal" && findOffer(`allocate:${character}`);
-  const pay = findOffer(`pay_fatigue:${character}`);
-  const actions = conflict?.actions.flatMap((it, index) => (it.character === character ? [index] : [])) ?? [];
-  const spot = (/** @type {Area} */ area) =>
-    html`<section key=${area.id} class="spot ${area.status}" data-area=${area.id} aria-label=${area.label}><${Counters} area=${area} /></section>`;
-  return html`<li class=${classes("party", who.seat === state.screen?.seat && "mine")} data-character=${character}>
+/** @param {{game: Game<Board>, table: Table, column: Api["Column"]} & Picking} props */
+function Column({ game, table, column: { seat, name, character, down, reallocated, all_in }, picked, pick }) {
+  const { board, areas } = game.view;
+  const who = character === null ? null : characterAt(board, character);
+  const magic = board.magic[seat];
+  const theirs = (/** @type {Offer} */ { group, command }) =>
+    group === `magic-${seat}` || (!seat && group === "opponents") || (command.type === "add_character" && command.seat === seat);
+  const open = () => (who && seat ? openCharacter(who) : chooseAmong(seat ? name : "Whose is the GM’s column?", theirs, unnamed));
+  return html`<li class="party" data-seat=${seat}>
     <header>
-      <${Name} name=${who.sheet.name} />
-      ${goal && html`<small class="wants"><${Icon} name="goal" /> <bdi>${goal}</bdi></small>`}
-      <button class="whole" aria-label="Open ${who.sheet.name}" onClick=${() => openCharacter(who)}></button>
+      <${Name} name=${name} />
+      <div class="holds">
+        ${who?.pools && !who.unrated.length && html`<${Pool} kind="action" pool=${who.pools.action} />`}
+        ${magic && html`<span class="magic">Magic <b>${magic.pool.available}</b></span>`}
+        ${down && html`<span class="tag win"><${Icon} name="hand" /> Down</span>`}
+        ${all_in && html`<span class="tag unsure">All in: 1 spent</span>`}${reallocated && html`<span class="tag unsure">Moved: 1 spent</span>`}
+      </div>
+      <button class="whole" aria-label="Open ${name}" onClick=${open}></button>
     </header>
-    <div class="stake">
-      ${who.pools && html`<${Pool} kind="action" pool=${who.pools.action} />`}
-      ${all_in && html`<span class="tag unsure">All in</span>`}
-      ${conflict?.parties.some((it) => it.character === character && it.stake.reallocated) && html`<span class="tag unsure">Reallocated</span>`}
-    </div>
-    <div class="spots">
-      ${!conflict && html`<${Hidden} board=${board} character=${character} ready=${ready} />`}
-      ${conflict && actions.map((index) => html`<${Action} key=${index} game=${game} conflict=${conflict} index=${index} />`)}
-      ${conflict && spots.slice(actions.length).map((area) => (!ready || (step === "adjust" && liveTokens(area).length > 0)) && spot(area))}
-      ${declare && html`<${OfferButton} offer=${declare}><span aria-hidden="true">Declare</span><span class="unseen">${declare.label}</span><//>`}
-      ${pay && html`<${OfferButton} offer=${pay}><span aria-hidden="true">Pay fatigue with power</span><span class="unseen">${pay.label}</span><//>`}
-      ${conflict && ready && !actions.length && html`<${Role} light="idle">No action<//>`}
-    </div>
+    ${areas
+      .filter((area) => area.seat === seat)
+      .map((area, row) => {
+        const faculty = FACULTIES[row];
+        const rating = who ? !who.unrated.includes(faculty) && who.faculties[faculty] : undefined;
+        return html`<${Spot} key=${area.id} board=${board} table=${table} area=${area} faculty=${faculty} rating=${rating} picked=${picked} pick=${pick} />`;
+      })}
   </li>`;
 }
 
-/** @param {Props} props */
-export const Parties = ({ game }) =>
-  html`<ol class="parties" tabindex="0" aria-label="The conflict" style=${{ "--parties": game.view.board.standings.length }}>
-    ${game.view.board.standings.map((standing) => html`<${Column} key=${standing.character} game=${game} standing=${standing} />`)}
+/** @param {{game: Game<Board>, table: Table}} props */
+export function Columns({ game, table }) {
+  const [spot, pick] = useState("");
+  const picked = table.unaimed.includes(spot) ? spot : "";
+  return html`<ol class=${classes("parties", table.columns.length > 4 && "many")} aria-label="The tray">
+    ${table.columns.map((column) => html`<${Column} key=${column.seat} game=${game} table=${table} column=${column} picked=${picked} pick=${pick} />`)}
   </ol>`;
+}

@@ -1,5 +1,5 @@
 // Mortal Coil's characters: their pools, their sheets, and the forms that keep count as they are filled in.
-import { classes, counted, html, titled } from "../html.js";
+import { classes, html, titled } from "../html.js";
 import { useFetched } from "../link.js";
 import { Dialog, Fetching, Gone } from "../shell/dialog.js";
 import { defaults } from "../shell/form.js";
@@ -11,9 +11,7 @@ import { OfferList, signed } from "./counting.js";
 /** @typedef {Api["MortalCoilBoard"]} Board */
 /** @typedef {Board["characters"][number]} Character */
 
-const FACULTIES = /** @type {const} */ (["force", "grace", "wits", "will"]);
-// What every action needs comes first.
-const ASKED = ["tokens", "faculty", "aptitude", "passion", "power", "what"];
+export const FACULTIES = /** @type {const} */ (["force", "grace", "wits", "will"]);
 const MOST_BEADS = 30;
 /** @type {Record<string, string>} */
 const DEEDS = {
@@ -52,16 +50,16 @@ export function Pool({ kind, pool: { available = 0, committed = 0, spent = 0 }, 
 }
 
 /** @param {{who: Character}} props */
-export const Pools = ({ who: { pools } }) =>
+export const Pools = ({ who: { pools, unrated } }) =>
   pools &&
   html`<div class="pools">
-    <${Pool} kind="action" pool=${pools.action} /><${Pool} kind="passion" pool=${pools.passion} /><${Pool} kind="power" pool=${{ available: pools.power }} />
+    ${!unrated.length && html`<${Pool} kind="action" pool=${pools.action} />`}<${Pool} kind="passion" pool=${pools.passion} /><${Pool} kind="power" pool=${{ available: pools.power }} />
   </div>`;
 
 /** @param {{who: Character, full?: boolean}} props */
 const Ratings = ({ who, full }) =>
   html`<dl class="faculties">
-      ${FACULTIES.map((name) => html`<div class=${classes(who.faculties[name] < who.sheet[name] && "lowered")}><dt>${titled(name)}</dt><dd>${who.faculties[name]}</dd></div>`)}
+      ${FACULTIES.map((name) => html`<div class=${classes(who.faculties[name] < who.sheet[name] && "lowered")}><dt>${titled(name)}</dt><dd>${who.unrated.includes(name) ? "?" : who.faculties[name]}</dd></div>`)}
     </dl>
     <p class="aptitudes">${who.sheet.aptitudes.map((it) => html`<span><bdi>${it.name}</bdi> <b>${it.rating}</b></span>`)}</p>
     ${full && who.sheet.passions.map((it) => html`<p class="passion"><b>${titled(it.kind)} ${it.rating}</b> <bdi>${it.description}</bdi></p>`)}
@@ -69,7 +67,7 @@ const Ratings = ({ who, full }) =>
     html`<p class="harm"><bdi>${(full ? who.harm : who.harm.slice(-1)).join(" · ")}</bdi>${who.modifier !== 0 && ` (${signed(who.modifier)} on every action)`}</p>`}`;
 
 /** @param {Game<Board>} game @param {Character} who */
-const playedBy = (game, who) => `${titled(who.sheet.level)} · ${who.seat ? game.names[who.seat] : "supporting"}`;
+const playedBy = (game, who) => `${who.sketched ? "No sheet yet" : titled(who.sheet.level)} · ${who.seat ? game.names[who.seat] : "supporting"}`;
 
 /** The whole sheet, with all that its player can do. @param {Character} opened */
 export const openCharacter = (opened) =>
@@ -93,7 +91,7 @@ export const openCharacter = (opened) =>
   });
 
 /** @param {{game: Game<Board>, who: Character}} props */
-export function CharacterCard({ game, who }) {
+function CharacterCard({ game, who }) {
   const own = who.seat > 0 && who.seat === state.screen?.seat;
   const presence = game.presence[who.seat];
   return html`<li class=${classes("character", !who.seat && "supporting", own && "mine")} data-character=${who.index}>
@@ -106,10 +104,12 @@ export function CharacterCard({ game, who }) {
 
 export function WholeCast() {
   const [game, campaign] = [current(), useCampaign()];
+  const blanks = useMenu()?.filter((offer) => offer.command.type === "add_character") ?? [];
   return html`<${Dialog} title="Every character" wide>
     ${game && campaign
       ? html`<ul class="cast">${campaign.characters.map((who) => html`<${CharacterCard} key=${who.index} game=${game} who=${who} />`)}</ul>`
       : html`<${Fetching} />`}
+    <${OfferList} offers=${blanks.map((offer) => ({ ...offer, prominence: "secondary" }))} />
   <//>`;
 }
 
@@ -143,45 +143,8 @@ const newSheet = (board, offer) => ({
   },
 });
 
-/** @param {Character} who @param {Offer} offer */
-function allocation(who, { fields: [rows] }) {
-  const most = rows.fields.find((field) => field.name === "tokens")?.maximum ?? 0;
-  const fields = [...rows.fields].sort((a, b) => ASKED.indexOf(a.name) - ASKED.indexOf(b.name)).flatMap((field) => {
-    if (field.name === "faculty") return { ...field, options: field.options.map((it) => ({ ...it, label: `${it.label} ${who.faculties[it.value]}` })) };
-    if (field.name === "what") return { ...field, label: "What they do (optional)", hint: "" };
-    if (field.name === "tokens") return { ...field, default: Math.min(most, 1) };
-    return field.name === "power" && !field.maximum ? [] : field;
-  });
-  return {
-    fields: [withOneRow({ ...rows, fields })],
-    note(/** @type {Values} */ values) {
-      const tokens = sumOf(values.actions, "tokens");
-      return html`<p class="running" role="status">
-        <span class=${classes("tag", tokens > most && "loss")}>${tokens} of ${counted(most, "action token")}</span>
-        ${tokens === most && Boolean(who.pools?.action.available) && html`<span class="tag unsure">All in: one will be spent</span>`}
-      </p>`;
-    },
-  };
-}
-
-/** Every player's character starts out in a new conflict, with one supporting character. @param {Board} board @param {Offer} offer */
-function parties(board, { fields: [rows] }) {
-  const able = board.characters.filter((who) => rows.fields[0].options.some((it) => it.value === who.index));
-  const opponent = able.find((who) => !who.seat);
-  const start = able.flatMap((who) => (who.seat || who === opponent ? { ...defaults(rows.fields), character: who.index } : []));
-  // A hint is said once, above all the rows.
-  const hint = rows.fields.map((field) => field.hint && `${field.label}: ${field.hint}`).join(" ");
-  const fields = rows.fields.map((field) => ({ ...field, hint: "", folded: true }));
-  return { fields: [{ ...rows, hint, fields, default: start }] };
-}
-
 /** @type {NonNullable<GamePage["form"]>} */
 export function form(offer) {
   const board = current()?.view.board;
-  const { type, character } = offer.command;
-  if (!board) return undefined;
-  if (type === "add_character") return newSheet(board, offer);
-  if (type === "start_conflict") return parties(board, offer);
-  const who = type === "allocate" && characterAt(board, character);
-  return who ? allocation(who, offer) : undefined;
+  return board && offer.command.type === "add_character" ? newSheet(board, offer) : undefined;
 }

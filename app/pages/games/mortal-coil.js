@@ -1,13 +1,14 @@
-// Mortal Coil on the display: the cast and their pools, the theme and its magic, and the result bands.
-import { classes, html } from "../html.js";
+// Mortal Coil beside the tray: the verdict, the theme and its magic, and the result bands.
+import { classes, html, titled } from "../html.js";
+import { PlainTray } from "../shell/areas.js";
 import { Dialog, Fetching } from "../shell/dialog.js";
 import { Icon } from "../shell/icons.js";
-import { OfferButton, findOffer, openForm } from "../shell/offers.js";
-import { Name, Role, Tally } from "../shell/panels.js";
-import { actsFor, members, openDialog, state } from "../state.js";
-import { chooseAmong, offersWhere, plain, signed } from "./counting.js";
-import { Parties, nameOf, toneOf } from "./mortal-coil-conflict.js";
-import { CharacterCard, Pool, WholeCast, form, unnamed, useCampaign } from "./mortal-coil-sheets.js";
+import { OfferButton, openForm } from "../shell/offers.js";
+import { PlainAside, Tally } from "../shell/panels.js";
+import { actsFor, openDialog, state } from "../state.js";
+import { Warnings, Working, chooseAmong, offersWhere, plain, signed } from "./counting.js";
+import { Columns, toneOf } from "./mortal-coil-conflict.js";
+import { Pool, WholeCast, current, form, useCampaign } from "./mortal-coil-sheets.js";
 
 /** @typedef {Api["MortalCoilBoard"]} Board */
 /** @typedef {{game: Game<Board>}} Props */
@@ -15,55 +16,14 @@ import { CharacterCard, Pool, WholeCast, form, unnamed, useCampaign } from "./mo
 /** @param {Offer} offer */
 const isMagic = (offer) => ["activate", "use_item", "establish_fact"].includes(`${offer.command.type}`);
 
-/** In a conflict the columns take its room. @param {Props} props */
-function Roster({ game }) {
-  const { board } = game.view;
-  if (board.standings.length) return null;
-  const award = findOffer("award_power");
-  return html`<h2 class="caption">Magic</h2>
-    <ul class="seats">
-      ${members(game).map(({ name, seat, away }) => {
-        const magic = board.magic[seat];
-        const theirs = (/** @type {Offer} */ offer) => offer.group === `magic-${seat}`;
-        return html`<li key=${seat} class="seat mage ${away ? "away" : "idle"}" data-seat=${seat}>
-          <${Name} name=${name} />${!seat && html`<span class="tag">GM</span>`}${away && html`<${Role} light="away" />`}
-          ${magic && html`<${Pool} kind="magic" pool=${magic.pool} />`}
-          ${actsFor(0, seat) && html`<button class="whole" aria-label="${name}'s magic" onClick=${() => chooseAmong(`${name}'s magic`, theirs, unnamed)}></button>`}
-        </li>`;
-      })}
-    </ul>
-    ${board.session > 0 &&
-    html`<div class="power-pools">
-      <h2 class="caption">Power pools</h2>
-      <${Pool} kind="power" label="GM" pool=${{ available: board.gm_power }} /><${Pool} kind="power" label="Main" pool=${{ available: board.main_power }} />
-      ${award && html`<${OfferButton} offer=${award} />`}
-    </div>`}`;
-}
-
-/** @param {Props} props */
-function Tray({ game }) {
-  const { board, step } = game.view;
-  if (board.standings.length) return html`<${Parties} game=${game} />`;
-  const order = [...board.characters].sort((a, b) => (a.seat || 99) - (b.seat || 99));
-  const blanks = offersWhere((offer) => offer.command.type === "add_character" && offer.prominence !== "menu");
-  return html`<ul class="cast" tabindex="0" aria-label="Characters">
-    ${order.map((who) => html`<${CharacterCard} key=${who.index} game=${game} who=${who} />`)}
-    ${board.character_count > order.length &&
-    html`<li class="blank"><button class="offer" onClick=${() => openDialog(WholeCast)}>All ${board.character_count} characters</button></li>`}
-    ${blanks.map(
-      (offer) => html`<li key=${offer.id} class=${classes("blank", offer.prominence === "primary" && step === "set_up" && "due")}>
-        <${OfferButton} offer=${{ ...offer, prominence: "secondary" }}><${Icon} name="plus" /><bdi>${offer.label}</bdi><//>
-      </li>`,
-    )}
-  </ul>`;
-}
+/** A conflict that a program has started has rows of its own, which the shell draws. @param {Props} props */
+const Tray = ({ game }) => html`<${game.view.board.table ? Columns : PlainTray} game=${game} table=${game.view.board.table} />`;
 
 /** @param {{board: Board}} props */
-function Theme({ board: { theme, session } }) {
+function Theme({ board: { theme, magic_level } }) {
   const parts = [["", theme.tone], ["Magic", theme.magic], ["Situation", theme.situation], ["Villains", theme.villains]].filter(([, text]) => text);
-  if (!theme.setting && !parts.length && session) return null;
   return html`<div class="side-panel theme">
-    <p class="caption">Theme</p>
+    <p class="caption">Theme · ${titled(magic_level)} magic</p>
     ${theme.setting && html`<p class="setting"><bdi>${theme.setting}</bdi></p>`}
     ${parts.map(([label, text]) => html`<small>${label && html`<b>${label}: </b>`}<bdi>${text}</bdi></small>`)}
     ${!theme.setting && !parts.length && html`<small>Agree on the tone, the setting and what magic is like.</small>`}
@@ -94,7 +54,7 @@ function Facts({ board, activeOnly }) {
   const facts = board.facts.filter((fact) => fact.active || !activeOnly);
   if (activeOnly && !facts.length) return null;
   return html`<h2 class="caption">Magical facts</h2>
-    ${!facts.length && html`<small>None yet. Tap a player to sacrifice a magic token for one.</small>`}
+    ${!facts.length && html`<small>None yet. Tap a name to sacrifice a magic token for one.</small>`}
     ${!activeOnly && board.fact_count > facts.length && html`<button class="work-magic" onClick=${() => openDialog(EveryFact)}>All ${board.fact_count} facts</button>`}
     <${FactList} facts=${facts} />`;
 }
@@ -105,61 +65,85 @@ function margins({ least, most }) {
   return least === most ? signed(least) : `${signed(least)} to ${signed(most)}`;
 }
 
-/** @param {{board: Board, reached?: string}} props */
-function Bands({ board, reached }) {
+function Bands() {
   const edit = { id: "change_stand_ins", label: "Replace our stand-in rules" };
-  return html`<div class="bands">
-    <h2 class="caption">Stand-in results</h2>
-    <ol>
-      ${[...board.bands].reverse().map(
-        (band) => html`<li class=${toneOf(band.help)} aria-current=${band.result === reached}><span>${band.name}</span><span>${margins(band)}</span></li>`,
-      )}
+  return html`<${Dialog} title="Stand-in results">
+    <ol class="bands">
+      ${[...(current()?.view.board.bands ?? [])].reverse().map((band) => html`<li class=${toneOf(band.help)}><span>${band.name}</span><span>${margins(band)}</span></li>`)}
     </ol>
-    <small>Our margins, not the author’s.</small>
-    ${actsFor(0) && html`<button class="offer" data-offer=${edit.id} onClick=${() => openForm(edit)}>Use the book’s figures</button>`}
-  </div>`;
+    <p class="soft">These margins are ours, not the author’s.</p>
+    ${actsFor(0) && html`<button data-offer=${edit.id} onClick=${() => openForm(edit)}>Use the book’s figures</button>`}
+  <//>`;
 }
+
+/** @param {Board} board @param {Api["Play"]} play */
+const resultOf = (board, { verdict }) => board.bands.find((band) => band.result === verdict?.result)?.label;
+
+/** @param {{board: Board, table: Api["Table"]}} props */
+function InConflict({ board, table }) {
+  const { leading } = table;
+  const verdict = leading?.verdict;
+  const rival = table.plays.find((it) => it.spot === leading?.intent.against);
+  return html`${leading &&
+    verdict &&
+    html`<${Tally} tally=${{ headline: resultOf(board, leading), outcome: verdict.result }} tone=${toneOf(verdict.margin)}>
+        <p><bdi>${leading.name}</bdi>: <b class="sum">${plain(verdict.total)}</b> against <b class="sum">${plain(verdict.opposing)}</b></p>
+      <//>
+      <${Working} terms=${leading.terms} />${rival && html`<${Working} terms=${rival.terms} />`}`}
+    <${Warnings} lines=${table.warnings} />
+    <${Facts} board=${board} activeOnly />
+    <div class="beside">
+      ${offersWhere(isMagic).length > 0 && html`<button onClick=${() => chooseAmong("Magic", isMagic)}>Work magic</button>`}
+      <button onClick=${() => openDialog(Bands)}>Stand-in results</button>
+    </div>`;
+}
+
+/** @param {{board: Board, table: Api["Table"]}} props */
+function BetweenConflicts({ board, table: { last, leading } }) {
+  const tone = toneOf(leading?.verdict?.margin ?? 0);
+  const after = offersWhere((offer) => offer.group === "last" || (offer.command.type === "harm" && offer.prominence !== "menu"));
+  return html`${last &&
+    leading &&
+    html`<div class="last-result ${tone}">
+      <p class="caption"><${Icon} name=${tone} />Last result</p>
+      <p class="said"><bdi>${leading.name}</bdi>: ${resultOf(board, leading)}</p>
+      <div class="beside">${after.map((offer) => html`<${OfferButton} key=${offer.id} offer=${offer} />`)}</div>
+    </div>`}
+    <${Theme} board=${board} /><${Facts} board=${board} />
+    ${board.session > 0 && html`<div><${Pool} kind="power" label="GM’s power" pool=${{ available: board.gm_power }} /><${Pool} kind="power" label="Main pool" pool=${{ available: board.main_power }} /></div>`}
+    <div class="beside">
+      <button onClick=${() => openDialog(WholeCast)}>Characters</button>
+      <button onClick=${() => chooseAmong("The session", isOfTheSession)}>Session</button>
+    </div>`;
+}
+
+/** @param {Offer} offer */
+const isOfTheSession = ({ group, command }) => group === "campaign" || ["award_power", "harm"].includes(`${command.type}`);
 
 /** @param {Props} props */
 function Aside({ game }) {
-  const { board, step } = game.view;
-  if (!board.standings.length) return html`<${Theme} board=${board} /><${Facts} board=${board} />`;
-  const verdict = board.foremost?.verdict;
-  const action = board.foremost && board.conflict?.actions[board.foremost.action];
-  const scored = step === "score";
-  const sums = verdict && `${plain(verdict.total)} against ${plain(verdict.opposing)}`;
-  const headline = scored ? board.bands.find((band) => band.result === verdict?.result)?.label : sums;
-  return html`${verdict &&
-    action &&
-    html`<${Tally} tally=${{ headline, outcome: scored ? verdict.result : null }} tone=${scored ? toneOf(verdict.margin) : ""}>
-      <p class="soft"><bdi>${nameOf(board, action.character)}</bdi>, ${scored ? sums : "so far"}</p>
-    <//>`}
-    <${Facts} board=${board} activeOnly />
-    ${offersWhere(isMagic).length > 0 && html`<button class="work-magic" onClick=${() => chooseAmong("Magic", isMagic)}>Work magic</button>`}
-    <${Bands} board=${board} reached=${verdict?.result} />`;
+  const { board } = game.view;
+  const { table } = board;
+  if (!table) return html`<${PlainAside} game=${game} />`;
+  return html`<${table.plays.length ? InConflict : BetweenConflicts} board=${board} table=${table} />`;
 }
 
 /** @type {GamePage<Board>} */
 export default {
-  Roster,
+  Roster: () => null,
   Tray,
   Aside,
   form,
   placed(offer) {
     const { type } = offer.command;
     const [kind] = offer.group.split("-");
-    const step = state.screen?.game?.view.step;
-    if (type === "allocate") return step === "reveal";
-    if (type === "award_power") return step !== "score";
-    if (type === "pay_fatigue") return true;
-    if (type === "add_character") return offer.prominence !== "menu";
-    // A phone keeps its own player's magic in sight.
-    if (kind === "magic") return !(type === "activate" && step === "play" && state.screen?.seat !== null);
-    return ["action", "facts"].includes(kind) || (kind === "character" && type !== "finish_deed");
+    if (["magic", "facts", "rows", "opponents", "spot", "aims", "last"].includes(kind)) return true;
+    if (type === "add_character" || kind === "character") return type !== "finish_deed";
+    return isOfTheSession(offer) && current()?.view.board.table !== null && state.screen?.game?.view.step !== "between_sessions";
   },
+  roles: { win: "Succeeds", loss: "Fails" },
   guide: {
-    rows: [1, 2, 3].map((spot) => ({ label: `Action ${spot}`, note: "Tokens flat and apart, from the top row down" })),
-    columns: "In a conflict each character has an equal column, from the left in the order on the display.",
-    unnamed: true,
+    labels: ["Force", "Grace", "Wits", "Will"].map((label, row) => ({ label, note: `Row ${row + 1} from the top. Tokens flat and apart` })),
+    columns: "Each seat has an equal column, in this order from the left, with a spot for each faculty.",
   },
 };

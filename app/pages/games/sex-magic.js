@@ -6,7 +6,8 @@ import { Icon } from "../shell/icons.js";
 import { OfferButton, openForm } from "../shell/offers.js";
 import { Name, Role, Tally } from "../shell/panels.js";
 import { liveCards } from "../shell/picker.js";
-import { actsFor, members } from "../state.js";
+import { measured } from "../shell/room.js";
+import { actsFor, members, state } from "../state.js";
 
 /** @typedef {Api["SexMagicBoard"]} Board */
 /** @typedef {{game: Game<Board>}} Props */
@@ -48,7 +49,7 @@ function Roster({ game }) {
         const { sheet, meets_goal } = board.shapers[seat];
         const light = !ordered || !playing.includes(seat) ? cue.seats[seat] : turn === now ? "spotlight" : board.scenes[now].challenger === seat ? "challenger" : "idle";
         const edit = sheetOf(board, seat);
-        return html`<li key="${seat}-${ordered}" class=${classes("seat", light, ordered && turn < now && "done")} style=${{ "--turn": seats.indexOf(seat) }}>
+        return html`<li key="${seat}-${ordered}" class=${classes("seat shaper", light, ordered && turn < now && "done")} style=${{ "--turn": seats.indexOf(seat) }}>
           ${ordered && html`<span class="turn">${turn < now ? html`<${Icon} name="win" />` : inOrder && turn + 1}</span>`}
           <${Name} name=${sheet.name} />
           ${meets_goal && html`<span class="goal" role="img" aria-label="Has met the goal"><${Icon} name="goal" /></span>`}
@@ -75,7 +76,7 @@ function OrderTray({ game }) {
   const { board, areas, tally } = game.view;
   const playing = members(game).filter(({ away }) => !away);
   return html`<div class="dealing">
-    ${tally && html`<${Tally} tally=${tally} tone=${board.scenes.length ? "spotlight" : undefined}>${board.scenes.length ? false : undefined}<//>`}
+    ${tally && html`<${Tally} tally=${tally} tone=${board.scenes.length ? "spotlight" : undefined}>${board.scenes.length ? board.reasons.map((line) => html`<small>${isolated(line)}</small>`) : undefined}<//>`}
     <div class="order" style=${{ "--players": playing.length }}>
     <span></span>
     <${Role} light="spotlight" /><${Role} light="challenger" />
@@ -109,7 +110,7 @@ function Rows({ game }) {
     <//>`;
   return html`<div class="contest">
     ${row(difficulty)}
-    <div class=${classes("meetings", size > 4 && "many")} style=${{ "--slots": size }}>
+    <div class=${classes("meetings", size > 4 && "many")} ref=${measured} style=${{ "--slots": size }}>
       ${met.map(
         (pair) => html`<span key="${pair.difficulty_index}${pair.result}" class="meeting ${pair.result}" style=${{ "--slot": pair.difficulty_index }}>
           <${Icon} name=${pair.result} /><span>${MEETINGS[pair.result]}</span>
@@ -179,7 +180,8 @@ function LastResult({ last, headline }) {
 /** @param {Props} props */
 function Aside({ game }) {
   const { board, tally, step, areas } = game.view;
-  if (step === "order") return null;
+  const stage = board.new_stage && html`<div class="new-stage" role="status"><p class="caption">A new stage</p><h2>${board.stage_label}</h2><p>${board.goal}</p></div>`;
+  if (step === "order") return html`${stage}${board.last && html`<${LastResult} last=${board.last} headline=${board.last_headline} />`}`;
   const contested = areas.length > 0 && step !== "target";
   const pairs = board.pairs.filter((pair) => pair.played_index !== null).sort((a, b) => a.difficulty_index - b.difficulty_index);
   const stakes = [
@@ -187,7 +189,7 @@ function Aside({ game }) {
     board.powering_up && "Powering up",
     board.escalations > 0 && `Stakes raised${board.escalations > 1 ? ` ${board.escalations} times` : ""}`,
   ].filter(Boolean);
-  return html`${contested && stakes.length > 0 && html`<p class="stakes">${stakes.join(" · ")}</p>`}
+  return html`${!tally && stage}${contested && stakes.length > 0 && html`<p class="stakes">${stakes.join(" · ")}</p>`}
     ${contested && tally
       ? html`<${Tally} tally=${tally}>
           ${!tally.outcome && html`<small>${liveCards(areas[0]).length === areas[0].expects ? "cards played" : "difficulty cards laid"}</small>`}
@@ -221,6 +223,11 @@ export default {
   Tray,
   Aside,
   Own,
+  form({ command, fields }) {
+    if (command.type !== "edit_sheet") return undefined;
+    const missing = /** @type {Board | undefined} */ (state.screen?.game?.view.board)?.shapers[Number(command.seat)].missing ?? [];
+    return { fields, note: () => missing.length > 0 && html`<small class="to-fill">Still to fill in: ${missing.join(" · ")}</small>` };
+  },
   places: ["trump", "develop"],
   groups: { trump: "Trump", sheets: "Sheets", progress: "Stage goals" },
   glance({ view: { board, title } }) {
@@ -228,7 +235,7 @@ export default {
     return scene ? `${nameOf(board, scene.spotlight)}, challenged by ${nameOf(board, scene.challenger)}` : title;
   },
   guide: {
-    rows: [
+    labels: [
       { label: "Difficulty", note: "At the start of a round: Spotlight cards" },
       { label: "Played", note: "At the start of a round: Challenger cards" },
     ],

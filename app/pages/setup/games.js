@@ -1,31 +1,50 @@
 // Carrying on with a saved game, or seating a new one.
-import { html, useEffect, useRef, useState } from "../html.js";
-import { get, once, post } from "../link.js";
+import { html, isolated, useEffect, useRef, useState } from "../html.js";
+import { get, inWords, once, post } from "../link.js";
 import { Fields, defaults, filled, shows, within } from "../shell/form.js";
 import { Icon } from "../shell/icons.js";
+import { usePolling } from "../shell/picture.js";
 import { state, update } from "../state.js";
 import { GAME_NAME, SavedGames } from "./saved.js";
 
-/** @param {{about: Api["About"], before: readonly Values[] | undefined}} props */
-function NewGame({ about, before }) {
-  const [seats, setSeats] = useState(() => before ?? Array.from({ length: about.fewest_seats }, () => defaults(about.seat_fields)));
-  const [rules, setRules] = useState(() => defaults(about.setting_fields));
+/** The rules as they stand in the form, on the cards that lie in the tray. @param {{body: Omit<Api["NewGame"], "name">}} props */
+function Trial({ body }) {
+  const [tried, setTried] = useState(/** @type {Api["Trial"] | null} */ (null));
+  const latest = useRef(body);
+  latest.current = { ...body, seats: body.seats.map((seat, index) => ({ name: `Player ${index + 1}`, ...seat })) };
+  usePolling(async () => setTried(/** @type {Api["Trial"]} */ (await post("/api/setup/try", { ...latest.current, name: "" }, { quietly: true }))), 400);
+  const { tally, prompt } = tried ?? {};
+  return html`<p class="trial" role="status">
+    <span class="caption">On the cards lying there</span>
+    ${tally ? html`<b>${isolated(tally.headline)}</b><small>${isolated(tally.reasons.join(" · "))}</small>` : isolated(tried?.problem ? inWords(tried) : (prompt ?? "Looking…"))}
+  </p>`;
+}
+
+/** @param {{about: Api["About"], presets: readonly Api["Preset"][], before: readonly Values[] | undefined}} props */
+function NewGame({ about, presets, before }) {
+  const [seats, setSeats] = useState(() => before ?? Array.from({ length: Math.max(about.fewest_seats, 2) }, () => defaults(about.seat_fields)));
+  const [rules, setRules] = useState(() => presets[0]?.rules ?? defaults(about.setting_fields));
   const form = useRef(/** @type {HTMLElement | null} */ (null));
   useEffect(() => void form.current?.scrollIntoView({ block: "nearest", behavior: "smooth" }), []);
   const [named, setNamed] = useState(defaults([GAME_NAME]));
   const [fault, setFault] = useState(/** @type {Fault | undefined} */ (undefined));
+  const body = { game: about.id, seats: seats.map((seat) => filled(about.seat_fields, seat)), rules: filled(about.setting_fields, rules) };
   const start = async () => {
-    const body = { game: about.id, seats: seats.map((seat) => filled(about.seat_fields, seat)), rules: filled(about.setting_fields, rules) };
     const reply = await post("/api/setup/start", { ...body, name: `${named.name}` });
     const [part, ...path] = reply.field;
     setFault(reply);
     if (part === "name" || (part === "seats" && shows(about.seat_fields, path.slice(1))) || (part === "rules" && shows(about.setting_fields, path))) update({ problem: "" });
     if (reply.problem) return;
-    location.hash = before && state.screen?.framing?.camera ? "table" : "camera";
+    location.hash = state.screen?.framing?.camera ? "table" : "camera";
   };
   // A hint is said once, under all the seats.
   const fields = about.seat_fields.map((field) => ({ ...field, hint: "" }));
   return html`<form class="panel new-game" ref=${form} onInput=${() => setFault(undefined)}>
+    ${presets.length > 0 &&
+    html`<div class="presets" role="group" aria-label="Rules to start from">
+        ${presets.map((it) => html`<button type="button" class="offer" aria-pressed=${rules.name === it.rules.name} onClick=${() => setRules(it.rules)}>${it.rules.name}<small>${it.rules.about}</small></button>`)}
+      </div>
+      <${Trial} body=${body} />`}
     <h3>Who is playing?</h3>
     ${seats.map((seat, index) => {
       const leads = index === 0 && about.lead;
@@ -50,7 +69,7 @@ function NewGame({ about, before }) {
     <${Fields} fields=${[GAME_NAME]} values=${named} fault=${fault} set=${setNamed} />
     ${about.setting_fields.length > 0 &&
     html`<details>
-      <summary>House rules</summary>
+      <summary>${presets.length ? "Adjust the rules" : "House rules"}</summary>
       <${Fields} stacked fields=${about.setting_fields} values=${rules} fault=${within(fault, "rules")} set=${setRules} />
     </details>`}
     <div class="actions">
@@ -78,5 +97,5 @@ export function GameSection() {
           </button>`,
         )}
       </div>
-      ${about && html`<${NewGame} key=${about.id} about=${about} before=${library.players[about.id]} />`}`}`;
+      ${about && html`<${NewGame} key=${about.id} about=${about} presets=${library.presets[about.id]} before=${library.players[about.id]} />`}`}`;
 }

@@ -14,7 +14,7 @@ export const GAME_NAME = {
   kind: "text",
   hint: "Optional. It tells this one from your other saved games.",
   required: false,
-  nullable: false,
+  nullable: false, long: false,
   default: "",
   minimum: null,
   maximum: null,

@@ -26,7 +26,7 @@ export const isSetup = (screen, at) => screen.role === "host" && !screen.demo &&
 /** @param {{screen: Shown}} props */
 export function Setup({ screen }) {
   const { Section, id } = SECTIONS.find((section) => section.id === place()) ?? SECTIONS[0];
-  return html`<div class="setup">
+  return html`<div class="setup ${id}-page">
     <header class="bar">
       <${Brand} />
       <nav aria-label="Set-up">

@@ -4,13 +4,27 @@ import { act } from "../link.js";
 import { state } from "../state.js";
 import { Card, Index, Unseen, faceName } from "./card.js";
 import { Icon } from "./icons.js";
+import { measured } from "./room.js";
 import { correct, inReach, isUnread, lacking, layInto, teaches } from "./picker.js";
 
 /** @param {Piece} piece */
-const inDoubt = (piece) => !piece.sure || Boolean(state.screen?.game?.view.tally?.to_confirm.includes(piece.id));
+const inDoubt = (piece) => !piece.sure || piece.or_in !== null || Boolean(state.screen?.game?.view.tally?.to_confirm.includes(piece.id));
 
 /** @param {Piece} piece */
 const describe = (piece) => (piece.kind === "back" ? "Face-down card" : titled(faceName(piece.face))) + (inDoubt(piece) ? ", unsure" : "");
+
+/** A card that can be corrected at a tap. @param {{piece: Piece, area: Area, more?: string, style?: object, children?: Children}} props */
+export const PieceButton = ({ piece, area, more, style, children }) =>
+  html`<button
+    class=${classes("piece", inDoubt(piece) && "doubt", piece.gone && "gone", more)}
+    style=${style}
+    data-face=${piece.face}
+    disabled=${!inReach(area)}
+    onClick=${() => correct(piece)}
+  >
+    <${Card} face=${piece.face} back=${piece.kind === "back"} /><${Unseen}>${describe(piece)}<//>${children}
+    ${inDoubt(piece) && html`<span class="badge"><${Icon} name="unsure" /></span>`}
+  </button>`;
 
 /**
  * A row of cards with gaps for those still expected. A card slides when its slot changes.
@@ -19,33 +33,20 @@ const describe = (piece) => (piece.kind === "back" ? "Face-down card" : titled(f
  * @param {Record<string, number>} [props.slots] Where pieces go, by id; the rest fill the free slots in order.
  * @param {number} [props.size] The fewest slots, so that two rows line up.
  * @param {(piece: Piece) => string | false | undefined} [props.mark] A class for a piece.
- * @param {(piece: Piece) => Children} [props.note] What a piece is worth, drawn on it.
  * @param {readonly Area[]} [props.following] Areas to go on to when cards are tapped in.
  */
-export function CardRow({ area, slots = {}, size = 1, mark, note, following }) {
+export function CardRow({ area, slots = {}, size = 1, mark, following }) {
   const pieces = area.pieces.filter((piece) => piece.kind !== "token" && !piece.used);
   const gaps = area.expects === null && !pieces.length ? 1 : lacking(area);
   const count = Math.max(pieces.length + gaps, size);
   const taken = Object.values(slots);
   const free = Array.from({ length: count }, (_, slot) => slot).filter((slot) => !taken.includes(slot));
-  const placed = new Map(pieces.map((piece) => [piece, slots[piece.id] ?? free.shift()]));
+  const slotOf = new Map(pieces.map((piece) => [piece, slots[piece.id] ?? free.shift()]));
   const unread = pieces.find(isUnread);
   const reach = inReach(area);
-  return html`<div class="card-row" style=${{ "--slots": count }}>
-    ${pieces.map(
-      (piece) => html`<button
-        key=${piece.id}
-        class=${classes("slot piece", inDoubt(piece) && "doubt", piece.gone && "gone", mark?.(piece))}
-        style=${{ "--slot": placed.get(piece) }}
-        data-face=${piece.face}
-        disabled=${!reach}
-        onClick=${() => correct(piece)}
-      >
-        <${Card} face=${piece.face} back=${piece.kind === "back"} /><${Unseen}>${describe(piece)}<//>${note?.(piece)}
-        ${inDoubt(piece) && html`<span class="badge"><${Icon} name="unsure" /></span>`}
-      </button>`,
-    )}
-    ${unread && teaches() && html`<div class="slot teach-it" style=${{ "--slot": placed.get(unread) }}><a href="#teach">Teach this deck</a></div>`}
+  return html`<div class=${classes("card-row", count > 1 && "several")} ref=${measured} style=${{ "--slots": count }}>
+    ${pieces.map((piece) => html`<${PieceButton} key=${piece.id} piece=${piece} area=${area} more=${classes("slot", mark?.(piece))} style=${{ "--slot": slotOf.get(piece) }} />`)}
+    ${unread && teaches() && html`<div class="slot teach-it" style=${{ "--slot": slotOf.get(unread) }}><a href="#teach">Teach this deck</a></div>`}
     ${free.slice(0, gaps).map(
       (slot) => html`<button
         key=${slot}
@@ -133,8 +134,11 @@ export const PlainTray = ({ game }) => html`<${game.view.areas.length ? Boxes : 
 /** @param {{game: Playing}} props */
 const Boxes = ({ game }) =>
   html`<div class="plain-tray">
-    ${game.view.areas.map((area) => {
-      const [left, top, width, height] = area.box.map(percent);
-      return html`<${AreaFrame} key=${area.id} area=${area} style=${{ "--left": left, "--top": top, "--width": width, "--height": height }} />`;
-    })}
+    ${game.view.areas.map((area) => html`<${AreaFrame} key=${area.id} area=${area} style=${placed(area)} />`)}
   </div>`;
+
+/** The style that puts an area where it lies in a `plain-tray`. @param {Area} area */
+export function placed(area) {
+  const [left, top, width, height] = area.box.map(percent);
+  return { "--left": left, "--top": top, "--width": width, "--height": height };
+}

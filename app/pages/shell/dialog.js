@@ -1,5 +1,5 @@
 import { StopButton } from "../devices/shuffler.js";
-import { classes, html, isolated, message, useContext, useEffect, useLayoutEffect, useRef } from "../html.js";
+import { classes, html, isolated, last, message, useContext, useEffect, useLayoutEffect, useRef } from "../html.js";
 import { once, post } from "../link.js";
 import { closeDialog, openDialog, state, update } from "../state.js";
 import { createContext } from "../vendor/preact.js";
@@ -34,11 +34,12 @@ export function Dialog({ title, wide, children, footer }) {
   const ref = useRef(/** @type {HTMLDialogElement | null} */ (null));
   // A pause hides the dialog but keeps what was typed into it.
   const paused = state.screen?.paused;
-  const problem = useContext(ThisDialog) === state.dialogs.at(-1) && state.problem;
+  const problem = useContext(ThisDialog) === last(state.dialogs) && state.problem;
   useLayoutEffect(() => {
     const dialog = ref.current;
-    if (!paused) dialog?.showModal();
-    return () => dialog?.close();
+    const modal = "HTMLDialogElement" in window;
+    if (!paused) modal ? dialog?.showModal() : dialog?.setAttribute("open", "");
+    return () => (modal ? dialog?.close() : dialog?.removeAttribute("open"));
   }, [paused]);
   const cancel = (/** @type {Event} */ event) => {
     event.preventDefault();
@@ -55,7 +56,7 @@ export function Dialog({ title, wide, children, footer }) {
     onClick=${(/** @type {Event} */ event) => onBackdrop.current && event.target === ref.current && closeDialog()}
   >
     <header>
-      <h2 tabindex="-1" autofocus>${isolated(title)}</h2>
+      <h2 class=${classes(state.screen?.devices?.shuffler?.running && "beside-stop")} tabindex="-1" autofocus>${isolated(title)}</h2>
       <${StopButton} />
       <${PauseButton} />
       <button class="quiet" aria-label="Close" onClick=${closeDialog}><${Icon} name="loss" /></button>

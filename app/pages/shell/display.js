@@ -12,6 +12,7 @@ import { Offers } from "./offers.js";
 import { PlainAside, PlainRoster, Role, Sight, Trouble } from "./panels.js";
 import { SittingOut } from "./people.js";
 import { Questions } from "./questions.js";
+import { measured } from "./room.js";
 
 /** The gist again, facing each of the other three sides of the table. @param {{game: Playing}} props */
 function Edges({ game }) {
@@ -32,7 +33,7 @@ export function Display({ screen, game }) {
   const flat = state.flat && seat === null;
   return html`<div class=${classes("table", flat && "flat", demo && "with-demo", seat !== null && "own")}>
     ${flat && html`<${Edges} game=${game} />`}
-    <div class="frame">
+    <div class="frame" data-frame ref=${measured}>
       <div class="display" data-game=${game.about.id} data-step=${view.step}>
         <header class="bar">
           <${Brand} />

@@ -77,7 +77,7 @@ function Choice({ field, value, set, fault }) {
     return html`<${Chips} field=${field} value=${value} set=${set} fault=${fault} options=${field.options} />`;
   }
   const choose = (/** @type {Event} */ event) => set(field.options.find((it) => `${it.value}` === valueOf(event))?.value ?? null);
-  return html`<label class="field">
+  return html`<label class="field listed">
     <span>${field.label}</span>
     <select required=${field.required} value=${value ?? ""} onChange=${choose}>
       <option value="">Choose…</option>
@@ -119,8 +119,9 @@ function Count({ field, value, set, fault }) {
 const Words = ({ field, value, set, fault }) =>
   html`<label class="field words">
     <span>${field.label}</span>
-    <input
-      type="text"
+    <${field.long ? "textarea" : "input"}
+      type=${field.long ? undefined : "text"}
+      rows=${field.long ? Math.min(Math.ceil(`${value ?? ""} `.length / 28), 8) + 1 : undefined}
       dir="auto"
       autocomplete="off"
       required=${field.required}

@@ -1,5 +1,5 @@
 // What has happened: the last move with Undo and Redo beside it, and the whole game page by page.
-import { html, isolated, titled, useState } from "../html.js";
+import { html, isolated, last, titled, useState } from "../html.js";
 import { useFetched } from "../link.js";
 import { openDialog } from "../state.js";
 import { openMove } from "./amending.js";
@@ -13,7 +13,7 @@ const PAGE = 50;
 /** @param {{move: Api["Past"], amendable: boolean}} props */
 function Row({ move, amendable }) {
   const lines = html`<span>${move.lines.map((line) => html`<span>${isolated(line)}</span>`)}</span>`;
-  return html`<li>${amendable ? html`<button onClick=${() => openMove(move.number)}>${lines}<small>Amend</small></button>` : lines}</li>`;
+  return html`<li class=${amendable ? "amendable" : undefined}>${amendable ? html`<button onClick=${() => openMove(move.number)}>${lines}<small>Amend</small></button>` : lines}</li>`;
 }
 
 /** Each page opens the one before it, so that they still meet after a change. @param {{before?: number}} props */
@@ -21,7 +21,7 @@ function Page({ before }) {
   const [page] = useFetched("/api/history", { before });
   const [more, setMore] = useState(false);
   if (!page || page.problem) return html`<li><${Fetching} problem=${page?.problem} /></li>`;
-  const oldest = page.moves.at(-1)?.number;
+  const oldest = last(page.moves)?.number;
   if (oldest === undefined) return html`<li class="soft">${before ? "The game began here." : "Nothing has been recorded yet."}</li>`;
   return html`${page.moves.map((move) => html`<${Row} key=${move.number} move=${move} amendable=${move.amendable && page.may_amend} />`)}
     ${more

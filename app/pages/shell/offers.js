@@ -77,7 +77,7 @@ export const OfferButton = ({ offer, toggle, children }) =>
   html`<button
     class=${classes("offer", offer.prominence === "primary" && "primary")}
     data-offer=${offer.id}
-    aria-pressed=${toggle ? offer.selected : undefined}
+    aria-pressed=${toggle || offer.selected ? offer.selected : undefined}
     title=${toggle ? offer.hint : undefined}
     ...${choosing(offer)}
   >
@@ -95,9 +95,10 @@ export function grouped(offers) {
 /** @param {{offers: readonly Offer[], name: string}} props */
 export function OfferGroup({ offers, name }) {
   const toggle = offers.some((offer) => offer.selected);
-  const title = state.page.groups?.[name];
-  return html`<div class=${classes("offer-group", toggle && "toggles")} role="group" aria-label=${title}>
-    ${title && html`<span class="caption" aria-hidden="true">${title}</span>`}
+  const [{ question }] = offers;
+  const title = question || state.page.groups?.[name];
+  return html`<div class=${classes("offer-group", toggle && "toggles", question && "asking")} role="group" aria-label=${title}>
+    ${title && html`<span class=${question ? "asked" : "caption"} aria-hidden="true">${isolated(title)}</span>`}
     ${offers.map((offer) => html`<${OfferButton} key=${offer.id} offer=${offer} toggle=${toggle} />`)}
   </div>`;
 }
@@ -106,7 +107,7 @@ export function OfferGroup({ offers, name }) {
 export function Offers({ game }) {
   const placed = ["undo", ...(state.page.places ?? [])];
   const groups = grouped(game.view.offers.filter((offer) => offer.prominence !== "menu" && !placed.includes(offer.group) && !state.page.placed?.(offer)));
-  const rank = (/** @type {Offer[]} */ offers) => (offers.some((offer) => offer.prominence === "primary") ? 0 : 1);
+  const rank = (/** @type {Offer[]} */ offers) => (offers[0].question ? 0 : offers.some((offer) => offer.prominence === "primary") ? 1 : 2);
   groups.sort(([, a], [, b]) => rank(a) - rank(b));
   return html`<div class="offers">
     ${groups.map(([name, offers]) => html`<${OfferGroup} key=${name} name=${name} offers=${offers} />`)}

@@ -2,6 +2,7 @@
 import { classes, html, isolated, message } from "../html.js";
 import { members, state } from "../state.js";
 import { Icon } from "./icons.js";
+import { measured } from "./room.js";
 
 /** @type {Record<string, string>} */
 const LIGHTS = {
@@ -18,11 +19,11 @@ const LIGHTS = {
 
 /** Text that shrinks until its longest word fits, and never breaks one. @param {{text: string}} props */
 export function Fitted({ text }) {
-  const words = text.split(/(?<=[ -])/);
+  const words = text.match(/[^ -]*[ -]|[^ -]+/g) ?? [];
   const style = { "--letters": Math.max(...words.map((word) => word.length), text.length / 2.5) };
   // Separate words would be laid out left to right, whatever their script.
   const whole = /[^\p{Script=Latin}\p{Script=Common}]/u.test(text);
-  return html`<span class="fitted" style=${style}><bdi>${whole ? isolated(text) : words.map((word) => html`<span>${word}</span>`)}</bdi></span>`;
+  return html`<span class="fitted" ref=${measured} style=${style}><bdi>${whole ? isolated(text) : words.map((word) => html`<span>${word}</span>`)}</bdi></span>`;
 }
 
 /** @param {{name: string}} props */
@@ -30,7 +31,7 @@ export const Name = ({ name }) => html`<span class=${classes("name", name.length
 
 /** @param {{light: string, children?: Children}} props */
 export const Role = ({ light, children }) =>
-  html`<span class="role ${light}"><${Icon} name=${light} />${children ?? LIGHTS[light]}</span>`;
+  html`<span class="role ${light}"><${Icon} name=${light} />${children ?? state.page.roles?.[light] ?? LIGHTS[light]}</span>`;
 
 /** @param {{game: Playing}} props */
 export const PlainRoster = ({ game }) =>

@@ -1,5 +1,5 @@
 // Saying what a card is: correcting one that was read, or tapping one in.
-import { classes, html, useState, valueOf } from "../html.js";
+import { classes, html, isolated, useEffect, useRef, useState, valueOf } from "../html.js";
 import { act, once } from "../link.js";
 import { actsFor, closeDialog, openDialog, state } from "../state.js";
 import { Card, Index, Unseen, faceName, standard } from "./card.js";
@@ -15,6 +15,11 @@ export const lacking = (area) => Math.max((area.expects ?? 0) - area.pieces.filt
 
 /** A seat's screen reaches its own areas and those that are nobody's. @param {Area} area */
 export const inReach = (area) => area.seat === null || actsFor(area.seat);
+
+const PACK = ["S", "H", "D", "C"].flatMap((suit) => ["A", 2, 3, 4, 5, 6, 7, 8, 9, 10, "J", "Q", "K"].map((rank) => `${rank}${suit}`));
+
+/** @param {Area} area */
+const facesFor = (area) => (area.whole_pack ? PACK : (state.screen?.game?.about.faces ?? []));
 
 /** `several` may be picked one after another, with no wait between them. @param {{pick: (face: string) => unknown, faces?: readonly string[], several?: boolean}} props */
 export function Faces({ pick, several, faces: offered = state.screen?.game?.about.faces ?? [] }) {
@@ -55,7 +60,7 @@ function Correction({ id }) {
     closeDialog();
     return act({ do: "correct", piece: id, face });
   };
-  const known = state.screen?.game?.about.faces ?? [];
+  const known = facesFor(area);
   const likeliest = [...new Set([piece.face ?? "", ...piece.alternatives])].filter((face) => known.includes(face)).slice(0, 3);
   return html`<${Dialog} title="Which card is it?" wide>
     ${piece.used && html`<p class="soft">This card has been counted already. Choose it to bring it back into play.</p>`}
@@ -65,7 +70,7 @@ function Correction({ id }) {
       ${likeliest.map((face) => html`<button ...${once(() => say(face))}><${Card} face=${face} /><${Unseen}>${faceName(face)}<//></button>`)}
       <button class="none" ...${once(() => say(null))}>${piece.origin === "typed" ? "Take it back" : known.length ? "Not a card" : "Ignore it"}</button>
     </div>
-    <${Faces} pick=${say} />
+    <${Faces} pick=${say} faces=${known} />
   <//>`;
 }
 
@@ -78,7 +83,16 @@ function Laying({ ids }) {
   const [laid, setLaid] = useState(false);
   const chain = ids.flatMap((id) => areas().filter((it) => it.id === id));
   const [wanted] = useState(() => chain.length > 0 && lacking(chain[0]) > 0);
-  const area = wanted ? chain.find(lacking) : chain[0];
+  // In a tie, everyone draws once before anyone draws again.
+  const due = chain.filter(lacking);
+  const area = wanted ? due.find((it) => due.every((other) => liveCards(other).length >= liveCards(it).length)) : chain[0];
+  const box = useRef(/** @type {HTMLInputElement | null} */ (null));
+  useEffect(() => {
+    // Focusing the box at once would put a phone's keyboard over the cards.
+    const type = (/** @type {KeyboardEvent} */ { key, ctrlKey, metaKey }) => /^[^ ]$/.test(key) && !ctrlKey && !metaKey && box.current?.focus();
+    addEventListener("keydown", type);
+    return () => removeEventListener("keydown", type);
+  }, []);
   if (!area || laid) return html`<${Gone} />`;
   const lay = async (/** @type {Api["Lay"]["faces"]} */ faces) => {
     const following = wanted ? chain.map((it) => it.id) : [];
@@ -91,14 +105,16 @@ function Laying({ ids }) {
     return act({ do: "clear", area: area.id });
   };
   return html`<${Dialog} title=${area.label} wide>
+    ${chain.length > 1 && html`<p class="instruction">${isolated(state.screen?.game?.view.prompt ?? "")}</p>`}
     <div class="so-far" role="status">
       ${liveCards(area).map((piece) => html`<span key=${piece.id} role="img" aria-label=${faceName(piece.face)}><${Card} face=${piece.face} /></span>`)}
       ${Array.from({ length: Math.max(lacking(area), 1) }, () => html`<span class="gap"></span>`)}
       ${liveCards(area).length > 0 && html`<button class="quiet" ...${once(clear)}>Ignore these</button>`}
     </div>
-    <${Faces} pick=${(/** @type {string} */ face) => lay([face])} several />
+    <${Faces} pick=${(/** @type {string} */ face) => lay([face])} faces=${facesFor(area)} several />
     <form class="inline">
       <input
+        ref=${box}
         aria-label="Type the cards"
         placeholder="Or type them: 7S 9D 10C"
         autocomplete="off"

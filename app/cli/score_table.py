@@ -1,0 +1,103 @@
+"""`overhand score table`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from overhand.app.cli.new_game import plain_rules
+from overhand.app.cli.options import AsJson, print_json, print_verdict
+from overhand.app.cli.recognition import DeckLetters, LessonsFolder, load_reader
+from overhand.engine.cards import quoted
+from overhand.engine.errors import BadInputError
+from overhand.engine.model import listed, spelt
+from overhand.vision.letters import Deck
+
+if TYPE_CHECKING:
+    from overhand.engine.referee import Referee
+
+
+def score_table(
+    rules: Annotated[
+        str, typer.Argument(metavar="RULES", help="A preset, such as high-card, or a rules file.")
+    ],
+    hands: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NAME=CARDS]...", help='A player or a shared area: Ana="KS 9H".'),
+    ] = None,
+    photo: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Read the cards from a photo of the whole tray.")
+    ] = None,
+    players: Annotated[
+        str | None, typer.Option(metavar="NAMES", help="Whose the photo's columns are, from the left.")
+    ] = None,
+    number: Annotated[
+        int | None, typer.Option(metavar="N", help="The number to beat, if it is typed.")
+    ] = None,
+    deck: DeckLetters = Deck.AUTO,
+    data_dir: LessonsFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score cards by a preset or a rules file of the plain table."""
+    from overhand.engine.plain_table.game import PlainTable
+    from overhand.engine.referee import Referee
+
+    read, given = plain_rules(rules), _hands(hands or [])
+    if bool(given) == bool(photo) or (players and not photo):
+        raise BadInputError("Give either NAME=CARDS for each hand, or --photo with its --players.")
+    shared = read.shared.split()
+    names = [
+        it for it in (players.split(",") if players else given) if it.strip() and spelt(it) not in shared
+    ]
+    if bool(names) != read.seat_areas:
+        wanted = "the players' names" if read.seat_areas else f"cards only for {listed(shared)}"
+        raise BadInputError(f"{read.name} takes {wanted}.")
+    referee = Referee.start(PlainTable.id, names or ["The table"], read)
+    if number is not None:
+        referee.submit({"type": "set_number", "number": number})
+    if photo:
+        _show(referee, photo, deck, data_dir)
+    for name, cards in given.items():
+        referee.lay(f"seat-{names.index(name)}" if name in names else spelt(name), cards)
+    _report(referee, as_json)
+
+
+def _hands(typed: list[str]) -> dict[str, str]:
+    """A name that is given twice has both lots of cards."""
+    hands: dict[str, str] = {}
+    for hand in typed:
+        name, sign, cards = hand.rpartition("=")
+        if not (sign and name.strip()):
+            raise BadInputError(
+                f'{quoted(hand)} is not NAME=CARDS. Put several cards in quotes: Ana="KS 9H".'
+            )
+        hands[name] = f"{hands.get(name, '')} {cards}"
+    return hands
+
+
+def _show(referee: "Referee", photo: Path, deck: Deck, data_dir: Path | None) -> None:
+    reader = load_reader(deck, data_dir)
+    from overhand.vision.live import WHOLE_PICTURE, in_tray
+    from overhand.vision.live.areas import laid_in
+    from overhand.vision.live.things import Tracked, things_in
+    from overhand.vision.photos import open_for_reading
+
+    picture = open_for_reading(photo).picture
+    pieces = [Tracked(str(n), thing) for n, thing in enumerate(things_in(reader(picture)))]
+    areas = {area.id: in_tray(WHOLE_PICTURE, area.box) for area in referee.view(menu=False).areas}
+    referee.see(laid_in(pieces, areas, picture.shape[1::-1]))
+
+
+def _report(referee: "Referee", as_json: bool) -> None:
+    view = referee.view(menu=False)
+    if not (view.tally and view.verdict):
+        raise BadInputError(view.prompt)
+    reasons = view.tally.reasons or (
+        view.prompt.replace("Tap the unsure card and say", "Check a card, and type"),
+    )
+    if as_json:
+        cards = {area.label: [piece.face for piece in area.cards] for area in view.areas}
+        print_json({**view.verdict.model_dump(), "order": view.order, "cards": cards, "reasons": reasons})
+    else:
+        lean = 0 if view.verdict.outcome in ("tie", "unsure") else -1 if (view.verdict.margin or 0) < 0 else 1
+        print_verdict(view.tally.headline, lean, reasons)
