@@ -87,7 +87,7 @@ def _in_action(state: State, action: Action, reading: Reading) -> Iterator[Offer
     if Result.AMAZING in results and not state.owing(Debt.REWARD):
         yield from offers.rewards(0, records=True)
     if not action.revealed and state.step == Step.BOLSTER:
-        yield from _difficulties(state, action, question="Or say the difficulty:")
+        yield from _difficulties(state, action, question="On paper?")
     if reading.level is None and (
         Result.FAILURE in results or any(it.foolish_optimism for it in action.sides)
     ):

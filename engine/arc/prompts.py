@@ -26,10 +26,9 @@ def _after_the_reveal(state: State, action: Action) -> str:
     for side in action.sides:
         if level := verdict_of(side).consequence:
             seen = " It is conspicuous." if level == Consequence.UGLY and action.consequence else ""
-            how = (
-                "push Vajra forward to absorb the damage" if action.columns else "absorb the damage, take it"
-            )
-            return f"{names(state, side.seats)}: {how}, or turn the failure round.{seen}"
+            how = "Push Vajra forward to absorb damage" if action.columns else "Absorb the damage, take it"
+            who = f"{names(state, side.seats)}: " if len(action.sides) > 1 else ""
+            return f"{who}{how}, or turn the failure round.{seen}"
     if any(verdict_of(side).result == Result.PROBLEMATIC and not side.bad_decision for side in action.sides):
         return "The Storyteller names a new challenge or drawback."
     return "Tell how it went."

@@ -332,9 +332,10 @@ def _with_columns(
     view: View[MortalCoilBoard], state: State, laid: Laid, viewer: Viewer
 ) -> View[MortalCoilBoard]:
     it, round_ = column_view.shown(state, laid, viewer), state.round
+    session = state.session + (state.step != Step.PLAY)
     called = it.call and f"{listed(it.call.who)}: {Result(it.call.outcome).label}"
     return view.but(
-        title=f"{view.title} · Conflict, round {round_.number}" if round_.shown else view.title,
+        title=f"Session {session} · Conflict, round {round_.number}" if round_.shown else view.title,
         prompt=it.prompt or view.prompt,
         cue=state.cue(it.lights),
         board=view.board.but(table=it.table),

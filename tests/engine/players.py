@@ -109,6 +109,8 @@ def _sex_magic(game, view):
 def _arc(game, view):
     if view.step == "bolster" and "storyteller" in [area.id for area in view.areas]:
         game.lay("storyteller", "QS")
+    if view.board.action and view.board.action.columns:
+        return tap(game, "back_out", overrule=True)
     name = _first(
         game, "reveal", "resolve", "gain_element", "leave_shattered", "end_sequel", "pass_phase", "back_out"
     )
@@ -117,6 +119,8 @@ def _arc(game, view):
 
 
 def _mortal_coil(game, view):
+    if "call_off" in offered(game):
+        return tap(game, "call_off")
     if (
         view.step == "set_up"
         and (name := _first(game, "add_character:1", "begin_session")) != "begin_session"

@@ -65,16 +65,27 @@ SETS_COUNTS = {
     "remove_player",
     "change_rules",
     "amend",
+    "write_theme",
+    "rate_faculty",
+    "record_round",
 }
 MOVES_A_FACULTY = {"harm", "raise_faculty", "restore_faculty"}
+
+
+def committed_vajra(action):
+    return sum(t.value for side in action.sides for t in side.verdict.player_terms if t.label == "Vajra")
 
 
 def vajra_due(command, before, after):
     name = command["type"]
     if name == "reveal":
-        return sum(
-            t.value for side in after.action.sides for t in side.verdict.player_terms if t.label == "Vajra"
-        )
+        return committed_vajra(after.action)
+    if name == "name_consequence":
+        owed = before.owing("consequence")
+        level = min(command["consequence"] + owed.steps, 4)
+        return sum(min(vajra, before.at(seat).vajra, level) for seat, vajra in owed.absorbs.items())
+    if before.action and before.action.columns and name in ("resolve", "skip_next", "gain_element"):
+        return None
     if name == "resolve" and command.get("damage", True):
         hurt = [(seat, side.verdict.consequence) for side in before.action.sides for seat in side.seats]
         return sum(
@@ -104,7 +115,9 @@ def check_conservation(referee, command, before, tokens_before):
     if name in SETS_COUNTS:
         return
     if referee.game.id == "arc":
-        assert change["vajra"] == -vajra_due(command, before, referee.state)
+        # In the columns, the table may overrule a count: more can lie there than a psychonaut has.
+        due = vajra_due(command, before, referee.state)
+        assert change["vajra"] <= 0 if due is None else change["vajra"] == -due
     elif referee.game.id == "mortal-coil":
         bought = 3 if before.settings.magic_level == "high" else 2
         assert change["power"] == -power_due(command, before, referee.state)
@@ -151,21 +164,20 @@ class Table(RuleBasedStateMachine):
     @initialize(seed=seeds)
     def sit_down(self, seed):
         self.log = self.story[: Random(seed).randrange(1, len(self.story))]
-        self.referee = Referee(self.log[:], self.log.append)
+        self.referee = Referee(self.log[:], self._write)
         self.earlier = []
 
-    def _noting_the_state(self, action, *arguments):
-        before, moves = self.referee.state, len(self.referee.moves)
-        action(self.referee, *arguments)
-        if len(self.referee.moves) > moves:
-            self.earlier.append(before)
+    def _write(self, record):
+        self.log.append(record)
+        if record.commands:
+            self.earlier.append(self.referee.state)
 
     @rule(seed=seeds)
     def play(self, seed):
         rng = Random(seed)
         for _ in range(3):
             lay_something(self.referee, rng)
-            self._noting_the_state(take_an_offer, rng)
+            take_an_offer(self.referee, rng)
 
     @precondition(lambda self: self.earlier)
     @rule()

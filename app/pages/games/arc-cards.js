@@ -41,7 +41,7 @@ const NOTE = "No Kings or jokers. This pack is Overhand’s stand-in for the Dec
 /** It has a playing card's corners, which are what the camera reads. @param {{rank: string, number: number}} props */
 function NumberCard({ rank, number }) {
   const corner = (/** @type {string} */ turn) =>
-    html`<g transform=${turn}><text x="15" y="24" letter-spacing="-2">${rank}</text><path d=${SUITS.S.shape} transform="translate(15 37) scale(.75)" /></g>`;
+    html`<g transform=${turn}><text x="15" y="25" letter-spacing="-2">${rank}</text><path d=${SUITS.S.shape} transform="translate(15 39) scale(.75)" /></g>`;
   return html`<svg class="number-card" viewBox="0 0 100 140" role="img" aria-label="Difficulty ${number}">
     <rect x=".5" y=".5" width="99" height="139" rx="7" />${corner("")}${corner("rotate(180 50 70)")}
     <text class="worth" x="50" y="74">Difficulty ${number}</text>

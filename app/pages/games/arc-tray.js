@@ -6,6 +6,7 @@ import { Icon } from "../shell/icons.js";
 import { OfferButton, choosing, findOffer, openForm } from "../shell/offers.js";
 import { Name } from "../shell/panels.js";
 import { inReach, layInto } from "../shell/picker.js";
+import { measured } from "../shell/room.js";
 import { actsFor } from "../state.js";
 import { meaning } from "./arc-cards.js";
 import { Counter, liveTokens, offersWhere } from "./counting.js";
@@ -84,7 +85,7 @@ function Difficulty({ action, area }) {
   return html`<${Spot} area=${area} more=${action?.opposed && "unused"}>
     <header>
       <h2 class="caption">${area.label}</h2>
-      <small class="told">${told.join(" · ") || "A card face down, or a number on paper"}</small>
+      <small class="told">${told.join(" · ") || (!cards.length && "A card face down, or a number on paper")}</small>
       <${Counter} area=${area} kind="vajra" name="At stake" tokens=${liveTokens(area)} />
     </header>
     <div class="lying-cards">
@@ -137,7 +138,7 @@ function Column({ game, area }) {
       ${board.sitting_out.includes(seat) && html`<span class="hurt">Loses this action</span>`}
       ${actsFor(0, seat) && html`<button class="whole" aria-label=${edit.label} onClick=${() => openForm(edit)}></button>`}
     </div>
-    <div class="played-cards">
+    <div class="played-cards" ref=${measured}>
       ${cards.map((piece) => html`<${Played} key=${piece.id} board=${board} area=${area} piece=${piece} side=${Math.max(side, 0)} />`)}
       ${buy && html`<${OfferButton} offer=${buy}><span aria-hidden="true">Buy a card for ${board.card_price}</span><span class="unseen">${buy.label}</span><//>`}
     </div>

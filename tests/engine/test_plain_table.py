@@ -1,0 +1,177 @@
+"""The plain table: its presets against plain arithmetic, and rules files as people write them."""
+
+from itertools import product
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from overhand.engine import plain_table
+from overhand.engine.cards import DECK
+from overhand.engine.errors import BadInputError
+from overhand.engine.plain_table.rules import Rules, preset
+from overhand.engine.referee import Referee
+from overhand.engine.settings_text import read_settings
+from tests.engine.tables import Camera, Kept, tap
+
+NAMES = ["Ana", "Bo", "Cy", "Di"]
+PACK = [str(card) for card in DECK]
+HIGH = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
+
+
+def start(rules, names=NAMES):
+    return Referee.start("plain-table", names, read_settings(Rules, rules) if "=" in rules else preset(rules))
+
+
+def dealt(rules, *hands):
+    game = start(rules, NAMES[: len(hands)])
+    for area, cards in zip(game.view(menu=False).areas, hands, strict=True):
+        game.lay(area.id, cards)
+    return game
+
+
+def deals(most, pack=PACK, hands=4):
+    for rng in map(Random, range(150)):
+        cards = rng.sample(pack, most * hands)
+        yield [cards[seat::hands][: rng.randint(1, most)] for seat in range(hands)]
+
+
+def place(card):
+    return (99, 0) if card == "JOKER" else (HIGH.index(card[:-1]), "CDHS".index(card[-1]))
+
+
+def best_of(scores):
+    who = tuple(name for name, score in zip(NAMES, scores, strict=True) if score == max(scores))
+    return "win" if len(who) == 1 else "tie", who
+
+
+def call(game):
+    verdict = game.view(menu=False).verdict
+    return verdict and (verdict.outcome, verdict.who)
+
+
+def test_initiative_agrees_with_sorting():
+    for hands in deals(3, [*PACK, "JOKER"]):
+        expected = sorted(NAMES, key=lambda name: max(map(place, hands[NAMES.index(name)])), reverse=True)
+        assert dealt("initiative", *hands).view(menu=False).order == tuple(expected)
+
+
+def test_high_card_agrees_with_comparing_ranks():
+    for hands in deals(1):
+        assert call(dealt("high-card", *hands)) == best_of([place(cards[0])[0] for cards in hands])
+
+
+def test_target_agrees_with_adding_up():
+    for hands in deals(4, hands=2):
+        difficulty, played = (sum(["A", *HIGH].index(it[:-1]) + 1 for it in cards) for cards in hands)
+        margin, verdict = played - difficulty, dealt("target", *hands).view(menu=False).verdict
+        band = (
+            "disaster"
+            if margin < -4
+            else "failure"
+            if margin < 0
+            else "success"
+            if margin < 5
+            else "great_success"
+        )
+        assert (verdict.outcome, verdict.margin) == (band, margin)
+
+
+def test_reds_agrees_with_counting():
+    for hands in deals(5):
+        game = dealt("reds", *hands)
+        narrator = NAMES[max(range(4), key=lambda seat: max(map(place, hands[seat])))]
+        assert call(game) == best_of([sum(it[-1] in "HD" for it in cards) for cards in hands])
+        assert game.view(menu=False).tally.reasons[-1] == f"{narrator} narrates."
+
+
+def test_twenty_one_agrees_with_trying_every_ace():
+    def total(cards):
+        ways = product(*((1, 11) if it[0] == "A" else (min(place(it)[0] + 2, 10),) for it in cards))
+        return max((it for it in map(sum, ways) if it <= 21), default=0)
+
+    for hands in deals(5):
+        totals = [total(cards) for cards in hands]
+        assert call(dealt("twenty-one", *hands)) == (best_of(totals) if any(totals) else ("bust", ()))
+
+
+def test_a_tie_for_high_card_is_broken_once_all_who_tied_have_drawn_again():
+    game = dealt("high-card", "KS", "KH", "2D")
+    game.lay("seat-0", "3C")
+    assert (call(game), game.view().prompt) == (("tie", ("Ana", "Bo")), "Ana and Bo draw again.")
+    game.lay("seat-1", "4C")
+    assert call(game) == ("win", ("Bo",))
+
+
+def test_a_round_of_initiative_takes_a_tap_a_turn_and_a_sweep():
+    game = start("initiative", NAMES[:3])
+    camera = Camera(game)
+    camera.see(seat_0="9H", seat_1="JOKER", seat_2="9S")
+    tap(game, "pass_turn")
+    camera.see(seat_1="")
+    view = game.view()
+    assert (view.order, view.cue.seats, view.spoken) == (
+        ("Bo", "Cy", "Ana"),
+        ("idle", "idle", "spotlight"),
+        "Cy",
+    )
+    camera.sweep()
+    tap(game, "add_seat", name="Goblins")
+    view = game.view()
+    assert (view.title, view.cue.shuffle, len(view.areas)) == ("Initiative · Round 2", True, 4)
+
+
+@pytest.mark.parametrize(
+    ("card", "outcome"), [("9H?8H", "win"), ("9H?2H", "unsure"), ("?", "unsure"), ("JOKER", "unsure")]
+)
+def test_a_doubt_is_asked_about_only_if_it_could_change_the_result(card, outcome):
+    game = start("high-card", NAMES[:2])
+    camera = Camera(game)
+    camera.see(seat_0=card, seat_1="5S")
+    assert (call(game)[0], bool(camera.sweep())) == (outcome, outcome == "win")
+
+
+def test_tokens_a_typed_number_and_a_running_score():
+    rules = 'result="bands"\nmeasure="sum"\nagainst="typed"\ntoken_value=2\npoints="win"\npoints_to=1\n'
+    game = start(rules + "bands={Hit=0, Miss=-1}", NAMES[:2])
+    camera = Camera(game)
+    camera.see(seat_1="5S #red")
+    tap(game, "set_number", number=7)
+    camera.see(seat_1="5S")
+    camera.sweep()
+    assert (game.results[0].outcome, game.view().prompt) == ("hit", "The game goes to Bo.")
+
+
+def test_a_saved_game_holds_its_own_rules_and_a_change_is_tried_on_the_cards_at_once():
+    kept = Kept("plain-table", NAMES[:2])
+    game = kept.referee
+    game.lay("seat-0", "AS")
+    game.lay("seat-1", "KS")
+    game.submit({"type": "change_rules", "ace": "low", "values": {"K": 10}})
+    assert call(game) == call(kept.restart()) == ("win", ("Bo",))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('mesure = "sum"', "The key 'mesure' is not known here. Did you mean measure?"),
+        ('ace = "hihg"', "ace: 'hihg' is not high, low or either. Did you mean high?"),
+        ('suit_order = ["spade", "harts"]', "suit_order: 'harts' is not spades, .* Did you mean hearts?"),
+        ('suit_order = "♠ ♥"', "suit_order: must list all 4 suits"),
+        ('limit = "many"', "limit: must be a whole number"),
+        ("[values]\nKign = 10", "values.Kign: 'Kign' is not A, 2"),
+        ('[values]\nK = 10\nace = "low"', r"values.ace: belongs above \[values\]"),
+        ('result = "bands"\nshared = ["goal"]\nagainst = "gaol"', "against: .* Did you mean goal?"),
+        ('result = "bands"\nagainst = 7', "bands: must name at least one band"),
+        ("seat_areas = false", "seat_areas: leaves no area to measure"),
+        ("name = Unquoted", r"This is not TOML: .*line 1"),
+    ],
+)
+def test_a_mistake_is_named_by_its_key(text, message):
+    with pytest.raises(BadInputError, match=f"^{message}"):
+        read_settings(Rules, text)
+
+
+def test_the_plain_table_is_at_most_600_lines():
+    sources = Path(plain_table.__file__).parent.glob("*.py")
+    assert sum(len(it.read_text(encoding="utf-8").splitlines()) for it in sources) <= 600
