@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -19,8 +20,10 @@ from overhand.app.teaching import stored
 from overhand.engine.errors import BadInputError
 from overhand.engine.model import counted, listed
 from overhand.hardware.errors import DeviceError
-from overhand.hardware.ports import list_ports, locate
+from overhand.hardware.ports import is_there, locate
+from overhand.hardware.wifi import host_in
 from overhand.vision.live import Camera, PictureStatus, Source, accepting, list_cameras, source_for
+from overhand.vision.live.posted import Posted
 from overhand.vision.recogniser import Recogniser
 from overhand.vision.taught.lessons import UnreadableLessonsError, read_lessons
 
@@ -113,7 +116,7 @@ def _port(port: int) -> Finding:
     except OSError as error:
         return Finding("port", Verdict.PROBLEM, str(error))
     if addresses := lan_addresses():
-        return Finding("port", Verdict.OK, f"Port {port} is free. With --lan, phones join at {addresses[0]}.")
+        return Finding("port", Verdict.OK, f"Port {port} is free. Phones can join at {addresses[0]}.")
     return Finding("port", Verdict.NOTE, f"Port {port} is free. For phones, join a network first.")
 
 
@@ -122,15 +125,15 @@ def _device(part: str, choice: Choice) -> Finding:
         path = locate(choice.address)
     except DeviceError as error:
         return Finding(part, Verdict.PROBLEM, str(error))
-    # On Windows a port is not a file.
-    is_file = Path(path).exists()
-    if not is_file and path.upper() not in (port.address.path for port in list_ports()):
+    trial = f"overhand device test --port {path} --driver {choice.driver}"
+    if host_in(path):
+        return Finding(part, Verdict.OK, f"{path} is on the network, and was not asked. To try it: {trial}")
+    if not is_there(path):
         advice = f"There is nothing at {path}. Plug it in, or forget it with `overhand play --{part} none`."
         return Finding(part, Verdict.PROBLEM, advice)
-    if is_file and not os.access(path, os.R_OK | os.W_OK):
+    if sys.platform != "win32" and not os.access(path, os.R_OK | os.W_OK):
         advice = f"You may not open {path}. On Linux, join the group dialout, then log in again."
         return Finding(part, Verdict.PROBLEM, advice)
-    trial = f"overhand device test --port {path} --driver {choice.driver}"
     return Finding(part, Verdict.OK, f"{path} is there. To try it: {trial}")
 
 
@@ -139,6 +142,8 @@ def _camera(recogniser: Recogniser, source: Source | None, settings: Settings) -
         source = source or (source_for(settings.camera) if settings.camera else None)
     except BadInputError as error:
         return Finding("camera", Verdict.PROBLEM, f"{error} Choose another camera at set-up.")
+    if isinstance(source, Posted):
+        return Finding("camera", Verdict.NOTE, "A phone or browser is the camera: check it at set-up.")
     if source:
         return _look_through(recogniser, accepting(source, settings.certificates))
     if names := [camera.name for camera in list_cameras()]:

@@ -11,6 +11,7 @@ from overhand.hardware.device import BAUD_RANGE, MOST_LEDS, Kind, Plug
 from overhand.hardware.link import BAUD
 from overhand.hardware.ports import Address, identify
 from overhand.hardware.shuffle import SHUFFLE_SECONDS
+from overhand.hardware.wifi import host_in
 
 MOST_STRETCHES: Final = 16
 PortName = Annotated[
@@ -68,6 +69,7 @@ class Choices(Model):
         if strip is None and (driver or leds):
             raise BadInputError("--driver and --leds describe the lights: give --lights PORT too.")
         if strip:
+            driver = driver or (Kind.WLED if host_in(strip.port) else None)
             known = self.lights and self.lights.address.same_device(strip.address)
             if not (driver or known or (board and board.address.same_device(strip.address))):
                 raise BadInputError("Say what the lights speak: --driver adalight, wled or overhand.")

@@ -56,6 +56,8 @@ class SeatCode(Model):
 class Settings(Model):
     format: int = FORMAT
     camera: str | None = None
+    # The table chose to play without one, and is not asked again.
+    camera_declined: bool = False
     turn: Degrees = 0
     # Whether the turned picture is flipped left to right, and whether the cards in it decide that.
     flipped: bool = False
@@ -65,12 +67,18 @@ class Settings(Model):
     # Which deck the table said that its V is from.
     deck: Deck = Deck.AUTO
     tray: Quad = ((0, 0), (1, 0), (1, 1), (0, 1))
+    # Where the guide's markers were last found, in the picture as it is shown.
+    markers: Corners | None = None
     # Areas dragged away from their place in the tray, by game, number of seats and area.
     places: dict[str, Quad] = {}  # noqa: RUF012 - pydantic copies defaults
     open_game: str | None = None
     # Who last played each game.
     players: dict[str, tuple[dict[str, JsonValue], ...]] = {}  # noqa: RUF012
+    # Other devices may join over the network.
+    lan: bool = False
     display_code: str = ""
+    stream_code: str = ""
+    camera_code: str = ""
     # For each saved game, by its id.
     codes: dict[str, tuple[SeatCode, ...]] = {}  # noqa: RUF012
     # Where Overhand 0.1 kept the open game's codes. They move to `codes` when it is opened.

@@ -1,8 +1,8 @@
-"""One serial device on its own thread, so that nothing it does can hold up anything else."""
+"""One device on its own thread, so that nothing it does can hold up anything else."""
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from threading import Event, Thread
@@ -16,12 +16,15 @@ from overhand.hardware.link import BAUD, CancelledError, Link
 from overhand.hardware.pixels import Frame
 from overhand.hardware.ports import Address, locate
 from overhand.hardware.shuffle import Shuffle
-from overhand.hardware.wled import Wled
+from overhand.hardware.wifi import Wifi, host_in
+from overhand.hardware.wled import WirelessWled, Wled
 
 MOST_LEDS: Final = 1000
 # 1200 baud, below these, sends some Arduinos to their bootloader.
 BAUD_RANGE: Final = (9600, 2_000_000)
 _FRAME_SECONDS = 0.05
+# Each request costs a small board a new connection.
+_WIRELESS_FRAME_SECONDS = 0.15
 _RETRY_SECONDS = 1.0
 _CLOSE_SECONDS = 3.0
 
@@ -71,7 +74,8 @@ class Device:
         self.plug = plug
         self.status = Status()
         self._painter = painter
-        self._driver = _DRIVERS[plug.driver](plug.leds)
+        self._host = host_in(plug.address.path) if plug.driver == Kind.WLED else None
+        self._driver = (WirelessWled if self._host else _DRIVERS[plug.driver])(plug.leds)
         # Lights alone get one that is never ready.
         self.shuffle = self._driver.shuffle if isinstance(self._driver, Board) else Shuffle()
         self._closing = Event()
@@ -92,18 +96,23 @@ class Device:
 
     def _serve(self) -> None:
         plug, driver = self.plug, self._driver
-        link = Link(locate(plug.address), plug.baud, dtr=plug.dtr, cancel=self._closing)
-        try:
+        if self._host and isinstance(driver, WirelessWled):
+            driver.join(Wifi(plug.address.path, *self._host))
+            self._show(_WIRELESS_FRAME_SECONDS)
+            return
+        with closing(Link(locate(plug.address), plug.baud, dtr=plug.dtr, cancel=self._closing)) as link:
             driver.connect(link)
-            while not self._closing.is_set():
-                due = time.monotonic() + _FRAME_SECONDS
-                driver.show(self._painter(driver.leds))
-                self.status = Status(connected=True, message=driver.caution, leds=driver.leds)
-                self._closing.wait(due - time.monotonic())
-            with suppress(DeviceError):
-                driver.leave()
-        finally:
-            link.close()
+            self._show(_FRAME_SECONDS)
+
+    def _show(self, interval: float) -> None:
+        driver = self._driver
+        while not self._closing.is_set():
+            due = time.monotonic() + interval
+            driver.show(self._painter(driver.leds))
+            self.status = Status(connected=True, message=driver.caution, leds=driver.leds)
+            self._closing.wait(due - time.monotonic())
+        with suppress(DeviceError):
+            driver.leave()
 
     def close(self) -> None:
         """Stop the motors and hand back the lights, without waiting long for a silent device."""

@@ -1,8 +1,10 @@
 """Which serial ports there are, and finding a chosen one again. Nothing here opens a port."""
 
 import os
+import sys
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from serial.tools.list_ports import comports
 from serial.tools.list_ports_common import ListPortInfo
@@ -39,7 +41,14 @@ class Address:
 
 
 def _real(path: str) -> str:
-    return os.path.normcase(os.path.realpath(path))
+    """On Windows a port is no file, and asking the file system about COM3 opens it, which resets a board."""
+    return path.upper().removeprefix("\\\\.\\") if sys.platform == "win32" else os.path.realpath(path)
+
+
+def is_there(path: str) -> bool:
+    if sys.platform == "win32":
+        return _real(path) in (_real(port.address.path) for port in list_ports())
+    return Path(path).exists()
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,14 +1,16 @@
-"""WLED through its serial JSON, which unlike its Adalight mode lets us hand the lights back as they were."""
+"""WLED through its JSON, by serial or Wi-Fi. Unlike its Adalight mode, that lets us hand the lights back as they were."""
 
 import json
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from math import ceil
 
 from pydantic import BaseModel, Field, ValidationError
 
 from overhand.hardware.link import Link
-from overhand.hardware.pixels import BLACK, Frame, ceiling, changes
+from overhand.hardware.pixels import BLACK, Colour, Frame, ceiling, changes, duties
+from overhand.hardware.wifi import Wifi
 
 # Ranges to a request: this keeps it inside an ESP32's 256-byte receive buffer.
 _RANGES = 10
@@ -19,6 +21,7 @@ _TRIES = 3
 # A request is dropped without a word when WLED is busy with its web page, so all is said again this often.
 _REPEAT_SECONDS = 2.0
 _UNANSWERED_GAP_SECONDS = 0.03
+_WLED_GAMMA = 2.8
 
 
 class _Segment(BaseModel):
@@ -56,6 +59,18 @@ def _upset(line: bytes) -> bool:
     return line.endswith((b"Ada", b'{"error":3}'))
 
 
+def _before_gamma(frame: Frame) -> Frame:
+    """WLED applies a steep gamma and then its brightness. This comes out of both as bare LEDs would be driven."""
+    scale = 256 / (ceiling(len(frame)) + 1)
+
+    def undone(colour: Colour) -> Colour:
+        return Colour(*(ceil(255 * min(ceil(duty * scale) / 255, 1) ** (1 / _WLED_GAMMA)) for duty in colour))
+
+    driven = duties(frame)
+    known = {colour: undone(colour) for colour in set(driven)}
+    return tuple(known[colour] for colour in driven)
+
+
 class Wled:
     def __init__(self, leds: int | None) -> None:
         self._wanted = leds
@@ -72,10 +87,7 @@ class Wled:
         found = self._describe()
         self._answers = found is not None
         if found:
-            self._before = self._before or found.state
-            self._segments = found.state.seg
-            self.leds = min(self._wanted or found.info.leds.count, found.info.leds.count)
-            self.caution = ""
+            self._know(found)
         elif self._wanted and not link.babbling and not self._before:
             self.caution = (
                 f"The device on {link.path} does not answer, so its lights are sent unconfirmed. "
@@ -87,6 +99,12 @@ class Wled:
                 "Check the port and the baud rate, and restart it. "
                 "If WLED uses its TX pin for LEDs, give the number of LEDs.",
             )
+
+    def _know(self, found: _Description) -> None:
+        self._before = self._before or found.state
+        self._segments = found.state.seg
+        self.leds = min(self._wanted or found.info.leds.count, found.info.leds.count)
+        self.caution = ""
 
     def _describe(self) -> _Description | None:
         for _ in range(_GREETINGS):
@@ -141,6 +159,7 @@ class Wled:
 
     def show(self, frame: Frame) -> None:
         requests: list[object] = []
+        frame = _before_gamma(frame)
         if self._shown is None or time.monotonic() - self._repeated_at >= _REPEAT_SECONDS:
             self._shown, self._repeated_at = None, time.monotonic()
             requests += self._take_over()
@@ -154,3 +173,15 @@ class Wled:
         for _ in range(_TRIES):
             if all(map(self._send, requests)):
                 return
+
+
+class WirelessWled(Wled):
+    def join(self, wifi: Wifi) -> None:
+        self._wifi, self._shown = wifi, None
+        try:
+            self._know(_Description.model_validate_json(wifi.ask("/json") or b""))
+        except ValidationError:
+            raise wifi.stranger() from None
+
+    def _send(self, request: object) -> bool:
+        return self._wifi.ask("/json/state", request) is not None

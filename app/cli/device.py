@@ -23,7 +23,8 @@ device = typer.Typer(help="Seat lights and the card shuffler.")
 
 # These are also `play`'s flags.
 LightsPort = Annotated[
-    str | None, typer.Option(metavar="PORT", help='The seat lights, or "none". Remembered.')
+    str | None,
+    typer.Option(metavar="PORT", help='The seat lights, WLED\'s address on Wi-Fi, or "none". Remembered.'),
 ]
 LightsDriver = Annotated[Kind | None, one_of(Kind, "What the lights speak")]
 ShufflerPort = Annotated[

@@ -20,7 +20,9 @@ PORT = 8737
 
 CameraName = Annotated[
     str | None,
-    typer.Option(metavar="N|NAME|FILE|URL", help="A camera to use in place of the one chosen at set-up."),
+    typer.Option(
+        metavar="N|NAME|FILE|URL|browser", help="A camera to use in place of the one chosen at set-up."
+    ),
 ]
 Port = Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port; 0 takes any free one.")]
 NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")]
@@ -98,7 +100,7 @@ def play(
             lan=lan,
             rechoose=lambda old: old.with_flags(lights, driver, leds, shuffler),
         ) as app,
-        listen(port, lan=lan) as listener,
+        listen(port, lan=app.state.lan) as listener,
     ):
         _settle_certificate(app.state.setup, accept_certificate)
         if fresh:

@@ -1,17 +1,15 @@
 // Talking to the server: one stream of screens in, and posts out.
-import { sentence, titled, useEffect, useState } from "./html.js";
+import { last, sentence, titled, useEffect, useState } from "./html.js";
 import { state, update } from "./state.js";
+import { sleep, timeout } from "./time.js";
 
-// The server sends a sign of life every 15 seconds.
+// The server sends a sign of life every 14 seconds.
 const SILENCE = 35_000;
 // How long each try waits, for a request that is safe to repeat and for one that is not.
 const REPEATED = [4000, 6000, 10_000];
 const SINGLE = [30_000];
 const DOUBLE_TAP = 600;
 export const NO_ANSWER = "Overhand is not answering. Is it still running?";
-
-/** @param {number} milliseconds */
-export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** @returns {Record<string, string>} */
 const identity = () => (state.code ? { Authorization: `Bearer ${state.code}` } : {});
@@ -44,46 +42,36 @@ function show(screen, page) {
   arrivals.dispatchEvent(new Event("screen"));
 }
 
-/** EventSource cannot send the code in a header. @param {ReadableStream<Uint8Array>} body */
-async function* events(body) {
-  const reader = body.getReader();
-  const decoder = new TextDecoder();
-  let rest = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const blocks = (rest + decoder.decode(chunk.value, { stream: true })).split("\n\n");
-    rest = blocks.pop() ?? "";
-    for (const lines of blocks.map((block) => block.split("\n"))) {
-      const field = (/** @type {string} */ name) => lines.find((line) => line.startsWith(name))?.slice(name.length);
-      yield { name: field("event: "), data: field("data: ") ?? "" };
-    }
-  }
-}
-
-/** @param {AbortController} attempt @returns {Promise<typeof state.link>} */
-async function listen(attempt) {
-  let silence = setTimeout(() => attempt.abort(), SILENCE);
-  try {
-    const response = await fetch("api/screens", { headers: identity(), signal: attempt.signal });
-    if (response.status === 401) return "revoked";
-    if (!response.ok || !response.body) return "lost";
-    for await (const { name, data } of events(response.body)) {
+/** Follows one stream to its end. EventSource cannot send the code in a header, so it shows a ticket. @param {AbortSignal} signal @returns {Promise<typeof state.link>} */
+async function listen(signal) {
+  const ticket = await request("api/ticket", { method: "POST" }, [SILENCE], () => {});
+  if (ticket?.status === 401 || ticket?.status === 403) return "revoked";
+  if (!ticket?.ok || signal.aborted) return "lost";
+  const source = new EventSource(address("api/screens", { ticket: ticket.body.ticket }));
+  let [silence, showing] = [0, Promise.resolve()];
+  /** @type {Promise<typeof state.link>} */
+  const ended = new Promise((end) => {
+    const alive = () => {
       clearTimeout(silence);
-      silence = setTimeout(() => attempt.abort(), SILENCE);
-      if (name === "revoked" || name === "replaced") return name;
-      if (name !== "screen") continue;
+      silence = setTimeout(() => end("lost"), SILENCE);
+    };
+    const arrive = async (/** @type {Shown} */ screen) => {
       if (pageFailed) location.reload();
-      const screen = /** @type {Shown} */ (JSON.parse(data));
       const page = await pageFor(screen.game);
-      if (page && !attempt.signal.aborted) show(screen, page);
-      if ((pageFailed ||= !page)) break;
-    }
-  } catch (error) {
-    if (!(error instanceof TypeError || attempt.signal.aborted)) throw error;
-  } finally {
-    clearTimeout(silence);
-    attempt.abort();
-  }
-  return "lost";
+      if (page && !signal.aborted) show(screen, page);
+      if ((pageFailed ||= !page)) end("lost");
+    };
+    alive();
+    source.addEventListener("pulse", alive);
+    source.addEventListener("screen", ({ data }) => {
+      alive();
+      showing = showing.then(() => arrive(JSON.parse(data)));
+    });
+    for (const why of /** @type {const} */ (["revoked", "replaced"])) source.addEventListener(why, () => showing.then(() => end(why)));
+    for (const name of ["error", "stopped"]) source.addEventListener(name, () => (source.close(), showing.then(() => end("lost"))));
+    signal.addEventListener("abort", () => end("lost"));
+  });
+  return ended.finally(() => (clearTimeout(silence), source.close()));
 }
 
 let current = new AbortController();
@@ -95,7 +83,7 @@ export async function connect() {
   if (!state.code && !["localhost", "127.0.0.1"].includes(location.hostname)) {
     return update({ link: "no_code", screen: null });
   }
-  const link = await listen(attempt);
+  const link = await listen(attempt.signal);
   if (attempt !== current) return;
   if (link !== "lost") return update({ link, screen: null, dialogs: [] });
   update({ link });
@@ -111,17 +99,17 @@ export function disconnect() {
 }
 
 /** Null when no try is answered. @param {string} path @param {RequestInit} init @param {readonly number[]} waits */
-async function request(path, init, waits) {
+async function request(path, init, waits, whenSilent = () => void (document.hidden || connect())) {
   const headers = { ...init.headers, ...identity() };
   for (const [tried, wait] of waits.entries()) {
     if (tried) await sleep(700);
     try {
-      const response = await fetch(path, { ...init, headers, signal: AbortSignal.timeout(wait) });
+      const response = await fetch(path, { ...init, headers, signal: timeout(wait) });
       const json = response.headers.get("Content-Type")?.includes("json");
-      return { ok: response.ok, body: json ? await response.json() : {} };
+      return { ok: response.ok, status: response.status, body: json ? await response.json() : {} };
     } catch (error) {
       // A connection that dies in silence takes the stream of screens with it.
-      if (error instanceof DOMException && !document.hidden) void connect();
+      if (error instanceof DOMException) whenSilent();
     }
   }
   return null;
@@ -129,7 +117,7 @@ async function request(path, init, waits) {
 
 /** For a refusal that cannot be shown beside its field. @param {Fault} fault */
 export function inWords({ problem, field }) {
-  const name = field.filter((part) => typeof part === "string").at(-1);
+  const name = last(field.filter((part) => typeof part === "string"));
   return name ? sentence(problem.includes(name) ? problem : `${titled(name)} ${problem}`) : problem;
 }
 

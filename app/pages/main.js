@@ -2,9 +2,11 @@ import { Shuffling } from "./devices/shuffler.js";
 import { html } from "./html.js";
 import { connect, disconnect } from "./link.js";
 import { Setup, isSetup } from "./setup/setup.js";
+import { Afar, isAfar } from "./shell/afar.js";
 import { Dialogs, Problem } from "./shell/dialog.js";
 import { Display } from "./shell/display.js";
 import { Join, Paused, Waiting } from "./shell/no-table.js";
+import { Voice } from "./shell/voice.js";
 import { codeInAddress, drawWith, place, state, update } from "./state.js";
 import { render } from "./vendor/preact.js";
 
@@ -13,6 +15,8 @@ function Page() {
   if (!screen) {
     return link === "connecting" || link === "lost" ? html`<${Waiting} text="Looking for the table…" />` : html`<${Join} />`;
   }
+  if (screen.role === "stream") return html`<${Afar} screen=${screen} overlay />`;
+  if (isAfar(screen)) return html`<${Afar} screen=${screen} />`;
   if (screen.paused) return html`<${Paused} />`;
   if (isSetup(screen, place())) return html`<${Setup} screen=${screen} />`;
   if (!screen.game && screen.role === "seat") {
@@ -27,10 +31,11 @@ drawWith(() =>
   render(
     html`
       <${Page} />
-      <${Shuffling} />
+      ${state.screen && !isAfar(state.screen) && html`<${Shuffling} />`}
+      <${Voice} />
       ${state.screen && html`<${Dialogs} />`}
       ${!state.dialogs.length && html`<${Problem} />`}
-      ${state.screen && state.link === "lost" && html`<p class="offline" role="alert">Out of touch with the table. Reconnecting…</p>`}
+      ${state.screen && state.link === "lost" && state.screen.role !== "stream" && html`<p class="offline" role="alert">Out of touch with the table. Reconnecting…</p>`}
     `,
     root,
   ),

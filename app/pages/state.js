@@ -2,7 +2,9 @@
 
 /** What follows the # in the address. */
 export const place = () => location.hash.slice(1);
-export const codeInAddress = () => (place().startsWith("code=") ? place().slice(5).replace(/[^0-9a-z]/gi, "") : "");
+/** @param {string} name */
+export const inAddress = (name) => new URLSearchParams(place()).get(name) ?? "";
+export const codeInAddress = () => inAddress("code").replace(/[^0-9a-z]/gi, "");
 
 export const state = {
   // Whose screen this is. The address changes first, and the old screen may still ask for something meanwhile.
@@ -19,6 +21,8 @@ export const state = {
   /** Taps that are on their way, or have only just been answered. @type {string[]} */
   pending: [],
   flat: localStorage.getItem("flat") === "yes",
+  /** What this screen lets the room hear: "voice", "chime" or nothing. */
+  sound: localStorage.getItem("sound") ?? "",
 };
 
 let redraw = () => {};

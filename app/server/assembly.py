@@ -11,9 +11,19 @@ from overhand.app.demo.director import Director
 from overhand.app.demo.table import TRAY, SimulatedTable
 from overhand.app.devices.wiring import Devices, Rechoose
 from overhand.app.saves.shelf import Shelf
-from overhand.app.server import demo_routes, device_routes, setup_routes, shelf_routes, teaching_routes
+from overhand.app.server import (
+    demo_routes,
+    device_routes,
+    frame_routes,
+    joining_routes,
+    setup_routes,
+    shelf_routes,
+    teaching_routes,
+)
+from overhand.app.server.doors import Doors
 from overhand.app.server.streams import Streams
 from overhand.app.server.web import build
+from overhand.app.session.marked_tray import TrayFinder
 from overhand.app.session.session import Session
 from overhand.app.session.setup import Setup
 from overhand.app.settings import FILE_NAME, SettingsFile
@@ -26,6 +36,8 @@ from overhand.vision.taught.recogniser import TaughtRecogniser
 ROUTERS = (
     shelf_routes.router,
     setup_routes.router,
+    joining_routes.router,
+    frame_routes.router,
     teaching_routes.router,
     device_routes.setup,
     device_routes.shuffler,
@@ -68,10 +80,13 @@ def real_table(
     with ExitStack() as stack:
         stack.enter_context(claimed(data_dir))
         taught = TaughtRecogniser(recogniser)
-        app = build(*ROUTERS, lan=lan)
-        session = app.state.session = Session(SettingsFile(data_dir / FILE_NAME), taught)
+        settings = SettingsFile(data_dir / FILE_NAME)
+        app = build(*ROUTERS, lan=lan or settings.now.lan)
+        app.state.doors, app.state.frames = Doors(app, data_dir), frame_routes.frame_allowance()
+        session = app.state.session = Session(settings, taught)
         stack.callback(session.close)
         setup = app.state.setup = Setup(session, Shelf(data_dir))
+        session.before_report = TrayFinder(setup).look
         app.state.teacher = Teacher(session, taught, data_dir)
         stack.callback(session.change, setup.close)
         setup.restore(source)

@@ -12,6 +12,8 @@ REQUESTS_A_SECOND = 30
 BURST = 300
 _MOST_ADDRESSES = 1000
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
+# A link from anywhere may open these.
+_PAGES = ("/", "/camera.html")
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; "
@@ -31,38 +33,48 @@ def from_own_machine(scope: Scope) -> bool:
     return ip_address(scope["client"][0]).is_loopback
 
 
-class Guard:
-    def __init__(self, app: ASGIApp, *, lan: bool) -> None:
-        self._app, self._lan = app, lan
-        # For each address, the time by which it will have earned the requests that it has made.
+class Allowance:
+    """So many requests a second for each asker, after a burst."""
+
+    def __init__(self, a_second: float, burst: int) -> None:
+        self._a_second, self._burst = a_second, burst
+        # For each asker, the time by which it will have earned the requests that it has made.
         self._earned_by: dict[str, float] = {}
 
-    def _too_fast(self, address: str) -> bool:
+    def allows(self, asker: str) -> bool:
         now = time.monotonic()
-        earned_by = max(self._earned_by.pop(address, now), now)
-        too_fast = earned_by - now > BURST / REQUESTS_A_SECOND
-        self._earned_by[address] = earned_by + (0 if too_fast else 1 / REQUESTS_A_SECOND)
+        earned_by = max(self._earned_by.pop(asker, now), now)
+        allowed = earned_by - now <= self._burst / self._a_second
+        self._earned_by[asker] = earned_by + (1 / self._a_second if allowed else 0)
         if len(self._earned_by) > _MOST_ADDRESSES:
             del self._earned_by[next(iter(self._earned_by))]
-        return too_fast
+        return allowed
+
+
+class Guard:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app, self._requests = app, Allowance(REQUESTS_A_SECOND, BURST)
 
     def _refusal(self, scope: Scope) -> tuple[int, str] | None:
-        headers = Headers(scope=scope)
+        headers, lan = Headers(scope=scope), scope["app"].state.lan
         host = headers.get("host", "").lower()
         name, _, port = host.rpartition(":")
         # Only a name that nobody else can point at this machine: a site's own name would make it same-origin.
-        ours = (*_LOOPBACK_NAMES, scope["server"][0]) if self._lan else _LOOPBACK_NAMES
+        ours = (*_LOOPBACK_NAMES, scope["server"][0]) if lan else _LOOPBACK_NAMES
         if (name if port.isdigit() else host) not in ours:
             return 400, "Open Overhand by the address that it printed."
-        if headers.get("origin", f"http://{host}") != f"http://{host}":
+        if headers.get("origin", own := f"{scope['scheme']}://{host}") != own:
             return 403, "Another site may not use Overhand."
-        if scope["path"] != "/" and headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
+        if scope["path"] not in _PAGES and headers.get("sec-fetch-site", "none") not in (
+            "same-origin",
+            "none",
+        ):
             return 403, "Another site may not use Overhand."
         if from_own_machine(scope):
             return None
-        if not self._lan:
-            return 403, "Start Overhand with --lan to let other devices join."
-        if self._too_fast(scope["client"][0]):
+        if not lan:
+            return 403, "Let other devices join at set-up, or start Overhand with --lan."
+        if not self._requests.allows(scope["client"][0]):
             return 429, "Too many requests: wait a moment."
         return None
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, Union
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
 from zlib import crc32
 
 from overhand.app.demo.director import Demo
 from overhand.app.devices.rig import RigView
-from overhand.app.session.codes import HOST, Who
+from overhand.app.session.codes import HOST, Role, Who
 from overhand.app.session.session import Polygon, Session
 from overhand.app.settings import Degrees
 from overhand.engine.game import About, Viewer
@@ -18,6 +18,7 @@ from overhand.engine.seating import Presence
 from overhand.engine.view import Offer, View
 from overhand.vision.letters import Deck
 from overhand.vision.live import Certificate, PictureStatus, Stream
+from overhand.vision.live.posted import Posted
 
 if TYPE_CHECKING:
     AnyView: TypeAlias = View[Any]
@@ -60,6 +61,9 @@ class Framing(Model):
     """How the camera is set up, and where things are in its picture."""
 
     camera: str | None
+    # A phone or a browser is the camera, or the table has chosen to play without one.
+    by_browser: bool
+    declined: bool
     turn: Degrees
     flipped: bool
     flips_by_itself: bool
@@ -71,7 +75,7 @@ class Framing(Model):
 
 
 class Screen(Model):
-    role: Literal["host", "display", "seat"]
+    role: Role
     seat: Viewer
     paused: bool
     sight: Sight
@@ -98,7 +102,7 @@ def _playing(session: Session, referee: Referee, who: Who) -> Playing:
         has_page=(PAGES / "games" / f"{referee.game.id}.js").is_file(),
         names=tuple(seat.name for seat in referee.seats),
         presence=referee.presence,
-        view=view.but(offers=without_forms(view.offers)),
+        view=view.but(offers=() if who.role == "stream" else without_forms(view.offers)),
         said=session.said,
         history=referee.history(_LAST_LINES)[-_LAST_LINES:],
     )
@@ -110,6 +114,8 @@ def _framing(session: Session) -> Framing:
     settings, camera, source = session.settings.now, session.camera, session.camera.source
     return Framing(
         camera=source.label if source else None,
+        by_browser=isinstance(source, Posted),
+        declined=settings.camera_declined,
         turn=settings.turn,
         flipped=camera.flipped,
         flips_by_itself=settings.flips_by_itself,

@@ -1,21 +1,21 @@
-"""The routes that set up the camera and the codes. They answer the host's own machine alone."""
+"""The routes that set up the camera. They answer the host's own machine alone."""
 
 from typing import Annotated
 
-import segno
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends
 from pydantic import Field
 
 from overhand.app.server.access import TheSession, TheSetup, host_only
-from overhand.app.server.network import lan_addresses
 from overhand.app.server.replies import Body, Reply, queued
 from overhand.app.session.actions import Short
 from overhand.app.session.session import Polygon
 from overhand.app.settings import Quad
-from overhand.engine.game import Viewer
+from overhand.engine.laid import Kind
 from overhand.engine.model import Model
 from overhand.vision.letters import Deck
 from overhand.vision.live import CameraError, Certificate, CertificateError, list_cameras
+from overhand.vision.live.markers import MARKERS, marker_cells
+from overhand.vision.live.things import Thing, outline
 
 router = APIRouter(prefix="/api/setup", dependencies=[Depends(host_only)])
 
@@ -64,6 +64,8 @@ class Checked(Model):
     ok: bool = False
     advice: tuple[str, ...]
     cards: tuple[Found, ...] = ()
+    # Their outlines. There are none while a count would give a choice away.
+    tokens: tuple[Polygon, ...] = ()
 
 
 @router.get("/cameras")
@@ -113,56 +115,26 @@ def check(session: TheSession) -> Checked:
     if session.secret:
         return Checked(advice=("The picture is withheld until the reveal.",))
     camera, watched = session.camera, (session.as_shown(session.settings.now.tray), *session.areas.values())
-    checked = camera.check([camera.followed(polygon) for polygon in watched])
-    width, height = camera.report.size or (1, 1)
-    cards = tuple(
-        Found(
-            face=None if seen.card is None else str(seen.card),
-            sure=seen.sure,
-            outline=tuple((x / width, y / height) for x, y in seen.outline),
-        )
-        for seen in checked.cards
+    game = session.referee and session.referee.game
+    kinds = [Kind.CARD] if not game or game.faces else []
+    kinds += [Kind.TOKEN] if not game or game.token_kinds else []
+    checked, size = camera.check([camera.followed(it) for it in watched], kinds), camera.report.size or (1, 1)
+
+    def placed(thing: Thing) -> Polygon:
+        return tuple((x, y) for x, y in (outline(thing) / size).tolist())
+
+    cards = (
+        Found(face=None if it.card is None else str(it.card), sure=it.sure, outline=placed(it))
+        for it in checked.cards
     )
-    return Checked(ok=checked.ok, advice=tuple(advice.text for advice in checked.advice), cards=cards)
-
-
-class Invitation(Model):
-    seat: Viewer
-    code: str
-    # A picture of the link, as a data URI. None when no other device could follow it.
-    qr: str | None
-
-
-class Invitations(Model):
-    lan: bool
-    # This machine's addresses on the local network, and the one that the QR codes lead to.
-    addresses: tuple[str, ...]
-    address: str | None
-    invitations: tuple[Invitation, ...]
-
-
-class SeatChoice(Body):
-    seat: Viewer
-
-
-@router.get("/invitations")
-def invitations(request: Request, session: TheSession, address: str = "") -> Invitations:
-    lan, now = request.app.state.lan, session.settings.now
-    addresses = tuple(f"{ip}:{request.scope['server'][1]}" for ip in lan_addresses()) if lan else ()
-    chosen = address if address in addresses else next(iter(addresses), None)
-
-    def invite(seat: Viewer, code: str) -> Invitation:
-        # After the #, the code is never sent in a request line, so it reaches no log.
-        qr = segno.make_qr(f"http://{chosen}/#code={code}").svg_data_uri(light="#fff", omitsize=True)
-        return Invitation(seat=seat, code=code, qr=qr if chosen else None)
-
-    seats = [(seat, it.code) for seat, it in enumerate(now.codes.get(session.game_id, ())) if it.code]
-    codes = (*seats, (None, now.display_code))
-    return Invitations(
-        lan=lan, addresses=addresses, address=chosen, invitations=tuple(invite(*pair) for pair in codes)
+    return Checked(
+        ok=checked.ok,
+        advice=tuple(advice.text for advice in checked.advice),
+        cards=tuple(cards),
+        tokens=() if session.veiled else tuple(map(placed, checked.tokens)),
     )
 
 
-@router.post("/revoke")
-def revoke(body: SeatChoice, setup: TheSetup) -> Reply:
-    return queued(setup.session, setup.renew_code, body.seat)
+@router.get("/markers")
+def markers() -> list[list[list[bool]]]:
+    return [marker_cells(marker) for marker in MARKERS]

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from fastapi.concurrency import run_in_threadpool
@@ -16,6 +17,14 @@ from overhand.engine.game import Viewer
 
 # A phone that sleeps leaves its stream behind, so it is the oldest that makes way.
 STREAMS_PER_CODE = 5
+# A page cannot see a stream's comments, so it is sent an event to show that the stream is alive.
+PULSE_SECONDS = 14
+
+
+async def _within(seconds: float, event: asyncio.Event) -> bool:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(event.wait(), seconds)
+    return event.is_set()
 
 
 @dataclass(eq=False)
@@ -46,7 +55,10 @@ class Streams:
         )
 
     def _joined(self) -> tuple[Viewer, ...]:
-        session, guests = self._session, dict.fromkeys(it.who for it in self._open if it.who != HOST)
+        session, guests = (
+            self._session,
+            dict.fromkeys(it.who for it in self._open if it.who.role in ("seat", "display")),
+        )
         return tuple(
             it.seat for it in guests if still_holds(it, session.settings.now) and not session.is_waiting(it)
         )
@@ -78,7 +90,8 @@ class Streams:
                 if (text := screen.model_dump_json()) != last:
                     last = text
                     yield ServerSentEvent(event="screen", raw_data=text)
-                await stream.changed.wait()
+                while not await _within(PULSE_SECONDS, stream.changed):
+                    yield ServerSentEvent(event="pulse", raw_data="null")
             yield ServerSentEvent(event=stream.farewell, raw_data="null")
         finally:
             self._open = tuple(other for other in self._open if other is not stream)

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import Field
 
-from overhand.app.server.access import Member, TheSession, at_the_table, host_only, member
+from overhand.app.server.access import Member, TheSession, Watcher, at_the_table, host_only, member, watcher
 from overhand.app.server.overview import Overview, overview
 from overhand.app.server.replies import Body, Reply, queued
 from overhand.app.server.screen import Screen, without_forms
@@ -22,6 +22,7 @@ from overhand.vision.live import PictureStatus
 from overhand.vision.sighting import Sighting
 
 anyone = APIRouter(prefix="/api")
+watchers = APIRouter(prefix="/api", dependencies=[Depends(watcher)])
 members = APIRouter(prefix="/api", dependencies=[Depends(member)])
 host = APIRouter(prefix="/api", dependencies=[Depends(host_only)])
 R = TypeVar("R", bound=Reply)
@@ -38,6 +39,10 @@ class Act(Body):
 
 class Pause(Body):
     paused: bool
+
+
+class Ticket(Reply):
+    ticket: str
 
 
 class Menu(Reply):
@@ -66,8 +71,13 @@ async def health() -> dict[str, str]:
     return {"status": "ok"}
 
 
-@members.get("/screens", response_class=EventSourceResponse, responses={200: {"model": Screen}})
-async def screens(who: Member, request: Request) -> AsyncIterable[ServerSentEvent]:
+@watchers.post("/ticket")
+async def ticket(who: Watcher, request: Request) -> Ticket:
+    return Ticket(ticket=request.app.state.tickets.issue(who))
+
+
+@watchers.get("/screens", response_class=EventSourceResponse, responses={200: {"model": Screen}})
+async def screens(who: Watcher, request: Request) -> AsyncIterable[ServerSentEvent]:
     async for event in request.app.state.streams.follow(who):
         yield event
 
@@ -129,7 +139,7 @@ async def table(session: TheSession) -> dict[str, object]:
     return dict(session.camera.report.table_json())
 
 
-@members.get("/game", dependencies=[Depends(at_the_table)])
+@watchers.get("/game", dependencies=[Depends(at_the_table)])
 def game(session: TheSession) -> Overview:
     return session.read(overview, session)
 

@@ -4,24 +4,24 @@ import asyncio
 import mimetypes
 import socket
 import webbrowser
+from collections.abc import Callable
 from contextlib import suppress
 from threading import Thread
 
-import uvicorn
 from fastapi import APIRouter, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from overhand.app.server import table_routes
-from overhand.app.server.connections import Connection
+from overhand.app.server.doors import Listener
 from overhand.app.server.guard import Guard
-from overhand.app.server.network import lan_addresses
 from overhand.app.server.replies import Reply
 from overhand.app.server.screen import PAGES
-from overhand.app.server.streams import Streams
+from overhand.app.server.tickets import Tickets
 from overhand.engine.errors import BadInputError
 from overhand.engine.model import malformed
+from overhand.vision.live.run_loop import run_loop_turner
 
 LARGEST_REQUEST = 256 * 1024
 
@@ -54,50 +54,64 @@ def build(*routers: APIRouter, lan: bool = False) -> FastAPI:
         max_body_size=LARGEST_REQUEST,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.lan = lan
-    app.add_middleware(Guard, lan=lan)
+    app.state.lan, app.state.doors, app.state.tickets = lan, None, Tickets()
+    app.add_middleware(Guard)
     app.add_exception_handler(BadInputError, _refused)
     app.add_exception_handler(OSError, _not_saved)
     app.add_exception_handler(RequestValidationError, _malformed)
-    for router in (table_routes.anyone, table_routes.members, table_routes.host, *routers):
+    for router in (
+        table_routes.anyone,
+        table_routes.watchers,
+        table_routes.members,
+        table_routes.host,
+        *routers,
+    ):
         app.include_router(router)
     app.mount("/", StaticFiles(directory=PAGES, html=True, follow_symlink=True))
     return app
 
 
-class Server(uvicorn.Server):
-    def __init__(self, app: FastAPI) -> None:
-        config = uvicorn.Config(
-            app,
-            log_level="error",
-            http=Connection,
-            ws="none",
-            proxy_headers=False,
-            timeout_graceful_shutdown=2,
-        )
-        super().__init__(config)
-        self._streams: Streams = app.state.streams
+class Server(Listener):
+    """The main listener, which opens the doors to the network and closes them again."""
+
+    def __init__(self, app: FastAPI, when_ready: Callable[[], None] = lambda: None) -> None:
+        super().__init__(app)
+        self._state, self._when_ready, self._turn_run_loop = app.state, when_ready, run_loop_turner()
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        if sockets and self._state.doors:
+            self._state.doors.main = sockets[0].getsockname()
+            await self._state.doors.follow()
+        await super().startup(sockets)
+        self._when_ready()
+
+    async def on_tick(self, counter: int) -> bool:
+        self._turn_run_loop()
+        return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # A stream never ends by itself, and one whose reader is asleep cannot even be told to.
-        self._streams.end_all()
-        asyncio.get_running_loop().call_later(1, self._hang_up)
-        await super().shutdown(sockets)
-
-    def _hang_up(self) -> None:
-        for connection in list(self.server_state.connections):
-            connection.transport.abort()
+        self._state.streams.end_all()
+        doors = [self._state.doors.close()] if self._state.doors else []
+        await asyncio.gather(super().shutdown(sockets), *doors)
 
 
 def serve(app: FastAPI, listener: socket.socket, *, browser: bool, page: str = "") -> None:
     port = listener.getsockname()[1]
     address = f"http://127.0.0.1:{port}/"
-    print(f"Overhand is at {address} (Ctrl-C stops it)", flush=True)
-    if app.state.lan:
-        others = " or ".join(f"http://{ip}:{port}/" for ip in lan_addresses())
-        joining = f"Other devices join at {others} with a code from set-up."
-        print(joining if others else "This computer is not on a network yet.", flush=True)
-    if browser:
-        Thread(target=webbrowser.open, args=(address + page,), daemon=True).start()
+
+    def announce() -> None:
+        print(f"Overhand is at {address} (Ctrl-C stops it)", flush=True)
+        if app.state.lan and (ips := app.state.doors.addresses):
+            others = " or ".join(f"http://{ip}:{port}/" for ip in ips)
+            print(f"Other devices join at {others} with a code from set-up.", flush=True)
+            print(
+                f"A phone's camera page is at https://{ips[0]}:{app.state.doors.secure_port}/camera.html",
+                flush=True,
+            )
+        elif app.state.lan:
+            print("This computer is not on a network yet.", flush=True)
+        if browser:
+            Thread(target=webbrowser.open, args=(address + page,), daemon=True).start()
+
     with suppress(KeyboardInterrupt):
-        Server(app).run([listener])
+        Server(app, announce).run([listener])

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import Literal, TypeAlias, get_args
 
 from overhand.app.settings import SeatCode, Settings
 from overhand.engine.game import DISPLAY, Actor, Viewer
@@ -16,8 +16,14 @@ _LENGTH = 10
 _AS_TYPED = str.maketrans("OIL", "011", " -")
 
 
+# Besides the seats: a shared screen, a view that can only be watched, and a phone that only sends frames.
+Guest: TypeAlias = Literal["display", "stream", "camera"]
+GUESTS: tuple[Guest, ...] = get_args(Guest)
+Role: TypeAlias = Literal["host", "seat", "display", "stream", "camera"]
+
+
 class Who(Model):
-    role: Literal["host", "display", "seat"]
+    role: Role
     seat: Viewer = None
     code: str = ""
     # The saved game that the seat is in.
@@ -25,7 +31,7 @@ class Who(Model):
 
     @property
     def actor(self) -> Actor:
-        return DISPLAY if self.role == "display" else self.seat
+        return DISPLAY if self.role in GUESTS else self.seat
 
 
 HOST = Who(role="host")
@@ -38,8 +44,9 @@ def new_code() -> str:
 def holder(typed: str, settings: Settings) -> Who | None:
     """Whose code this is now, if anyone's."""
     given = typed.upper().translate(_AS_TYPED).encode()
-    if given and secrets.compare_digest(given, settings.display_code.encode()):
-        return Who(role="display", code=settings.display_code)
+    for role in GUESTS:
+        if given and secrets.compare_digest(given, (code := getattr(settings, f"{role}_code")).encode()):
+            return Who(role=role, code=code)
     for game, seats in settings.codes.items():
         for seat, it in enumerate(seats):
             if given and secrets.compare_digest(given, it.code.encode()):

@@ -13,7 +13,7 @@ from overhand.engine.laid import Area, Laid, Status
 from overhand.engine.referee import Lines, Referee
 from overhand.engine.view import View
 from overhand.vision.letters import Deck, deck_meaning
-from overhand.vision.live import Camera, in_tray
+from overhand.vision.live import Camera, Report, in_tray
 from overhand.vision.live.reading import Recognising
 from overhand.vision.taught.recogniser import taught_kind
 
@@ -32,7 +32,9 @@ class Session:
 
     def __init__(self, settings: SettingsFile, recogniser: Recognising) -> None:
         self.settings = settings
-        self.camera = Camera(recogniser, lambda _: self.change(self._remember), taught_kind)
+        self.camera = Camera(recogniser, self._hear, taught_kind)
+        # Gets each report first, on the camera's thread.
+        self.before_report: Callable[[Report], None] = lambda _: None
         self.listeners: list[Listener] = []
         self.referee: Referee | None = None
         self.game_id = ""
@@ -78,6 +80,10 @@ class Session:
         self.states, self._state = self.states + (state is not self._state), state
         for listener in self.listeners:
             listener(self.view, self.paused)
+
+    def _hear(self, report: Report) -> None:
+        self.before_report(report)
+        self.change(self._remember)
 
     def _remember(self) -> None:
         """Keep for the next evening what the camera has found out."""

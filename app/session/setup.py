@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import JsonValue
 
 from overhand.app.saves.shelf import SavedGame, Shelf
-from overhand.app.session.codes import new_code, seat_codes
+from overhand.app.session.codes import GUESTS, Guest, new_code, seat_codes
 from overhand.app.session.session import Session
 from overhand.app.settings import Corners, SeatCode, turned
 from overhand.engine.errors import BadInputError, StaleOfferError
@@ -42,7 +42,8 @@ class Setup:
         now, ids = self.settings.now, self.shelf.ids()
         # A game may have been deleted on the command line.
         codes = {game: it for game, it in now.codes.items() if game in ids}
-        self.settings.change(display_code=now.display_code or new_code(), codes=codes)
+        guests = {name: getattr(now, name) or new_code() for name in (f"{role}_code" for role in GUESTS)}
+        self.settings.change(codes=codes, **guests)
         try:
             if now.open_game:
                 self.resume(now.open_game)
@@ -125,7 +126,12 @@ class Setup:
             now = self.settings.now
             # What was noticed of one camera says nothing of the next.
             flipped = camera.flipped and (same or not now.flips_by_itself)
-            self.settings.change(camera=source and source.address, certificates=accepted, flipped=flipped)
+            self.settings.change(
+                camera=source and source.address,
+                camera_declined=not source,
+                certificates=accepted,
+                flipped=flipped,
+            )
             camera.use(accepting(camera.source, accepted) if same and camera.source else source)
             camera.flip(flipped, by_itself=now.flips_by_itself)
             self.session.trouble = ""
@@ -192,10 +198,10 @@ class Setup:
         self.settings.change(tray=tray, places=places)
         self.session.camera.accept_move()
 
-    def renew_code(self, seat: Viewer) -> None:
-        """Revoke a seat's code, or with None the display's, and make another."""
+    def renew_code(self, seat: Viewer, guest: Guest = "display") -> None:
+        """Revoke a seat's code, or with None a guest's, and make another."""
         if seat is None:
-            self.settings.change(display_code=new_code())
+            self.settings.change(**{f"{guest}_code": new_code()})
             return
         codes, game = self.settings.now.codes, self.session.game_id
         kept = codes.get(game, ())

@@ -279,10 +279,14 @@ def _lights(state: State, rows: Rows | None) -> dict[int, Light]:
     return {state.scene.spotlight: spotlight, state.scene.challenger: Light.CHALLENGER}
 
 
-def _spoken(state: State, verdict: Tally | None) -> str:
+def _spoken(state: State, verdict: Tally | None, *, begun: bool) -> str:
     if verdict:
         return "" if verdict.to_confirm else verdict.headline
-    return "" if state.play.results else f"{state.spotlight.name}, challenged by {state.challenger.name}"
+    return (
+        ""
+        if state.play.results or begun
+        else f"{state.spotlight.name}, challenged by {state.challenger.name}"
+    )
 
 
 def _show_scene(state: State, laid: Laid) -> View[SexMagicBoard]:
@@ -331,7 +335,7 @@ def _show_scene(state: State, laid: Laid) -> View[SexMagicBoard]:
         tally=tally,
         verdict=Call(outcome=outcome, who=(name,)) if outcome else None,
         order=tuple(state.names[it.spotlight] for it in state.scenes),
-        spoken=_spoken(state, tally if outcome else None),
+        spoken=_spoken(state, tally if outcome else None, begun=tally is not None),
         offers=tuple(offers.in_scene(state, rows)),
         holds=ROWS if outcome or short else (),
         when_cleared={"type": Record.type} if outcome and outcome != Outcome.UNSURE else None,

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from overhand.engine.errors import BadInputError
-from overhand.engine.laid import Area, Laid, Status
+from overhand.engine.laid import Area, Kind, Laid, Status
 from overhand.vision.geometry import Picture, project
 from overhand.vision.letters import Deck
 from overhand.vision.live.areas import (
@@ -211,9 +211,11 @@ class Camera:
             picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
         return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
 
-    def check(self, watched: Sequence[Polygon] = (WHOLE_PICTURE,)) -> Check:
-        """How well the cards in these parts of the picture are read."""
-        return check_report(self.picture(), self._report, watched)
+    def check(
+        self, watched: Sequence[Polygon] = (WHOLE_PICTURE,), kinds: Collection[Kind] = (Kind.CARD,)
+    ) -> Check:
+        """How well the pieces of these kinds are read, in these parts of the picture."""
+        return check_report(self.picture(), self._report, watched, kinds)
 
     def picture(self) -> Picture | None:
         frame = self._capture.newest() if self._capture else None

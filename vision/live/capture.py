@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from overhand.vision.geometry import Picture
-from overhand.vision.live.feeds import STOPPED, CameraError, Feed
+from overhand.vision.live.feeds import STOPPED, CameraError, Feed, in_colour
 from overhand.vision.live.freeze import Freeze
 from overhand.vision.live.sources import Source
 
@@ -95,7 +95,7 @@ class Capture:
     def _drain(self, feed: Feed, dismissed: threading.Event) -> None:
         """Returns when dismissed, or to have the source opened again."""
         while not dismissed.is_set():
-            frame = Frame(feed.read(), time.monotonic())
+            frame = Frame(in_colour(feed.read()), time.monotonic())
             if self._source.can_freeze and not dismissed.is_set():
                 self._freeze.see(frame.picture, frame.time)
             reopen = self._freeze.should_reopen()

@@ -1,18 +1,19 @@
 """The set-up check: look at a few of the table's own cards, and say what to change."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
 import cv2
 import numpy as np
 
+from overhand.engine.laid import Kind
 from overhand.vision.geometry import Picture, perspective
 from overhand.vision.live.areas import Polygon, share_out
 from overhand.vision.live.focus import sharpness
 from overhand.vision.live.report import Report
 from overhand.vision.live.things import height, outline, sighting_of
-from overhand.vision.sighting import SeenCard, Sighting
+from overhand.vision.sighting import SeenCard, SeenToken, Sighting
 
 SMALLEST_CARD = 90  # pixels along a card's long side
 DARKEST_PAPER = 85
@@ -22,6 +23,7 @@ WASHED_OUT = 0.62  # ink that is this bright, against its paper, has a reflectio
 ADVICE = {
     "no_picture": "There is no picture yet. Choose a camera, and check that it is plugged in and uncovered.",
     "no_cards": "No cards in sight. Lay three or four face up. If they are there, lower the camera.",
+    "no_tokens": "No tokens in sight. Lay a few, flat and apart. If they are there, lower the camera.",
     "outside": "The cards are outside the tray. Lay three or four in it, or drag it round them.",
     "unread": "A card cannot be read. If its corner shows, its deck has no letters or other suits, and needs "
     "teaching.",
@@ -45,27 +47,43 @@ class Check:
     cards: tuple[SeenCard, ...] = ()
     card_height: int | None = None
     advice: tuple[Advice, ...] = ()
+    tokens: tuple[SeenToken, ...] = ()
 
 
-def check_report(picture: Picture | None, report: Report, watched: Sequence[Polygon]) -> Check:
-    """Only cards in the `watched` parts count, and only while the camera itself has no complaint."""
+def check_report(
+    picture: Picture | None,
+    report: Report,
+    watched: Sequence[Polygon],
+    kinds: Collection[Kind] = (Kind.CARD,),
+) -> Check:
+    """Only pieces of these `kinds` in the `watched` parts count, and only while the camera itself has no complaint."""
     parts = {str(n): np.array(polygon) * (report.size or 0) for n, polygon in enumerate(watched)}
     inside = sighting_of(piece.thing for part in share_out(report.pieces, parts).values() for piece in part)
-    check = check_picture(picture, inside)
+    check = check_picture(picture, inside, kinds)
     if picture is not None and report.message:
         return replace(check, ok=False, advice=(Advice("camera", report.message),))
-    if picture is not None and report.sighting.cards and not inside.cards:
+    if (
+        picture is not None
+        and report.sighting.cards
+        and Kind.CARD in kinds
+        and not (inside.cards or check.tokens)
+    ):
         return Check(False, advice=(Advice("outside", ADVICE["outside"]),))
     return check
 
 
-def check_picture(picture: Picture | None, sighting: Sighting) -> Check:
+def check_picture(
+    picture: Picture | None, sighting: Sighting, kinds: Collection[Kind] = (Kind.CARD,)
+) -> Check:
     if picture is None:
         return Check(False, advice=(Advice("no_picture", ADVICE["no_picture"]),))
-    cards = sighting.cards
+    cards = sighting.cards if Kind.CARD in kinds else ()
+    tokens = sighting.tokens if Kind.TOKEN in kinds else ()
     tall = round(median(map(height, cards))) if cards else None
-    if tall is None:
-        faults = {**_light_and_focus([picture]), "no_cards": True}
+    if tall is None and tokens:
+        faults = {}
+    elif tall is None:
+        faults = {**_light_and_focus([picture]), "no_cards" if Kind.CARD in kinds else "no_tokens": True}
     else:
         faces = [_face(picture, card) for card in cards]
         faults = {
@@ -77,7 +95,7 @@ def check_picture(picture: Picture | None, sighting: Sighting) -> Check:
         faults["unread"] = any(card.card is None for card in cards)
     lower = 5 * int(np.ceil(20 * (1 - (tall or 0) / (1.1 * SMALLEST_CARD))))
     advice = tuple(Advice(code, ADVICE[code].format(lower=lower)) for code, found in faults.items() if found)
-    return Check(not advice, cards, tall, advice)
+    return Check(not advice, cards, tall, advice, tokens)
 
 
 def _face(picture: Picture, card: SeenCard) -> Picture:

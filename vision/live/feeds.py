@@ -23,6 +23,16 @@ class Feed(Protocol):
     def close(self) -> None: ...
 
 
+def in_colour(frame: Picture) -> Picture:
+    """Infrared and document cameras give one channel, and some virtual cameras four."""
+    channels = frame.shape[2] if frame.ndim == 3 else 1
+    return (
+        frame
+        if channels == 3
+        else cv2.cvtColor(frame, cv2.COLOR_GRAY2BGR if channels == 1 else cv2.COLOR_BGRA2BGR)
+    )
+
+
 class LiveFeed:
     def __init__(self, capture: cv2.VideoCapture) -> None:
         self.capture, self._due = capture, 0.0

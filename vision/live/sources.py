@@ -1,4 +1,4 @@
-"""Where frames come from: a webcam, a video file or a stream."""
+"""Where frames come from: a webcam, a video file, a stream or a browser."""
 
 import os
 import re
@@ -19,6 +19,7 @@ from overhand.engine.errors import BadInputError
 from overhand.engine.model import one_line
 from overhand.vision.geometry import Picture
 from overhand.vision.live.feeds import FRAME_SECONDS, CameraError, Feed, LiveFeed
+from overhand.vision.live.posted import BROWSER, Posted
 from overhand.vision.live.streams import Stream
 
 WANTED_SIZES = ((1920, 1080), (1280, 720))
@@ -29,7 +30,10 @@ BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platf
 
 # Both libraries print a stream's address, password and all, when it fails.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+# Before OpenCV 4.13, the function is at the top of the module. Level 0 is silent.
+getattr(cv2.utils, "logging", cv2).setLogLevel(0)
+# A read can hang in a driver. DirectShow would share that device with a second handle, and so hang it too.
+_IN_USE: set[int] = set()
 
 
 class Source(Protocol):
@@ -104,6 +108,8 @@ class Webcam:
         except BadInputError as error:
             raise CameraError(str(error)) from None
         index = camera.index if camera else self._wanted
+        if index in _IN_USE:
+            raise CameraError(f"{self.label} has stopped answering. Unplug it and plug it in again.")
         capture = cv2.VideoCapture(index, BACKEND) if isinstance(index, int) else None
         if capture is None or not capture.isOpened():
             if camera is None:
@@ -120,13 +126,24 @@ class Webcam:
             # A request that cannot be met is ignored, or answered with a much smaller picture.
             if capture.get(cv2.CAP_PROP_FRAME_HEIGHT) >= WANTED_SIZES[-1][1]:
                 break
-        return LiveFeed(capture)
+        return _WebcamFeed(capture, int(index))
 
     def ask_permission(self) -> None:
         """macOS can only ask for the camera on the main thread."""
         if sys.platform == "darwin" and threading.current_thread() is threading.main_thread():
             camera = self._find()
             cv2.VideoCapture(camera.index if camera else 0, BACKEND).release()
+
+
+class _WebcamFeed(LiveFeed):
+    def __init__(self, capture: cv2.VideoCapture, index: int) -> None:
+        super().__init__(capture)
+        self._index = index
+        _IN_USE.add(index)
+
+    def close(self) -> None:
+        super().close()
+        _IN_USE.discard(self._index)
 
 
 class VideoFile:
@@ -202,6 +219,8 @@ def source_for(text: str) -> Source:
         if int(number[1]) > 99:
             raise BadInputError("A camera's number is from 0 to 99. `overhand cameras` lists them.")
         return Webcam(int(number[1]))
+    if text.lower() == BROWSER:
+        return Posted()
     if "://" in text:
         return Stream(text)
     if any(text == camera.name for camera in list_cameras()):
@@ -219,7 +238,8 @@ def accepting(source: Source, certificates: Mapping[str, str]) -> Source:
 def try_out(source: Source) -> None:
     """Raises CameraError unless there is a picture to be had."""
     # Two webcams on one hub often cannot be open at once, so it is enough that it is plugged in.
-    if not (isinstance(source, Webcam) and source.plugged_in):
+    # A browser sends nothing until it has been chosen.
+    if not (isinstance(source, Posted) or (isinstance(source, Webcam) and source.plugged_in)):
         with closing(source.open()) as feed:
             feed.read()
 

@@ -8,6 +8,7 @@ import { Outcome, ShuffleButton } from "./shuffler.js";
 
 const DRIVERS = { wled: "WLED", adalight: "Adalight", overhand: "Overhand board" };
 const ANOTHER = "another";
+const WIFI = "wifi";
 
 /** @param {{connection: Api["Connection"] | null | undefined, ready: string}} props */
 function Status({ connection, ready }) {
@@ -36,8 +37,8 @@ function Chooser({ role, setup, reload }) {
     event.preventDefault();
     const form = new FormData(/** @type {HTMLFormElement} */ (event.currentTarget));
     void choose({
-      port: picked === ANOTHER ? String(form.get("port")) : picked,
-      driver: /** @type {keyof DRIVERS} */ (form.get("driver") ?? "overhand"),
+      port: String(form.get("port") ?? picked),
+      driver: /** @type {keyof DRIVERS} */ (picked === WIFI ? "wled" : (form.get("driver") ?? "overhand")),
       leds: Number(form.get("leds")) || null,
       baud: Number(form.get("baud") ?? 115200),
       dtr: !form.has("no-dtr"),
@@ -50,10 +51,13 @@ function Chooser({ role, setup, reload }) {
         <option value="">${ports.size ? "Choose a port" : "No ports found: plug it in"}</option>
         ${[...ports].map(([port, description]) => html`<option key=${port} value=${port}>${port}${description && ` (${description})`}</option>`)}
         <option value=${ANOTHER}>Type a path…</option>
+        ${role === "lights" && html`<option value=${WIFI}>WLED on Wi-Fi…</option>`}
       </select>
     </label>
     ${picked === ANOTHER && html`<label class="field"><span>Path</span><input name="port" required maxlength="255" autocomplete="off" /></label>`}
+    ${picked === WIFI && html`<label class="field"><span>Its address</span><input name="port" required maxlength="255" placeholder="192.168.1.50" autocomplete="off" /></label>`}
     ${role === "lights" &&
+    picked !== WIFI &&
     html`<fieldset class="field">
         <legend>Kind</legend>
         <div class="chips">

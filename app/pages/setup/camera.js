@@ -6,6 +6,7 @@ import { Icon } from "../shell/icons.js";
 import { TeachThisDeck } from "../shell/picker.js";
 import { Picture, usePolling } from "../shell/picture.js";
 import { update } from "../state.js";
+import { PhoneAsCamera } from "./invitation.js";
 import { Outlines } from "./outlines.js";
 
 /** @param {{certificate: Api["Certificate"], accept: () => void, children?: Children}} props */
@@ -62,18 +63,24 @@ function Cameras({ framing }) {
     setAddress(valueOf(event));
     setRefused(null);
   };
+  const usePhone = async () => {
+    await post("/api/setup/joining", { lan: true });
+    await use("browser");
+  };
   const { certificate } = framing;
   return html`<section class="panel choices">
     <h2 class="caption">Camera</h2>
     ${!cameras.length && html`<small>No webcam is plugged in.</small>`}
     ${cameras.map((camera) => html`<button aria-pressed=${camera.chosen} onClick=${() => use(camera.address)}><${Icon} name="camera" />${camera.name}</button>`)}
-    ${framing.camera && !cameras.some((camera) => camera.chosen) && html`<button aria-pressed="true"><${Icon} name="camera" /><span>${framing.camera}</span></button>`}
+    <button aria-pressed=${framing.by_browser} onClick=${usePhone}><${Icon} name="camera" />A phone, on this Wi-Fi</button>
+    <a class="button" href="camera.html" target="_blank" onClick=${() => use("browser")}><${Icon} name="camera" />This computer’s browser</a>
+    ${framing.camera && !framing.by_browser && !cameras.some((camera) => camera.chosen) && html`<button aria-pressed="true"><${Icon} name="camera" /><span>${framing.camera}</span></button>`}
     ${certificate && html`<${Accept} certificate=${certificate} accept=${() => post("/api/setup/certificate", { certificate })} />`}
     <button aria-pressed=${!framing.camera} onClick=${() => use(null)}><${Icon} name="off" />No camera</button>
     <button class="quiet" onClick=${look}><${Icon} name="turn" />Look for webcams</button>
     <details>
-      <summary>Use a phone as the camera</summary>
-      <small>Run an IP-camera app on it, and give the address of its video stream or snapshot. A video file’s path works too.</small>
+      <summary>Use a stream or a video file</summary>
+      <small>Give the address of an IP camera’s stream or snapshot, or a video file’s path.</small>
       <form class="inline" onSubmit=${type}>
         <input aria-label="Stream address" placeholder="http://…/video" autocomplete="off" required value=${address} onInput=${edit} />
         <button disabled=${trying}>${trying ? "Trying…" : "Use"}</button>
@@ -89,7 +96,7 @@ function Check({ checked }) {
   return html`<section class="panel check" role="status">
     <h2 class="caption">Check</h2>
     ${!checked && html`<p class="soft">Looking…</p>`}
-    ${checked?.ok && html`<p class="win"><${Icon} name="win" /><span>Ready: ${counted(checked.cards.length, "card")} read clearly.</span></p>`}
+    ${checked?.ok && html`<p class="win"><${Icon} name="win" /><span>Ready: ${[checked.cards.length && counted(checked.cards.length, "card"), checked.tokens.length && counted(checked.tokens.length, "token")].filter(Boolean).join(" and ") || "tokens"} read clearly.</span></p>`}
     ${checked?.advice.map((line) => html`<p class="unsure"><${Icon} name="warning" /><span>${message(line)}</span></p>`)}
     <div class="found">
       ${checked?.cards.map((card) => html`<span class=${classes(!card.sure && "doubt")}><${Index} face=${card.face} />${!card.sure && card.face && "?"}</span>`)}
@@ -106,9 +113,10 @@ function Framing({ screen, framing }) {
   const areas = screen.game?.view.areas ?? [];
   const moving = area in framing.areas ? area : null;
   const absent = screen.game?.view.secret ? "The picture is withheld until the reveal." : screen.sight.message || "Waiting for a picture…";
+  if (framing.by_browser && (screen.sight.starting || screen.sight.status === "camera_lost")) return html`<div class="framing"><${PhoneAsCamera} /></div>`;
   return html`<div class="framing">
       <${Picture} rest=${200} absent=${message(absent)}>
-        <${Outlines} key=${moving} framing=${framing} areas=${areas} moving=${moving} cards=${checked?.cards ?? []} />
+        <${Outlines} key=${moving} framing=${framing} areas=${areas} moving=${moving} cards=${checked?.cards ?? []} tokens=${checked?.tokens ?? []} />
       <//>
       <div class="actions">
         <button onClick=${() => post("/api/setup/turn")}><${Icon} name="turn" />Turn the picture</button>
@@ -130,11 +138,12 @@ export function CameraSection({ screen }) {
   const { framing } = screen;
   if (!framing) return null;
   return html`<h1>Point the camera at the tray</h1>
-    <p class="soft lead">Drag the corners round the patch of table where cards will lie, then lay a few there. Whatever is outside is ignored, and no picture is kept.</p>
+    <p class="soft lead">The <a href="#guide">printed guide</a> marks the tray by itself. Without it, drag the corners round the patch of table where cards will lie. No picture is kept.</p>
     <div class="camera-setup">
       <${Cameras} framing=${framing} />
       ${framing.camera
         ? html`<${Framing} screen=${screen} framing=${framing} />`
-        : html`<div class="framing"><div class="picture"><p class="soft"><${Icon} name="off" />Choose a camera to see its picture, or go to the table and tap the cards in.</p></div></div>`}
+        : html`<div class="framing"><div class="picture"><p class="soft"><${Icon} name="off" />Choose a camera to see its picture, or tap the cards in.
+            ${screen.game && html`<a class="button" href="#table" onClick=${() => post("/api/setup/camera", { address: null, certificate: null })}>Play without a camera</a>`}</p></div></div>`}
     </div>`;
 }

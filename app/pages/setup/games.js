@@ -35,7 +35,7 @@ function NewGame({ about, presets, before }) {
     setFault(reply);
     if (part === "name" || (part === "seats" && shows(about.seat_fields, path.slice(1))) || (part === "rules" && shows(about.setting_fields, path))) update({ problem: "" });
     if (reply.problem) return;
-    location.hash = state.screen?.framing?.camera ? "table" : "camera";
+    location.hash = state.screen?.framing?.camera || state.screen?.framing?.declined ? "table" : "camera";
   };
   // A hint is said once, under all the seats.
   const fields = about.seat_fields.map((field) => ({ ...field, hint: "" }));

@@ -1,11 +1,20 @@
 // A sheet to print and cut up. A tray is larger than any paper, so it is marked by its corners and labels.
-import { html, percent } from "../html.js";
+import { html, percent, useEffect, useState } from "../html.js";
+import { get } from "../link.js";
 import { Icon } from "../shell/icons.js";
 import { members, state } from "../state.js";
+
+/** One path, so that no seam shows between its cells. @param {{cells: boolean[][]}} props */
+const Marker = ({ cells }) =>
+  html`<svg class="marker" viewBox="0 0 6 6" aria-hidden="true">
+    <path d=${cells.flatMap((row, y) => row.map((black, x) => (black ? `M${x} ${y}h1v1h-1z` : ""))).join("")} />
+  </svg>`;
 
 /** @param {{screen: Shown}} props */
 export function GuideSection({ screen }) {
   const { game } = screen;
+  const [markers, setMarkers] = useState(/** @type {boolean[][][]} */ ([]));
+  useEffect(() => void get("/api/setup/markers").then((found) => setMarkers(found ?? [])), []);
   const areas = game?.view.areas ?? [];
   const { labels = areas.map(({ label }) => ({ label, note: "" })), columns } = state.page.guide ?? {};
   // Whoever runs the game has a column only if an area reaches the bottom of the tray for them.
@@ -16,7 +25,7 @@ export function GuideSection({ screen }) {
     <div class="actions"><button onClick=${() => print()}><${Icon} name="print" />Print</button></div>
     <article class="sheet">
       <h2>Overhand tray${game && `: ${game.about.title}`}</h2>
-      <p>Put the corners about 50 by 28 cm apart, all in the camera’s view, with the labels just outside them. ${columns}</p>
+      <p>Tape the four markers just outside the corners of a patch about 50 by 28 cm, all in the camera’s view. Overhand finds the tray by them. The labels go outside it too. ${columns}</p>
       <div class="plan" aria-hidden="true">
         ${areas.map((area) => {
           const [left, top, width, height] = area.box.map(percent);
@@ -26,7 +35,7 @@ export function GuideSection({ screen }) {
       <div class="cut corners">
         ${["Top left", "Top right", "Bottom right", "Bottom left"].map(
           (corner, turns) => html`<div>
-            <svg viewBox="0 0 10 10" aria-hidden="true"><path d="M1 7V1H7" transform="rotate(${turns * 90} 5 5)" /></svg><span>${corner}</span>
+            <${Marker} cells=${markers[turns] ?? []} /><span>${corner}</span>
           </div>`,
         )}
       </div>

@@ -16,8 +16,8 @@ function shifted(corners, index, by) {
   return corners.map((corner) => (moved.includes(corner) ? [within(corner[0] + dx), within(corner[1] + dy)] : corner));
 }
 
-/** @param {{framing: Api["Framing"], areas: readonly Area[], moving: string | null, cards: readonly Api["Found"][]}} props */
-export function Outlines({ framing, areas, moving, cards }) {
+/** @param {{framing: Api["Framing"], areas: readonly Area[], moving: string | null, cards: readonly Api["Found"][], tokens: readonly Point[][]}} props */
+export function Outlines({ framing, areas, moving, cards, tokens }) {
   const saved = moving === null ? framing.tray : framing.areas[moving];
   const [draft, setDraft] = useState(/** @type {Point[] | null} */ (null));
   const layer = useRef(/** @type {HTMLElement | null} */ (null));
@@ -61,6 +61,7 @@ export function Outlines({ framing, areas, moving, cards }) {
       <path class="outside" d="M0,0H1V1H0ZM${points(corners)}Z" />
       ${!draft && areas.map((area) => html`<polygon class="zone" points=${points(framing.areas[area.id] ?? [])} />`)}
       ${cards.map((card) => html`<polygon class=${classes("seen", !card.sure && "doubt")} points=${points(card.outline)} />`)}
+      ${tokens.map((outline) => html`<polygon class="seen" points=${points(outline)} />`)}
       <polygon class="held" points=${points(corners)} onPointerDown=${grab(null)} />
     </svg>
     ${!draft && areas.map((area) => html`<span class="zone-name" style=${{ ...at(framing.areas[area.id][0]), maxWidth: across(framing.areas[area.id]) }}>${area.label}</span>`)}

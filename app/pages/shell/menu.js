@@ -4,6 +4,7 @@ import { closeDialogs, state, update } from "../state.js";
 import { Dialog, Fetching, Gone } from "./dialog.js";
 import { OfferButton, grouped, useMenu } from "./offers.js";
 import { People, isAboutPeople } from "./people.js";
+import { SoundChoice } from "./voice.js";
 
 function layFlat() {
   localStorage.setItem("flat", state.flat ? "no" : "yes");
@@ -34,6 +35,10 @@ export function Menu() {
           <span>${state.flat ? "Stand it up" : "Lay it flat"}</span>
           <small>${state.flat ? "Read from one side." : "Read from every side of the table."}</small>
         </button>`}
+        ${screen.role !== "seat" &&
+        !screen.demo &&
+        html`<a class="button offer" href="#${state.code && `code=${state.code}&`}view=tv"><span>Across the room</span><small>Large words and no buttons. Back returns here.</small></a>`}
+        <${SoundChoice} />
         ${document.fullscreenEnabled && html`<button onClick=${fillScreen}>${document.fullscreenElement ? "Leave full screen" : "Full screen"}</button>`}
         ${screen.role === "host" && !screen.demo && html`<a class="button" href="#game">Set-up: game, camera and phones</a>`}
       </section>

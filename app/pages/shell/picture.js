@@ -1,7 +1,7 @@
 // The camera's picture, for the host's machine only. It is polled, since a browser allows few connections.
 import { html, useEffect, useRef, useState } from "../html.js";
-import { sleep } from "../link.js";
 import { state } from "../state.js";
+import { sleep, timeout } from "../time.js";
 
 /** Call `look` again and again while the component is on show. @param {() => Promise<void>} look @param {number} rest */
 export function usePolling(look, rest) {
@@ -33,7 +33,7 @@ export function Picture({ rest, absent, children }) {
   const canvas = useRef(/** @type {HTMLCanvasElement | null} */ (null));
   const [shape, setShape] = useState(0);
   usePolling(async () => {
-    const frame = await fetch("api/picture", { signal: AbortSignal.timeout(10_000) })
+    const frame = await fetch("api/picture", { signal: timeout(10_000) })
       .then(async (response) => (response.status === 200 ? createImageBitmap(await response.blob()) : null))
       .catch(() => null);
     setShape(frame ? frame.width / frame.height : 0);

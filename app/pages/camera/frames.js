@@ -1,0 +1,34 @@
+// Pictures to send: whether the table has changed, and the JPEG of it.
+
+const LONGEST_SIDE = 1920;
+const QUALITY = 0.8;
+// The thumbnail is averaged in blocks, so that a sensor's noise is not taken for a move.
+const [ACROSS, DOWN, BLOCK] = [128, 72, 3];
+const CHANGE = 12 * 3 * BLOCK ** 2;
+
+const [small, large] = [document.createElement("canvas"), document.createElement("canvas")];
+Object.assign(small, { width: ACROSS * BLOCK, height: DOWN * BLOCK });
+
+/** @param {CanvasImageSource} source */
+export function thumbnail(source) {
+  const context = /** @type {CanvasRenderingContext2D} */ (small.getContext("2d", { willReadFrequently: true }));
+  context.drawImage(source, 0, 0, small.width, small.height);
+  const { data } = context.getImageData(0, 0, small.width, small.height);
+  const blocks = new Int32Array(ACROSS * DOWN);
+  for (let pixel = 0; pixel < data.length / 4; pixel++) {
+    const block = Math.floor(pixel / small.width / BLOCK) * ACROSS + Math.floor((pixel % small.width) / BLOCK);
+    blocks[block] += data[4 * pixel] + data[4 * pixel + 1] + data[4 * pixel + 2];
+  }
+  return blocks;
+}
+
+/** @param {Int32Array} one @param {Int32Array} other */
+export const differ = (one, other) => one.some((sum, block) => Math.abs(sum - other[block]) > CHANGE);
+
+/** @param {CanvasImageSource} source @param {number} width @param {number} height @returns {Promise<Blob | null>} */
+export function jpegOf(source, width, height) {
+  const scale = Math.min(LONGEST_SIDE / Math.max(width, height), 1);
+  Object.assign(large, { width: Math.round(width * scale), height: Math.round(height * scale) });
+  large.getContext("2d")?.drawImage(source, 0, 0, large.width, large.height);
+  return new Promise((made) => large.toBlob(made, "image/jpeg", QUALITY));
+}
