@@ -1,4 +1,4 @@
-"""WLED through its JSON, by serial or Wi-Fi. Unlike its Adalight mode, that lets us hand the lights back as they were."""
+"""WLED's JSON, by serial or Wi-Fi. Unlike Adalight, it lets us hand the lights back as they were."""
 
 import json
 import time
@@ -60,7 +60,7 @@ def _upset(line: bytes) -> bool:
 
 
 def _before_gamma(frame: Frame) -> Frame:
-    """WLED applies a steep gamma and then its brightness. This comes out of both as bare LEDs would be driven."""
+    """WLED applies a steep gamma, then its brightness. This comes out of both as bare LEDs are driven."""
     scale = 256 / (ceiling(len(frame)) + 1)
 
     def undone(colour: Colour) -> Colour:

@@ -4,6 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from overhand.app.server import network
+
+# What the tests take for the local network is this machine too.
+LAN = "127.0.0.2"
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -16,6 +20,14 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"CI may skip nothing: {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture(autouse=True, scope="session")
+def on_this_machine_only():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(network, "EVERYWHERE", LAN)
+        patch.setattr(network, "lan_addresses", lambda: [LAN])
+        yield
 
 
 @pytest.fixture(scope="session")

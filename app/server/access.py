@@ -1,4 +1,4 @@
-"""What a route asks for in order to learn who is calling: `Member`, `Watcher`, `at_the_table` or `host_only`."""
+"""What a route asks for to learn who is calling: `Member`, `Watcher`, `at_the_table` or `host_only`."""
 
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any

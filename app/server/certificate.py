@@ -29,7 +29,7 @@ def _covered(path: Path, now: datetime) -> list[IPv4Address]:
 
 
 def certificate_for(folder: Path, addresses: Iterable[str], now: datetime) -> Path:
-    """The file with the key and the certificate. A new one means a new warning, so the old is kept if it can be."""
+    """The file with the key and the certificate. The old one is kept if it can be: a new one warns again."""
     path, wanted = folder / FILE_NAME, [ip_address(it) for it in ("127.0.0.1", *addresses)]
     covered = _covered(path, now)
     if set(wanted) <= set(covered):

@@ -68,17 +68,22 @@ class Doors:
             return network.listen_at(network.EVERYWHERE, self.main[1] + SECURE_PORTS_UP)
         return network.listen_at(network.EVERYWHERE, 0)
 
+    def _listens_at(self, address: str) -> bool:
+        if self.main[0] != network.EVERYWHERE and address not in self._open:
+            try:
+                self._serve(address, network.listen_at(address, self.main[1]))
+            except OSError:
+                return False
+        return True
+
     async def follow(self) -> None:
         """Listen on the network, at the addresses that this machine has now, or else stop."""
         async with self._changing:
             if not self._app.state.lan:
                 await self.close()
                 return
-            self.addresses = await asyncio.to_thread(network.lan_addresses)
-            for address in (
-                set(self.addresses) - set(self._open) if self.main[0] != network.EVERYWHERE else ()
-            ):
-                self._serve(address, network.listen_at(address, self.main[1]))
+            found = await asyncio.to_thread(network.lan_addresses)
+            self.addresses = [address for address in found if self._listens_at(address)]
             if "https" not in self._open:
                 certificate = certificate_for(self._folder, self.addresses, datetime.now(UTC))
                 listening = self._secure_socket()

@@ -54,13 +54,13 @@ def test_typed_cards_are_scored(capsys):
 
 
 def test_a_photo_is_shared_out_among_the_players(capsys, tmp_path):
-    table = SimulatedTable(clock=iter([0, 0, 99, 99]).__next__)
+    now = [0]
+    table = SimulatedTable(clock=lambda: now[0])
     table.lay(("4S", (0.25, 0.5)), ("JH", (0.75, 0.5)))
+    now[0] = 99
     cv2.imwrite(str(tmp_path / "cut.png"), table.picture())
-    assert score(capsys, "initiative", "--photo", tmp_path / "cut.png", "--players", "Ana,Bo")["order"] == [
-        "Bo",
-        "Ana",
-    ]
+    scored = score(capsys, "initiative", "--photo", tmp_path / "cut.png", "--players", "Ana,Bo")
+    assert scored["order"] == ["Bo", "Ana"]
 
 
 @pytest.mark.parametrize("saved", [LOW, "\ufeff" + LOW.replace("\n", "\r\n")], ids=["plain", "Notepad"])

@@ -41,7 +41,8 @@ _OUT_OF_SIGHT = """() => [...document.querySelectorAll(
         '.prompt, .tally .headline, [data-area], .tray .piece, .warning, .offers button, .question button')]
     .filter((it) => it.offsetParent).filter((it) => {
         const box = it.getBoundingClientRect();
-        const frames = [document.documentElement, it.closest('.offers, .aside'), it.parentElement.closest('[data-area]')];
+        const area = it.parentElement.closest('[data-area]');
+        const frames = [document.documentElement, it.closest('.offers, .aside'), area];
         return frames.filter((frame) => frame?.clientHeight).some((frame) => {
             const room = frame === frames[0] ? {top: 0, bottom: innerHeight} : frame.getBoundingClientRect();
             return box.top < room.top - 2 || box.bottom > room.bottom + 2;
@@ -155,7 +156,7 @@ class Screen:
                 if wanted or field.kind == "choices":
                     box.get_by_label(label, exact=True).set_checked(wanted)
         else:
-            box.locator("input").fill("" if value is None else str(value))
+            box.locator("input, textarea").fill("" if value is None else str(value))
 
     def press(self, offer, **values):
         """Take up any offer, through the menu and its form if need be."""

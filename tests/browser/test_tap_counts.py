@@ -103,7 +103,7 @@ def test_an_opponent_with_no_sheet_takes_two(table):
 
 
 def test_from_the_names_to_the_first_verdict_takes_seven(table):
-    with table(None, []) as (overhand, screen, players):
+    with table(None, []) as (_, screen, players):
         screen.page.get_by_role("button", name="Mortal Coil").click()
         screen.button("Add a player").click()
         for role, name in (("GM", "Sam"), ("Player 1", "Ana"), ("Player 2", "Bo")):

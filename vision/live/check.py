@@ -56,7 +56,7 @@ def check_report(
     watched: Sequence[Polygon],
     kinds: Collection[Kind] = (Kind.CARD,),
 ) -> Check:
-    """Only pieces of these `kinds` in the `watched` parts count, and only while the camera itself has no complaint."""
+    """Only pieces of these `kinds` in the `watched` parts count, and only while the camera is well."""
     parts = {str(n): np.array(polygon) * (report.size or 0) for n, polygon in enumerate(watched)}
     inside = sighting_of(piece.thing for part in share_out(report.pieces, parts).values() for piece in part)
     check = check_picture(picture, inside, kinds)

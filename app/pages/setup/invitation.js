@@ -22,6 +22,12 @@ export const Joining = ({ all, reload }) =>
     </label>
     ${all.lan && !all.address && html`<p class="panel note">This computer is not on a network, so no other device can reach it.</p>`}`;
 
+/** A browser slows a tab in the background to a frame a second. @param {Event} event */
+function inItsOwnWindow(event) {
+  const { href } = /** @type {HTMLAnchorElement} */ (event.currentTarget);
+  if (open(href, "camera", "popup,width=420,height=420")) event.preventDefault();
+}
+
 /** @param {Inviting & {shown: Api["Invitation"], children?: Children}} props */
 export function Invitation({ all, shown, reload, setAddress, children }) {
   const revoke = () => post("/api/setup/revoke", { seat: shown.seat, role: shown.role === "seat" ? "display" : shown.role }).then(reload);
@@ -31,7 +37,7 @@ export function Invitation({ all, shown, reload, setAddress, children }) {
     ${!typed && html`<code class="link">${shown.link ?? `${location.origin}/${shown.page}`}</code>`}
     ${children}
     <div class="actions">
-      <a class="button" href="/${shown.page}" target="_blank">Open in another window here</a>
+      <a class="button" href="/${shown.page}" target="_blank" onClick=${shown.role === "camera" ? inItsOwnWindow : undefined}>Open in another window here</a>
       <button onClick=${revoke}>Revoke this code</button>
     </div>
     ${all &&
