@@ -2,44 +2,56 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PACKAGES := app engine hardware models vision
-# A strict editable install links each file, so it is redone whenever the list of files changes.
-FILES := $(shell find $(PACKAGES) -type f ! -name '*.pyc' | LC_ALL=C sort | cat - pyproject.toml | cksum | cut -d' ' -f1)
 
-.PHONY: demo test lint test-training test-install benchmark
+.PHONY: demo test lint format test-training test-install test-windows benchmark
 
-demo: $(VENV)/play-$(FILES)
+demo: $(VENV)/has-play
 	$(BIN)/overhand demo
 
 # Without npm, the browser tests skip and say why.
-test: $(VENV)/dev-$(FILES) $(if $(shell command -v npm),node_modules)
+test: $(VENV)/has-dev $(if $(shell command -v npm),node_modules)
 	$(BIN)/pytest -n 2 --dist loadfile
 
-# These two need PyTorch.
-lint: $(VENV)/train-$(FILES) node_modules
+lint: $(VENV)/has-dev node_modules build/typed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/mypy --exclude /models/training/
 	$(BIN)/lint-imports
 	PYTHON=$(BIN)/python .ci/check-pages
 
-test-training: $(VENV)/train-$(FILES)
+format: $(VENV)/has-dev node_modules
+	$(BIN)/ruff format .
+	node_modules/.bin/prettier --log-level warn --write app/pages
+
+test-training: $(VENV)/has-train build/typed
+	$(BIN)/mypy --package overhand.models.training
 	$(BIN)/pytest tests/slow/test_training.py
 
-test-install: $(VENV)/dev-$(FILES)
+test-install: $(VENV)/has-dev
 	$(BIN)/pytest tests/slow/test_install.py
 
-benchmark: $(VENV)/train-$(FILES)
+test-windows: $(VENV)/has-dev
+	$(BIN)/pytest tests/slow/test_windows.py
+
+benchmark: $(VENV)/has-train
 	$(BIN)/python -m benchmarks.recognition $(PHOTOS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
+# An environment that uv made has no pip.
+$(BIN)/pip3: | $(BIN)/python
+	$(BIN)/python -m ensurepip
+
 EXTRAS_dev := [dev]
 EXTRAS_train := [dev,train]
-$(VENV)/%-$(FILES): | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".$(EXTRAS_$*)" --config-settings editable_mode=strict
-	@find $(VENV) -maxdepth 1 -type f -name '*-[0-9]*' ! -name '*-$(FILES)' -delete
+$(VENV)/has-play $(VENV)/has-dev $(VENV)/has-train: $(VENV)/has-%: pyproject.toml | $(BIN)/pip3
+	$(BIN)/python -m pip install --editable ".$(EXTRAS_$*)"
 	@touch $@
+
+build/typed:
+	mkdir -p $@/overhand
+	ln -s $(addprefix ../../../,$(PACKAGES)) $@/overhand
 
 node_modules: package.json
 	.ci/install-page-tools

@@ -2,13 +2,12 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
 import numpy as np
-from pi_heif import register_heif_opener
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from overhand.engine.errors import BadInputError
@@ -21,7 +20,11 @@ FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "TIFF", "BMP", "GIF")
 STREAMED = ("PNG", "WEBP", "TIFF", "GIF")  # Pillow can only decode these whole, and libvips need not
 QUALITY = 90
 
-register_heif_opener()
+# Windows on ARM has no HEIC library.
+with suppress(ImportError):
+    from pi_heif import register_heif_opener
+
+    register_heif_opener()
 
 
 class UnreadablePhotoError(BadInputError):
@@ -77,9 +80,11 @@ def open_for_reading(path: Path) -> Photo:
 @contextmanager
 def _opened(path: Path) -> Iterator[Image.Image]:
     too_large = f"the picture is larger than {MAX_MEGAPIXELS} megapixels"
+    Image.init()
+    formats = [name for name in FORMATS if name in Image.OPEN]
     try:
         # Pillow warns of odd metadata, and of sizes that our own limit allows.
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=formats) as image:
             if image.width * image.height <= MAX_MEGAPIXELS * 1_000_000:
                 yield image
                 return
@@ -87,11 +92,9 @@ def _opened(path: Path) -> Iterator[Image.Image]:
     except Image.DecompressionBombError:
         cause = too_large
     except UnidentifiedImageError:
-        cause = (
-            "not a JPEG, PNG, WebP, HEIC, TIFF, BMP or GIF picture"
-            if path.stat().st_size
-            else "the file is empty"
-        )
+        heic = "" if "HEIF" in formats else " that can be opened here: this system cannot open HEIC"
+        foreign = f"not a JPEG, PNG, WebP, HEIC, TIFF, BMP or GIF picture{heic}"
+        cause = foreign if path.stat().st_size else "the file is empty"
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         cause = (getattr(error, "strerror", None) or "the picture is damaged or cut short").lower()
     raise UnreadablePhotoError(path, cause)

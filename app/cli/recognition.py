@@ -38,10 +38,10 @@ def require_opencv() -> None:
     try:
         import_module("cv2")
     except ImportError as error:
-        if "libg" not in str(error).lower():
+        if "cannot open shared object file" not in str(error):
             raise
         raise ImportError(
-            f"OpenCV cannot start ({error}): install the packages libgl1 and libglib2.0-0"
+            f"OpenCV cannot start ({error}): install the packages libgl1, libglib2.0-0 and libxcb1"
         ) from None
 
 

@@ -8,6 +8,7 @@ from pydantic import Field
 from overhand.app.server.access import host_only, part
 from overhand.app.server.replies import Body, Reply, queued
 from overhand.app.session.actions import Short
+from overhand.app.teaching.misread import keep_misread
 from overhand.app.teaching.teacher import Teacher, id_of
 from overhand.engine.errors import BadInputError
 from overhand.engine.model import Model
@@ -52,6 +53,12 @@ class Looked(Model):
 class Lesson(Body):
     sample: Short
     name: Short
+
+
+class Misread(Body):
+    piece: Short
+    # What it really is. With none, it is no card.
+    face: Short | None
 
 
 class Forgetting(Body):
@@ -105,3 +112,8 @@ def teach(body: Lesson, teacher: TheTeacher) -> Reply:
 @router.post("/forget")
 def forget(body: Forgetting, teacher: TheTeacher) -> Reply:
     return queued(teacher.session, teacher.forget, set(body.ids))
+
+
+@router.post("/misread")
+def misread(body: Misread, teacher: TheTeacher) -> Reply:
+    return queued(teacher.session, keep_misread, teacher.session, teacher.data_dir, body.piece, body.face)

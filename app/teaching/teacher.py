@@ -27,8 +27,8 @@ class Teacher:
     """`teach` and `forget` are jobs for the game's owner. `look` is too slow to be one."""
 
     def __init__(self, session: Session, recogniser: TaughtRecogniser, data_dir: Path) -> None:
-        self.session, self._recogniser, self._data_dir = session, recogniser, data_dir
-        self.lessons = load_lessons(self._data_dir)
+        self.session, self._recogniser, self.data_dir = session, recogniser, data_dir
+        self.lessons = load_lessons(self.data_dir)
         self._samples: dict[str, CardSample | TokenSample] = {}
         self._named: dict[TokenSample, str] = {}
         session.listeners.append(self._pass_on)
@@ -93,5 +93,5 @@ class Teacher:
         self._named = {sample: name for sample, name in self._named.items() if name not in ids}
 
     def _keep(self, lessons: Lessons) -> None:
-        save_lessons(self._data_dir, lessons)
+        save_lessons(self.data_dir, lessons)
         self.lessons = lessons

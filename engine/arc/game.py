@@ -1,4 +1,4 @@
-"""The ARC Cycle behind the game interface."""
+"""The ARC Cycle behind the game interface. The table decides what needs a check at all (ARC-3)."""
 
 from collections.abc import Iterator, Sequence
 

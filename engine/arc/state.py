@@ -1,4 +1,4 @@
-"""Where an Incursion stands."""
+"""Where an Incursion stands, with each psychonaut's hand (ARC-6) and Vajra (ARC-8)."""
 
 from typing import Self
 

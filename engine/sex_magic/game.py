@@ -1,4 +1,4 @@
-"""Sex/Magic behind the game interface."""
+"""Sex/Magic behind the game interface (SM-1). Award cards pass unseen, so nothing offers one (SM-31)."""
 
 from collections.abc import Iterator, Sequence
 from typing import ClassVar

@@ -13,19 +13,26 @@ QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*",
 ]
 
 
 @pytest.fixture(scope="package")
-def browser():
+def launch():
+    """Starts Chromium, with more switches if a test needs them."""
     path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if not path:
         pytest.skip("no browser: install Chromium")
     if not AXE.is_file():
         pytest.skip("no axe: run .ci/install-page-tools")
     expect.set_options(timeout=PATIENCE * 1000)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=QUIET) as it:
+    with sync_playwright() as playwright:
+        yield lambda *more: playwright.chromium.launch(executable_path=path, args=[*QUIET, *more])
+
+
+@pytest.fixture(scope="package")
+def browser(launch):
+    with launch() as it:
         yield it
 
 
@@ -34,7 +41,7 @@ def open_screen(browser):
     """Opens a device. The test fails if any logs an error or asks another host for anything."""
     screens = []
 
-    def open_screen(url, size="laptop", **options):
+    def open_screen(url, size="laptop", browser=browser, **options):
         screens.append(Screen(browser, url, size, **options))
         return screens[-1]
 

@@ -63,10 +63,12 @@ _LAID_OUT = """async () => {
 
 
 class Screen:
-    def __init__(self, browser, url, size, clock=False):
-        """With `clock`, the page's time stands still until the test moves it on."""
+    def __init__(self, browser, url, size, clock=False, first=""):
+        """With `clock`, the page's time stands still until the test moves it on. `first` is a script."""
         width, height = SIZES[size]
-        context = browser.new_context(viewport={"width": width, "height": height}, reduced_motion="reduce")
+        context = browser.new_context(
+            viewport={"width": width, "height": height}, reduced_motion="reduce", ignore_https_errors=True
+        )
         context.set_default_timeout(PATIENCE * 1000)
         self.page, self.size, self.faults, self.taps = context.new_page(), size, [], 0
         self._home, self._offline = urlsplit(url).netloc, False
@@ -74,7 +76,7 @@ class Screen:
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("request", self._requested)
         self.page.expose_function("tapped", self._tapped)
-        self.page.add_init_script(_COUNT_TAPS)
+        self.page.add_init_script(f"{_COUNT_TAPS};{first}")
         if clock:
             self.page.clock.install(time=0)
             self.page.clock.pause_at(3600)

@@ -117,6 +117,12 @@ class WledStrip(Pty):
             for led in range(it["start"], it["stop"])
         ]
 
+    @property
+    def duties(self):
+        """What the LEDs are driven with, after WLED's gamma table and then its brightness."""
+        table = [int((value / 255) ** 2.8 * 255 + 0.5) for value in range(256)]
+        return [tuple(table[value] * (self.bri + 1) >> 8 for value in pixel) for pixel in self.pixels]
+
     def say(self, data):
         if self._replies:
             super().say(data)
@@ -170,9 +176,19 @@ class WledStrip(Pty):
             if "i" in change:
                 self._paint(segment, change["i"])
         if request.get("v"):
-            info = {"ver": "0.15.1", "leds": {"count": len(self._painted)}, "more": "x" * 1500}
-            whole = {"state": {"on": self.on, "bri": self.bri, "seg": self.segments}, "info": info}
-            self.say(json.dumps(whole, ensure_ascii=False).encode() + b"\r\n")
+            self.say(self._whole() + b"\r\n")
+
+    def _whole(self):
+        info = {"ver": "0.15.1", "leds": {"count": len(self._painted)}, "more": "x" * 1500}
+        whole = {"state": {"on": self.on, "bri": self.bri, "seg": self.segments}, "info": info}
+        return json.dumps(whole, ensure_ascii=False).encode()
+
+    def answer(self, method, route, body):
+        """The same strip over Wi-Fi."""
+        if (method, route) == ("POST", "/json/state"):
+            self._apply(json.loads(body))
+            return 200, b'{"success":true}'
+        return (200, self._whole()) if (method, route) == ("GET", "/json") else (404, b"")
 
     def _paint(self, segment, items):
         first, length = segment["start"], segment["stop"] - segment["start"]

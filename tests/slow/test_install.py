@@ -1,10 +1,11 @@
 """Each way of installing, into a new environment outside the checkout."""
 
 import json
+import os
 import re
+import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 import httpx
@@ -12,6 +13,7 @@ import pytest
 
 from tests.app.server.running import until
 from tests.pictures import two_rows
+from tests.slow.main_path import play_and_save
 
 ROOT = Path(__file__).parents[2]
 # Ends the program, so that no fallback can hide the attempt.
@@ -25,8 +27,15 @@ sys.addaudithook(watch)
 """
 
 
-def run(*words, cwd):
-    done = subprocess.run([str(word) for word in words], cwd=cwd, capture_output=True, text=True)
+UV = Path(sys.executable).with_name("uv")
+NEWEST_PYTHON = "python3.14"
+
+
+def run(*words, cwd, **variables):
+    outside = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "VIRTUAL_ENV")}
+    done = subprocess.run(
+        list(map(str, words)), cwd=cwd, env=outside | variables, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -41,20 +50,59 @@ def sources(tmp_path_factory):
         "wheel": next(folder.glob("*.whl")),
         "sdist": next(folder.glob("*.tar.gz")),
         "git": f"git+{ROOT.as_uri()}",
+        "clone": folder / "clone",
     }
 
 
-@pytest.fixture(scope="module", params=["wheel", "sdist", "git"])
+def pip_from_a_wheel(sources, folder):
+    run(sys.executable, "-m", "venv", "env", cwd=folder)
+    run(folder / "env/bin/pip", "install", "--no-compile", sources["wheel"], cwd=folder)
+    return folder / "env"
+
+
+def uv_tool_from_a_git_url(sources, folder):
+    places = {"UV_TOOL_DIR": folder / "tools", "UV_TOOL_BIN_DIR": folder / "bin"}
+    run(UV, "tool", "install", "--python", sys.executable, sources["git"], cwd=folder, **places)
+    return folder / "tools/overhand"
+
+
+def uv_run_in_a_clone(sources, folder):
+    run("git", "clone", ROOT, ".", cwd=folder)
+    assert run(UV, "run", "--python", sys.executable, "overhand", "--version", cwd=folder)
+    assert run("git", "status", "--short", cwd=folder) == ""
+    return folder / ".venv"
+
+
+def the_lowest_versions(sources, folder):
+    run(UV, "venv", "--python", sys.executable, cwd=folder)
+    lowest = "--resolution", "lowest-direct", "--requirement", sources["clone"] / "pyproject.toml"
+    run(UV, "pip", "install", *lowest, sources["wheel"], cwd=folder)
+    assert "opencv-python==4.10." in run(UV, "pip", "freeze", cwd=folder)
+    return folder / ".venv"
+
+
+def the_newest_python_from_an_sdist(sources, folder):
+    run(UV, "venv", "--python", shutil.which(NEWEST_PYTHON) or pytest.skip(f"no {NEWEST_PYTHON}"), cwd=folder)
+    run(UV, "pip", "install", sources["sdist"], cwd=folder)
+    return folder / ".venv"
+
+
+WAYS = (
+    pip_from_a_wheel,
+    uv_tool_from_a_git_url,
+    uv_run_in_a_clone,
+    the_lowest_versions,
+    the_newest_python_from_an_sdist,
+)
+
+
+@pytest.fixture(scope="module", params=WAYS)
 def scripts(sources, request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp(request.param)
-    venv.create(folder / "env", with_pip=True)
-    scripts = folder / "env" / Path(sys.executable).parent.name
-    run(scripts / "pip", "install", "--no-compile", sources[request.param], cwd=folder)
-    assert "torch" not in run(scripts / "pip", "list", cwd=folder)
-    (next(folder.rglob("site-packages")) / "no_network.pth").write_text(
-        f"import os; exec({NO_NETWORK!r}, {{}})"
-    )
-    return scripts
+    environment = request.param(sources, tmp_path_factory.mktemp("install"))
+    packages = next(environment.glob("lib/*/site-packages"))
+    assert not (packages / "torch").exists()
+    (packages / "no_network.pth").write_text(f"import os; exec({NO_NETWORK!r}, {{}})")
+    return environment / "bin"
 
 
 def test_the_network_is_shut_off(scripts):
@@ -82,3 +130,7 @@ def test_the_demo_serves_its_pages_and_sees_cards(scripts, tmp_path):
         finally:
             demo.terminate()
     assert demo.returncode == 0
+
+
+def test_a_game_is_played_from_posted_frames_and_saved(scripts, tmp_path):
+    play_and_save([scripts / "overhand"], tmp_path)

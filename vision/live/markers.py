@@ -11,7 +11,7 @@ from overhand.vision.sighting import Point
 # Clockwise from the top left. None of the four reads as another of them in a mirror.
 MARKERS = (0, 1, 2, 3)
 _DICTIONARY = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50)
-_LONGEST_SIDE = 1280
+_LONGEST_SIDE = 1920
 
 
 class MarkedTray(NamedTuple):

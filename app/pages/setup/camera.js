@@ -6,7 +6,7 @@ import { Icon } from "../shell/icons.js";
 import { TeachThisDeck } from "../shell/picker.js";
 import { Picture, usePolling } from "../shell/picture.js";
 import { update } from "../state.js";
-import { PhoneAsCamera } from "./invitation.js";
+import { PhoneAsCamera, inItsOwnWindow } from "./invitation.js";
 import { Outlines } from "./outlines.js";
 
 /** @param {{certificate: Api["Certificate"], accept: () => void, children?: Children}} props */
@@ -67,13 +67,17 @@ function Cameras({ framing }) {
     await post("/api/setup/joining", { lan: true });
     await use("browser");
   };
+  const useThisBrowser = (/** @type {Event} */ event) => {
+    inItsOwnWindow(event);
+    void use("browser");
+  };
   const { certificate } = framing;
   return html`<section class="panel choices">
     <h2 class="caption">Camera</h2>
     ${!cameras.length && html`<small>No webcam is plugged in.</small>`}
     ${cameras.map((camera) => html`<button aria-pressed=${camera.chosen} onClick=${() => use(camera.address)}><${Icon} name="camera" />${camera.name}</button>`)}
     <button aria-pressed=${framing.by_browser} onClick=${usePhone}><${Icon} name="camera" />A phone, on this Wi-Fi</button>
-    <a class="button" href="camera.html" target="_blank" onClick=${() => use("browser")}><${Icon} name="camera" />This computer’s browser</a>
+    <a class="button" href="camera.html" target="_blank" onClick=${useThisBrowser}><${Icon} name="camera" />This computer’s browser</a>
     ${framing.camera && !framing.by_browser && !cameras.some((camera) => camera.chosen) && html`<button aria-pressed="true"><${Icon} name="camera" /><span>${framing.camera}</span></button>`}
     ${certificate && html`<${Accept} certificate=${certificate} accept=${() => post("/api/setup/certificate", { certificate })} />`}
     <button aria-pressed=${!framing.camera} onClick=${() => use(null)}><${Icon} name="off" />No camera</button>

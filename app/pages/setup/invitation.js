@@ -23,7 +23,7 @@ export const Joining = ({ all, reload }) =>
     ${all.lan && !all.address && html`<p class="panel note">This computer is not on a network, so no other device can reach it.</p>`}`;
 
 /** A browser slows a tab in the background to a frame a second. @param {Event} event */
-function inItsOwnWindow(event) {
+export function inItsOwnWindow(event) {
   const { href } = /** @type {HTMLAnchorElement} */ (event.currentTarget);
   if (open(href, "camera", "popup,width=420,height=420")) event.preventDefault();
 }

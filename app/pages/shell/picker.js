@@ -1,6 +1,6 @@
 // Saying what a card is: correcting one that was read, or tapping one in.
 import { classes, html, isolated, useEffect, useRef, useState, valueOf } from "../html.js";
-import { act, once } from "../link.js";
+import { act, once, post } from "../link.js";
 import { actsFor, closeDialog, openDialog, state } from "../state.js";
 import { Card, Index, Unseen, faceName, standard } from "./card.js";
 import { Dialog, Gone } from "./dialog.js";
@@ -53,12 +53,14 @@ export function TeachThisDeck() {
 
 /** @param {{id: string}} props */
 function Correction({ id }) {
+  const [misread, setMisread] = useState(false);
   const area = areas().find((it) => it.pieces.some((piece) => piece.id === id));
   const piece = area?.pieces.find((it) => it.id === id);
   if (!area || !piece) return html`<${Gone} />`;
-  const say = (/** @type {string | null} */ face) => {
+  const say = async (/** @type {string | null} */ face) => {
     closeDialog();
-    return act({ do: "correct", piece: id, face });
+    const { problem } = await act({ do: "correct", piece: id, face });
+    if (misread && !problem) await post("/api/setup/teaching/misread", { piece: id, face });
   };
   const known = facesFor(area);
   const likeliest = [...new Set([piece.face ?? "", ...piece.alternatives])].filter((face) => known.includes(face)).slice(0, 3);
@@ -66,6 +68,13 @@ function Correction({ id }) {
     ${piece.used && html`<p class="soft">This card has been counted already. Choose it to bring it back into play.</p>`}
     ${piece.letter && html`<p class="soft">${piece.letter} is a Jack in a French deck and a Queen in a Dutch one. Unless both are in play, one answer is enough.</p>`}
     ${piece.kind === "card" && !piece.sure && !piece.letter && !state.screen?.demo && html`<p class="soft teach">If its deck has no letters or other suits: <${TeachThisDeck} /></p>`}
+    ${teaches() &&
+    piece.origin !== "typed" &&
+    !piece.gone &&
+    html`<label class="field flag">
+      <input type="checkbox" checked=${misread} onChange=${() => setMisread(!misread)} />
+      <span>That was misread<small>Keep this card’s picture, with your answer, in the data folder.</small></span>
+    </label>`}
     <div class="likeliest" role="group" aria-label="Likeliest">
       ${likeliest.map((face) => html`<button ...${once(() => say(face))}><${Card} face=${face} /><${Unseen}>${faceName(face)}<//></button>`)}
       <button class="none" ...${once(() => say(null))}>${piece.origin === "typed" ? "Take it back" : known.length ? "Not a card" : "Ignore it"}</button>

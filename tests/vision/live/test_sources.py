@@ -40,6 +40,10 @@ def opened(monkeypatch, plugged_in):
         def get(self, setting):
             return self.settings[setting]
 
+        def release(self):
+            self.index = None
+
+    monkeypatch.setattr(sources, "_IN_USE", set())
     monkeypatch.setattr(cv2, "VideoCapture", Capture)
     return captures
 
@@ -72,6 +76,16 @@ def test_a_webcam_is_asked_for_mjpg_at_a_size_that_it_really_gives(plugged_in, o
     source_for("0").open()
     assert opened[0].settings[cv2.CAP_PROP_FOURCC] == cv2.VideoWriter.fourcc(*"MJPG")
     assert opened[0].settings[cv2.CAP_PROP_FRAME_HEIGHT] == 720
+
+
+def test_a_webcam_whose_read_hangs_gets_no_second_handle(plugged_in, opened):
+    plugged_in[0] = "Built-in"
+    hung = source_for("0").open()
+    with pytest.raises(CameraError, match="stopped answering"):
+        source_for("0").open()
+    hung.close()
+    source_for("0").open()
+    assert [capture.index for capture in opened] == [None, 0]
 
 
 def test_a_webcam_in_use_says_so(plugged_in, opened):

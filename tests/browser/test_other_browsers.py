@@ -1,0 +1,77 @@
+"""The shell's main path in Firefox and in WebKit, through WebDriver."""
+
+import os
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+from selenium import webdriver
+from selenium.common import NoSuchElementException, StaleElementReferenceException
+from selenium.webdriver.support.ui import WebDriverWait
+
+from overhand.app.demo.table import TRAY, SimulatedTable
+from tests.app.server.running import PATIENCE, Overhand, until
+from tests.app.tokens import hands, seen
+
+
+def program(*names):
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"no {names[0]}")
+
+
+def firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program("firefox", "firefox-esr")
+    options.add_argument("--headless")
+    # No name resolves, so it can call none of its maker's services.
+    options.set_preference("network.dns.disabled", True)
+    return webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver")))
+
+
+@contextmanager
+def webkit():
+    driver, command = program("WebKitWebDriver"), [program("Xvfb"), "-displayfd", "1", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
+        try:
+            display = {"DISPLAY": f":{screen.stdout.readline().strip()}"}
+            service = webdriver.WebKitGTKService(driver, env=os.environ | display)
+            with webdriver.WebKitGTK(service=service) as browser:
+                yield browser
+        finally:
+            screen.terminate()
+
+
+@pytest.mark.parametrize("start", [firefox, webkit])
+def test_a_game_is_started_played_corrected_and_undone(tmp_path, recogniser, start):
+    with Overhand(tmp_path, recogniser, SimulatedTable()) as overhand, start() as browser:
+        wait = WebDriverWait(browser, PATIENCE, 0.1, [NoSuchElementException, StaleElementReferenceException])
+
+        def find(selector, text=""):
+            def look(_):
+                return next(
+                    (it for it in browser.find_elements("css selector", selector) if text in it.text), None
+                )
+
+            return wait.until(look, f"{selector} with {text!r}")
+
+        overhand.setup.place(None, TRAY)
+        browser.set_window_size(1280, 900)
+        browser.get(overhand.url + "#game")
+        find("button", "Plain table").click()
+        for box, name in enumerate(["Ana", "Bo"], 1):
+            find(f"[aria-label='Player {box}']").send_keys(name)
+        find("button", "Start").click()
+        find(".display")
+        hands(overhand).lay(("seat-0", "9H"), ("seat-1", "KS"))
+        find(".headline", "Bo")
+        cards = [it.rect for it in browser.find_elements("css selector", ".tray .piece")]
+        assert cards[0]["x"] + cards[0]["width"] < cards[1]["x"] and cards[0]["width"] > 40
+        find("[data-area=seat-0] .piece").click()
+        find("dialog [data-face=AH]").click()
+        find(".headline", "Ana")
+        seen(overhand)
+        overhand.source.sweep()
+        assert until(lambda: overhand.session.referee.results, "a result")[0].who[0] == "Ana"
+        find(".last-result", "Ana")
+        find("[data-offer=undo]").click()
+        until(lambda: not overhand.session.referee.results, "the undo")
