@@ -9,7 +9,11 @@ export default [
   es.configs["flat/restrict-to-es2021"],
   {
     languageOptions: { globals: globals.browser },
-    settings: { lintAllEsApis: true },
+    // The pages ask whether these are there before they use them.
+    settings: {
+      lintAllEsApis: true,
+      polyfills: ["navigator.wakeLock", "document.fullscreenEnabled", "document.fullscreenElement", "document.exitFullscreen"],
+    },
     rules: { "es-x/no-regexp-lookbehind-assertions": "error" },
   },
 ];

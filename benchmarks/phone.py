@@ -1,6 +1,6 @@
 """A phone's page as the camera, against a local camera: the delay, the traffic and the host's load.
 
-Chromium stands in for the phone, on this same machine, and films the simulated table at 1080p with sensor noise.
+Chromium on this machine stands in for the phone, and films the simulated table at 1080p with sensor noise.
 """
 
 import shutil
@@ -117,9 +117,7 @@ def main() -> None:
             phone(overhand.url, Path(folder, "film.y4m"), studio.shoot(0)) as show,
         ):
             delay, sent, load = measure(overhand, studio, show)
-    print(
-        f"From the hand leaving to the verdict: {delay:.2f} s against {local:.2f} s, {delay / local:.2f} times"
-    )
+    print(f"From the hand to the verdict: {delay:.2f} s against {local:.2f} s, {delay / local:.2f} times")
     print(f"On a still table: {sent / 1000:.0f} kB a second")
     print(f"The host on a still table: {load:.1%} of a core, against {local_load:.1%}")
 

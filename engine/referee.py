@@ -395,6 +395,10 @@ class Referee:
         self._reframed &= not all(area.settled for area in seen.areas.values())
         return self._follow()
 
+    def seen_as(self, piece_id: str) -> str:
+        """The id that a piece of the view has in the camera's readings."""
+        return self._table.find(piece_id).reading.id
+
     def reframe(self) -> None:
         """Say that the tray or the camera was moved, so that the next reading is not taken for a sweep."""
         self._table.reframe()

@@ -7,14 +7,14 @@ from pydantic import Field
 
 from overhand.app.device_choices import MOST_STRETCHES, Choice, Choices
 from overhand.app.devices.wiring import Devices
-from overhand.app.server.access import TheSession, at_the_table, host_only, part
+from overhand.app.server.access import TheSession, at_the_table, host_only, member, part
 from overhand.app.server.replies import Body, Reply
 from overhand.app.session.actions import Short
 from overhand.engine.game import require
 from overhand.engine.model import Model
 from overhand.hardware.ports import list_ports
 
-shuffler = APIRouter(prefix="/api/shuffler", dependencies=[Depends(at_the_table)])
+shuffler = APIRouter(prefix="/api/shuffler", dependencies=[Depends(member), Depends(at_the_table)])
 setup = APIRouter(prefix="/api/setup/devices", dependencies=[Depends(host_only)])
 TheDevices = Annotated[Devices, part("devices")]
 

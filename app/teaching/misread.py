@@ -33,8 +33,8 @@ def _alone(picture: Picture, thing: Thing) -> Picture:
 def keep_misread(session: Session, data_dir: Path, piece: str, face: str | None) -> None:
     require(not session.secret, "The picture is withheld until the reveal.")
     cards = [] if face is None else [str(parse_face(face))]
-    picture = session.camera.picture()
-    thing = next((it.thing for it in session.camera.report.pieces if it.id == piece), None)
+    picture, seen = session.camera.picture(), session.referee and session.referee.seen_as(piece)
+    thing = next((it.thing for it in session.camera.report.pieces if it.id == seen), None)
     if picture is None or thing is None:
         raise BadInputError("That card is no longer in the camera's picture, so nothing was kept.")
     folder = data_dir / FOLDER

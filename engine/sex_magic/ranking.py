@@ -1,4 +1,4 @@
-"""Which card beats which (SM-6 to SM-9)."""
+"""Which card beats which (SM-6 to SM-10)."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -64,12 +64,9 @@ def test_a_round_from_set_up_by_tapping(tmp_path, recogniser, open_screen):
         screen.shows(".last-result", "loses")
         screen.tap("end_scene")
 
-        # Powering up at Psyche 0 goes against a rule, and the table overrules it.
         screen.shows("h1", "Scene 3")
         screen.button("Menu").click()
         screen.tap("power_up")
-        screen.inspect("overrule")
-        screen.button("Do it anyway").click()
         screen.shows(".stakes", "Powering up")
         screen.tap_in("difficulty", "5C")
         screen.tap_in("played", "6C")

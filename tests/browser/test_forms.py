@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from overhand.engine.sex_magic.sheet import Trait
 from tests.app.server.running import Overhand
 from tests.app.tokens import sheet, submit
-from tests.browser.forms import done, fill
+from tests.browser.forms import done, fill, put_forward
 from tests.engine.tables import SHAPERS
 
 
@@ -74,17 +74,16 @@ def test_a_number_replaces_the_opposing_action(tmp_path, recogniser, open_screen
         overhand.setup.start("mortal-coil", ["Sam", "Ivy", "Jo"], {})
         for seat, name in [(1, "Edda"), (2, "Finch")]:
             submit(overhand, "add_character", seat=seat, **sheet(name))
-        submit(overhand, "begin_session")
-        submit(overhand, "start_conflict", goals=[{"character": 0}, {"character": 1}])
-        submit(overhand, "reveal")
-        for character in range(2):
-            submit(overhand, "allocate", character=character, actions=[{"faculty": "will", "tokens": 1}])
         screen = open_screen(overhand.url + "#table")
-        screen.page.locator('[data-action="0"] .whole').click()
-        screen.page.locator('dialog [data-offer="oppose:0"]').click()
+        for spot in ("seat-1-will", "seat-2-will"):
+            put_forward(screen, spot, 1)
+        screen.tap("use_aptitude:seat-1-will:pilot")
+        screen.area("seat-1-will").get_by_role("button").click()
+        screen.page.locator('dialog [data-offer="aim:seat-1-will"]').click()
         screen.page.get_by_role("group", name="Opposed by").get_by_role("radio", checked=True).click()
         fill(screen.page, or_a_number_to_beat=6)
-        done(screen)
-        action = overhand.session.referee.state.conflict.actions[0]
+        with screen.page.expect_response("**/api/act"):
+            screen.button("Done").click()
+        action = overhand.session.referee.state.round.intent("seat-1-will")
         assert (action.against, action.number) == (None, 6)
         screen.page.close()

@@ -1,5 +1,7 @@
 """Undo, redo and amendments, and the taps that they take."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.app.server.running import Overhand
@@ -91,16 +93,15 @@ def test_a_count_and_an_answer(tmp_path, recogniser, open_screen):
         lay(overhand, storyteller="AS")
         submit(overhand, "reveal", difficulty=2)
         screen = open_screen(overhand.url + "#table")
-        sums = screen.page.locator(".sum")
-        expect(sums).to_have_text(["3", "3"])
+        screen.shows(".aside", re.compile("Total 3:.*Difficulty 3:"))
         reveal = overhand.session.referee.history(1)[0]
 
         open_move(screen, reveal)
         screen.inspect("amend-reveal", SIZES)
         screen.button("One vajra more in Support: Jo").click()
-        expect(sums).to_have_text(["4", "3"])
+        screen.shows(".aside", re.compile("Total 4:.*Difficulty 3:"))
         assert screen.taps == 3
         fill(screen.page, difficulty=1)
         screen.button("Done").click()
-        expect(sums).to_have_text(["4", "2"])
+        screen.shows(".aside", re.compile("Total 4:.*Difficulty 2:"))
         screen.page.close()

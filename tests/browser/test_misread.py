@@ -25,8 +25,9 @@ def test_a_misread_card_is_kept_for_evaluate_only_when_asked(tmp_path, recognise
         assert not (tmp_path / FOLDER).exists()
         screen.page.get_by_label("That was misread").check()
         screen.inspect("misread", ["laptop", "phone"])
-        with screen.page.expect_response("**/misread"):
+        with screen.page.expect_response("**/misread") as answer:
             screen.page.locator('dialog [data-face="9H"]').click()
+        assert answer.value.json()["problem"] == ""
         screen.page.close()
     assert [(it.image.name, it.cards) for it in read_folder(tmp_path / FOLDER)] == [("0001.png", ("9H",))]
     assert sorted(it.name for it in (tmp_path / FOLDER).iterdir()) == ["0001.png", LABELS]

@@ -57,7 +57,7 @@ def test_a_game_is_started_played_corrected_and_undone(tmp_path, recogniser, sta
         overhand.setup.place(None, TRAY)
         browser.set_window_size(1280, 900)
         browser.get(overhand.url + "#game")
-        find("button", "Plain table").click()
+        find("button", "The plain table").click()
         for box, name in enumerate(["Ana", "Bo"], 1):
             find(f"[aria-label='Player {box}']").send_keys(name)
         find("button", "Start").click()

@@ -16,7 +16,8 @@ def test_the_roster_follows(tmp_path, recogniser, open_screen, game):
     with Overhand(tmp_path, recogniser) as overhand:
         overhand.setup.start(game, [{"name": name, **shaper} for name in NAMES], {})
         screen = open_screen(overhand.url + "#table")
-        page = screen.page
+        page, people = screen.page, ".roster" if shaper else ".tray"
+        expect(page.locator(people).get_by_text("Di", exact=True)).to_have_count(1)
 
         def from_the_menu(offer):
             expect(page.locator("dialog")).to_have_count(0)
@@ -24,18 +25,18 @@ def test_the_roster_follows(tmp_path, recogniser, open_screen, game):
             screen.tap(offer)
 
         from_the_menu("sit_out:2")
-        screen.shows(".seat.away", "Cy")
-        screen.shows(".seat.away", "Sitting out")
+        screen.shows(".seat.away, .absent", "Cy")
+        screen.shows(".seat.away, .absent", "Sitting out")
         from_the_menu("remove_player:3")
         page.get_by_role("dialog", name="Remove Di?").get_by_role("button", name="Remove").click()
-        expect(page.locator(".roster")).not_to_contain_text("Di")
+        expect(page.locator(people).get_by_text("Di", exact=True)).to_have_count(0)
         for offer, name in [("rename_player:4", "Eddie"), ("add_player", "Flo")]:
             from_the_menu(offer)
             page.get_by_role("textbox", name="Name").fill(name)
             if shaper and offer == "add_player":
                 page.get_by_label("Female", exact=True).check()
             done(screen)
-            screen.shows(".roster", name)
+            screen.shows(people, name)
         screen.inspect(f"people-{game}", ["laptop", "phone"])
         if game == "arc":
             screen.button("Menu").click()

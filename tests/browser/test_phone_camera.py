@@ -1,6 +1,5 @@
 """A phone's browser as the camera, over HTTPS, with photos of real cards in front of it."""
 
-from itertools import islice
 from urllib.parse import urlsplit
 
 import cv2
@@ -11,7 +10,6 @@ from playwright.sync_api import expect
 from overhand.models.scenes.canvas import Canvas
 from overhand.models.scenes.layouts import SQUARE
 from overhand.models.scenes.surfaces import felt
-from overhand.vision.live import source_for
 from tests.app.server.running import Overhand, until
 from tests.app.test_real_tables import real_cards
 from tests.browser.fake_camera import FakeCamera
@@ -28,7 +26,7 @@ _REFUSING = (
 
 @pytest.fixture(scope="module")
 def deck(photos, recogniser):
-    return {str(card): sprite for card, sprite in islice(real_cards(photos, recogniser), 60)}
+    return {str(card): sprite for card, sprite in real_cards(photos, recogniser)}
 
 
 def table_with(overhand, deck, **rows):
@@ -102,8 +100,9 @@ def test_a_scene_is_played_through_a_reload_and_a_dropped_connection(
 
 
 def test_a_photo_stands_in_where_the_camera_is_refused(tmp_path, recogniser, deck, open_screen):
-    with Overhand(tmp_path, recogniser, source_for("browser")) as overhand:
+    with Overhand(tmp_path, recogniser) as overhand:
         start_a_scene(overhand)
+        overhand.app.state.setup.choose_camera("browser")
         screen = open_screen(overhand.url + "#table")
         low, high = low_and_high(deck)
         cv2.imwrite(str(tmp_path / "photo.jpg"), table_with(overhand, deck, difficulty=high, played=low))

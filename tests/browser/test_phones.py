@@ -1,5 +1,7 @@
 """A display and two phones at once, each joined by its own code."""
 
+from urllib.parse import urljoin
+
 from playwright.sync_api import expect
 
 from tests.app.server.running import Overhand
@@ -19,7 +21,9 @@ def test_a_display_and_two_phones(tmp_path, recogniser, open_screen):
         def link_for(name):
             host.page.get_by_role("button", name=name).click()
             host.shows(".invitation h2", name)
-            return overhand.url + host.page.get_by_role("link", name="another window").get_attribute("href")
+            return urljoin(
+                overhand.url, host.page.get_by_role("link", name="another window").get_attribute("href")
+            )
 
         ana, bo = open_screen(link_for("Ana"), "phone"), open_screen(link_for("Bo"), "phone")
         display = open_screen(link_for("A TV or tablet"), "tablet")
@@ -70,6 +74,7 @@ def test_a_display_and_two_phones(tmp_path, recogniser, open_screen):
         # Bo sits out from his own phone, and the host looks at another game and comes back.
         bo.button("Menu").click()
         bo.tap("sit_out:1")
+        bo.inspect("overrule")
         bo.button("Do it anyway").click()
         bo.shows(".sitting-out", "You are sitting out")
         display.shows(".seat.away", "Bo")

@@ -87,7 +87,7 @@ def test_a_phones_own_certificate_is_accepted_with_one_tap(tmp_path, open_screen
     table, (tls, fingerprint) = MarkedTable(), self_signed(tmp_path)
     with phone_app(tls) as phone, playing(tmp_path, table) as overhand:
         screen = open_screen(overhand.url + "#camera")
-        screen.page.get_by_text("Use a phone as the camera").click()
+        screen.page.get_by_text("Use a stream or a video file").click()
         screen.page.get_by_label("Stream address").fill(f"{phone.url}/shot.jpg")
         screen.button("Use").click()
         screen.shows(".certificate", fingerprint)

@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.app.server.running import Overhand, until
-from tests.app.tokens import submit
 from tests.browser.forms import counts
 from tests.browser.test_history import at_a_scene
 from tests.engine.tables import SHAPERS, faces
@@ -63,9 +62,8 @@ def test_a_double_tap_acts_once_and_a_repeat_counts(tmp_path, recogniser, open_s
         screen.shows("dialog", "People and house rules")
 
         overhand.setup.start("arc", ["Sam", "Ivy"], {})
-        submit(overhand, "set_action", active=[1], band="possible", consequence=1)
-        page.get_by_role("button", name="One vajra more in Active").click(click_count=3)
-        counts(screen, "active", 3)
+        page.get_by_role("button", name="One vajra more in Ivy").click(click_count=3)
+        counts(screen, "seat-1", 3)
         page.close()
 
 
@@ -97,6 +95,6 @@ def test_a_games_page_that_fails_to_load_once(tmp_path, recogniser, open_screen,
         screen.page.route(f"**/games/{lost}", lambda route: failed.append(route.abort()), times=1)
         with screen.cut_off():
             overhand.setup.start("arc", [it["name"] for it in SHAPERS], {})
-            expect(screen.page.locator(".seat.psychonaut").first).to_have_css("align-items", "center")
+            expect(screen.page.locator(".psychonauts")).to_have_css("display", "grid")
         assert len(failed) == 1
         screen.page.close()

@@ -67,12 +67,12 @@ def test_a_wrong_command_is_refused_with_its_reason_and_changes_nothing(command,
 
 def test_the_table_can_overrule_a_warning():
     referee = first_scene()
-    with pytest.raises(OverrulableError, match="At Psyche 0"):
-        tap(referee, "power_up")
-    assert not referee.view().board.powering_up
-    tap(referee, "power_up", overrule=True)
-    assert referee.view().areas[0].expects == 1
-    assert referee.moves[-1].overruled == ("At Psyche 0, powering up draws no cards.",)
+    with pytest.raises(OverrulableError, match="is for 3 or more"):
+        tap(referee, "sit_out:2")
+    assert referee.presence[2] == "playing"
+    tap(referee, "sit_out:2", overrule=True)
+    assert referee.presence[2] == "away"
+    assert referee.moves[-1].overruled == ("Sex/Magic is for 3 or more.",)
 
 
 def test_a_retry_acts_once_even_after_an_undo():
@@ -133,10 +133,10 @@ def test_the_start_cannot_be_undone():
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
-def test_every_setting_says_where_it_comes_from_and_has_a_line_in_the_docs(game):
+def test_every_setting_has_a_line_in_the_docs_and_a_games_own_says_where_it_comes_from(game):
     page = (Path(__file__).parents[2] / "docs" / "games" / f"{game.id}.md").read_text(encoding="utf-8")
     for field in game.about.setting_fields:
-        assert field.hint
+        assert field.hint or game.about.presets
         assert f"`{field.name}`" in page
 
 

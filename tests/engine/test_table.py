@@ -44,7 +44,7 @@ def test_the_tally_follows_the_cards_as_they_land(referee, camera):
     assert "record:short" in offered(referee)
     camera.see(**WIN)
     assert outcome(referee) == "win"
-    assert referee.view().prompt == "Clear the cards away, or tap, to record the win."
+    assert referee.view().prompt == "Clear the cards away to record the win, or end the scene."
     assert referee.view().tally.reasons[1] == "No trump."
     assert referee.view().cue.seats == ("win", "challenger", "idle")
     assert results(referee) == []
@@ -277,7 +277,7 @@ def test_typed_cards_wait_for_a_tap(referee, camera):
     referee.lay("difficulty", WIN["difficulty"])
     referee.lay("played", WIN["played"])
     camera.sweep()
-    assert referee.view().prompt == "Tap to record the win."
+    assert referee.view().prompt == "End the scene to record the win."
     assert (outcome(referee), results(referee)) == ("win", [])
 
 

@@ -104,7 +104,7 @@ def test_wled_shows_each_frame_and_is_handed_back_as_it_was(tmp_path, leds, cuts
         with Device(Plug(Address(strip.port), Kind.WLED), painter) as device:
             for shift in range(4):
                 painter.frame = stripes(leds, shift)
-                until(lambda: strip.pixels == painter.frame)
+                until(lambda: strip.duties == list(duties(painter(leds))))
             assert strip.bri == CEILINGS[leds] == ceiling(device.status.leds)
         assert (strip.on, strip.bri, strip.pixels) == (on, 200, before)
         assert not any(segment["frz"] for segment in strip.segments)

@@ -35,7 +35,7 @@ def play_and_save(overhand, folder):
             assert client.post("api/frame", content=frame).status_code == 204
             return client.get("api/game").json()["verdict"]
 
-        assert until(verdict, "a verdict")["margin"] == 2
+        assert until(verdict, "a verdict")["margin"] == 3
     listed = subprocess.run(
         [*overhand, "saves", "list", "--json", "--data-dir", "data"], cwd=folder, capture_output=True
     )

@@ -2,15 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 
 from overhand.engine.laid import Laid, Piece
+from overhand.vision.geometry import shared_area
 from overhand.vision.letters import TWO_FACED, Deck, meant
 from overhand.vision.live.areas import TokenKind, as_piece
 from overhand.vision.live.report import Report
-from overhand.vision.live.things import Thing, Tracked
+from overhand.vision.live.things import Thing, Tracked, outline
 from overhand.vision.recognition.kinds import regrouped
 from overhand.vision.sighting import SeenCard, SeenToken
 from overhand.vision.taught.heaps import heaped
+
+_ONE_PLACE = 0.5
+
+
+def _doubles(pieces: Sequence[Tracked]) -> set[str]:
+    """From a low angle a card's two corners can pass for two cards, with one name and in one place."""
+    cards = {it.id: it.thing for it in pieces if isinstance(it.thing, SeenCard) and it.thing.card}
+    return {
+        name
+        for (name, card), (_, other) in permutations(cards.items(), 2)
+        if not card.sure
+        and card.card == other.card
+        and card.confidence < other.confidence
+        and min(shared_area(outline(card), outline(other))) > _ONE_PLACE
+    }
 
 
 def as_a_whole(report: Report, decks: Sequence[Deck], token_kind: TokenKind) -> Report:
@@ -33,6 +50,12 @@ def as_a_whole(report: Report, decks: Sequence[Deck], token_kind: TokenKind) -> 
             return piece.but(letter=TWO_FACED)
         return piece.but(sure=tokens[piece.id] not in in_heaps and not tokens[piece.id].doubtful)
 
-    areas = {name: it.but(pieces=tuple(map(settled, it.pieces))) for name, it in report.laid.areas.items()}
-    pieces = tuple(replace(it, thing=things.get(it.id, it.thing)) for it in report.pieces)
+    doubles = _doubles(report.pieces)
+    areas = {
+        name: area.but(pieces=tuple(settled(it) for it in area.pieces if it.id not in doubles))
+        for name, area in report.laid.areas.items()
+    }
+    pieces = tuple(
+        replace(it, thing=things.get(it.id, it.thing)) for it in report.pieces if it.id not in doubles
+    )
     return replace(report, laid=Laid(areas=areas)).showing(pieces)

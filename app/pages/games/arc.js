@@ -6,7 +6,7 @@ import { PlainAside, Tally } from "../shell/panels.js";
 import { actsFor, state } from "../state.js";
 import { Crib, showCrib, voidCard } from "./arc-cards.js";
 import { LEVELS, Tray, inRows } from "./arc-tray.js";
-import { Warnings, Working, chooseAmong, chooseByGroup, plain, signed, total } from "./counting.js";
+import { Absent, Warnings, Working, chooseAmong, chooseByGroup, plain, signed, total } from "./counting.js";
 
 /** @typedef {Api["ArcBoard"]} Board */
 /** @typedef {NonNullable<Board["action"]>} Action */
@@ -99,7 +99,7 @@ function BetweenActions({ game }) {
 function Aside({ game }) {
   const { board, tally } = game.view;
   const { action } = board;
-  if (!action) return html`<${BetweenActions} game=${game} />`;
+  if (!action) return html`<${BetweenActions} game=${game} /><${Absent} game=${game} />`;
   if (inRows(board)) return html`<${Secret} board=${board} /><${PlainAside} game=${game} />`;
   const judged = action.sides[0].verdict;
   // Each is costly, so its price is put in words before the tap that declares it.

@@ -5,7 +5,7 @@ import { Dialog, Fetching } from "../shell/dialog.js";
 import { Icon } from "../shell/icons.js";
 import { OfferButton, useMenu } from "../shell/offers.js";
 import { inReach } from "../shell/picker.js";
-import { openDialog, state } from "../state.js";
+import { members, openDialog, state } from "../state.js";
 
 /** @param {number} value */
 export const plain = (value) => `${value}`.replace("-", "−");
@@ -51,6 +51,12 @@ export const Working = ({ terms }) =>
 
 /** Rules that the table is going against. A sweep overrules them. @param {{lines: readonly string[]}} props */
 export const Warnings = ({ lines }) => lines.map((line) => html`<p key=${line} class="warning" role="status"><${Icon} name="warning" /><span>${isolated(line)}</span></p>`);
+
+/** Whoever sits out has no column, so they are named beside the tray. @param {{game: Playing}} props */
+export function Absent({ game }) {
+  const names = members(game).flatMap(({ name, away }) => (away ? name : []));
+  return names.length > 0 && html`<small class="absent">Sitting out: <bdi>${names.join(", ")}</bdi></small>`;
+}
 
 /** `short` offers stand side by side. @param {{offers: readonly Offer[], short?: boolean, say?: (offer: Offer) => string}} props */
 export const OfferList = ({ offers, short, say = (offer) => offer.label }) =>

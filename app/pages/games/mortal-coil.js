@@ -6,7 +6,7 @@ import { Icon } from "../shell/icons.js";
 import { OfferButton, openForm } from "../shell/offers.js";
 import { PlainAside, Tally } from "../shell/panels.js";
 import { actsFor, openDialog, state } from "../state.js";
-import { Warnings, Working, chooseAmong, offersWhere, plain, signed } from "./counting.js";
+import { Absent, Warnings, Working, chooseAmong, offersWhere, plain, signed } from "./counting.js";
 import { Columns, toneOf } from "./mortal-coil-conflict.js";
 import { Pool, WholeCast, current, form, useCampaign } from "./mortal-coil-sheets.js";
 
@@ -125,7 +125,7 @@ function Aside({ game }) {
   const { board } = game.view;
   const { table } = board;
   if (!table) return html`<${PlainAside} game=${game} />`;
-  return html`<${table.plays.length ? InConflict : BetweenConflicts} board=${board} table=${table} />`;
+  return html`<${table.plays.length ? InConflict : BetweenConflicts} board=${board} table=${table} /><${Absent} game=${game} />`;
 }
 
 /** @type {GamePage<Board>} */

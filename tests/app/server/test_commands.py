@@ -99,7 +99,7 @@ def test_ending_stops_the_motors_and_no_code_was_ever_printed(tmp_path, tmp_path
             client,
         ),
     ):
-        (code,) = [it["code"] for it in client.get("/api/setup/invitations").json()["invitations"]]
+        code, *_ = [it["code"] for it in client.get("/api/setup/invitations").json()["invitations"]]
         client.post("/api/setup/devices/adjust", json={"shuffle_seconds": 8})
         until(lambda: screen(client)["devices"]["shuffler"]["ready"])
         with client.stream("GET", "/api/screens", headers=bearer(code)) as response:

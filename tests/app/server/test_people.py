@@ -15,7 +15,9 @@ def add(host, name):
 
 
 def invited(host):
-    return [it["seat"] for it in host.get("setup/invitations")["invitations"]]
+    return [
+        it["seat"] for it in host.get("setup/invitations")["invitations"] if it["role"] in ("seat", "display")
+    ]
 
 
 def remembered(host):

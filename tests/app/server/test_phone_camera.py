@@ -79,7 +79,10 @@ def test_pause_and_another_camera_both_stop_the_phone(host, send):
 
 @pytest.mark.parametrize(
     ("role", "opens"),
-    [("camera", {"get /api/frame", "post /api/frame"}), ("stream", {"get /api/screens", "post /api/ticket"})],
+    [
+        ("camera", {"get /api/frame", "post /api/frame"}),
+        ("stream", {"get /api/screens", "get /api/game", "post /api/ticket"}),
+    ],
 )
 def test_a_camera_can_only_send_and_a_stream_can_only_watch(overhand, client, host, role, opens):
     headers, opened = bearer(invited(host, role)["code"]), set()
@@ -87,7 +90,7 @@ def test_a_camera_can_only_send_and_a_stream_can_only_watch(overhand, client, ho
         for method in methods:
             with client.stream(method, path, headers=headers) as answer:
                 opened |= set() if answer.status_code == 403 else {f"{method} {path}"}
-    assert opened == opens
+    assert opened == opens | {"get /api/health"}
 
 
 def test_no_other_code_sends_frames_and_a_revoked_one_is_dead(overhand, host, send):
