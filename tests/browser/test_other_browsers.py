@@ -59,7 +59,7 @@ def test_a_game_is_started_played_corrected_and_undone(tmp_path, recogniser, sta
         browser.get(overhand.url + "#game")
         find("button", "The plain table").click()
         for box, name in enumerate(["Ana", "Bo"], 1):
-            find(f"[aria-label='Player {box}']").send_keys(name)
+            find(f"[aria-label='Player {box}'] input").send_keys(name)
         find("button", "Start").click()
         find(".display")
         hands(overhand).lay(("seat-0", "9H"), ("seat-1", "KS"))
