@@ -1,8 +1,10 @@
 """A phone's page as the camera, against a local camera: the delay, the traffic and the host's load.
 
 Chromium on this machine stands in for the phone, and films the simulated table at 1080p with sensor noise.
+A phone has a processor of its own, so the host keeps to one core and Chromium to the others. It needs Linux.
 """
 
+import os
 import shutil
 import time
 from collections.abc import Callable, Iterator
@@ -24,6 +26,7 @@ from overhand.vision.recogniser import Recogniser
 from tests.app.server.running import Overhand
 from tests.browser.fake_camera import FakeCamera
 
+HOSTS_CORE, *PHONES_CORES = sorted(os.sched_getaffinity(0))
 MOVES, STILL_SECONDS = 9, 10
 Show = Callable[[Picture], object]
 
@@ -62,7 +65,9 @@ class Counted(Posted):
 def phone(url: str, film: Path, picture: Picture) -> Iterator[Show]:
     camera = FakeCamera(film, picture)
     quiet = "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    os.sched_setaffinity(0, PHONES_CORES)
     with sync_playwright() as driver:
+        os.sched_setaffinity(0, [HOSTS_CORE])
         browser = driver.chromium.launch(
             executable_path=shutil.which("chromium"), args=[*quiet, *camera.switches]
         )
@@ -106,6 +111,7 @@ def measure(overhand: Overhand, studio: Studio, show: Show) -> tuple[float, floa
 
 
 def main() -> None:
+    os.sched_setaffinity(0, [HOSTS_CORE])
     recogniser, studio = Recogniser(MODEL), Studio()
     cv2.setNumThreads(1)
     with TemporaryDirectory() as folder:

@@ -15,7 +15,7 @@ from tests.pictures import two_rows
 @contextmanager
 def served(*command, cwd):
     with subprocess.Popen(
-        [*command, "--port", "0", "--no-browser"], cwd=cwd, stdout=subprocess.PIPE
+        [*command, "--port", "0", "--no-browser"], cwd=cwd, stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as program:
         try:
             address = re.search(r"http\S+", program.stdout.readline().decode())[0]

@@ -34,7 +34,7 @@ NEWEST_PYTHON = "python3.14"
 def run(*words, cwd, **variables):
     outside = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "VIRTUAL_ENV")}
     done = subprocess.run(
-        list(map(str, words)), cwd=cwd, env=outside | variables, capture_output=True, text=True
+        list(map(str, words)), cwd=cwd, env=outside | variables, input="", capture_output=True, text=True
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout

@@ -25,10 +25,13 @@ export function thumbnail(source) {
 /** @param {Int32Array} one @param {Int32Array} other */
 export const differ = (one, other) => one.some((sum, block) => Math.abs(sum - other[block]) > CHANGE);
 
-/** @param {CanvasImageSource} source @param {number} width @param {number} height @returns {Promise<Blob | null>} */
+/** @param {CanvasImageSource} source @param {number} width @param {number} height */
 export function jpegOf(source, width, height) {
   const scale = Math.min(LONGEST_SIDE / Math.max(width, height), 1);
-  Object.assign(large, { width: Math.round(width * scale), height: Math.round(height * scale) });
-  large.getContext("2d")?.drawImage(source, 0, 0, large.width, large.height);
-  return new Promise((made) => large.toBlob(made, "image/jpeg", QUALITY));
+  const size = { width: Math.round(width * scale), height: Math.round(height * scale) };
+  if (size.width !== large.width || size.height !== large.height) Object.assign(large, size);
+  large.getContext("2d", { alpha: false })?.drawImage(source, 0, 0, large.width, large.height);
+  // `toBlob` waits for the browser to be idle, and a blob is slower to send than bytes.
+  const text = atob(large.toDataURL("image/jpeg", QUALITY).split(",")[1]);
+  return new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
 }

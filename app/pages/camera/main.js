@@ -13,7 +13,7 @@ const input = /** @type {HTMLInputElement} */ (part("input"));
 
 /** @type {MediaStream | null} */
 let stream = null;
-/** A photo stands in for the camera where that is refused. @type {Blob | null} */
+/** A photo stands in for the camera where that is refused. @type {Uint8Array<ArrayBuffer> | null} */
 let photo = null;
 let refused = false;
 let last = { at: -Infinity, bytes: 0, look: new Int32Array(), moving: false };
@@ -36,13 +36,19 @@ const isLive = () => stream?.getVideoTracks().some((track) => track.readyState =
 async function start() {
   stop();
   try {
-    stream = await navigator.mediaDevices.getUserMedia({ video: { facingMode: "environment", width: { ideal: 1920 }, height: { ideal: 1080 } } });
+    stream = await navigator.mediaDevices.getUserMedia({
+      video: { facingMode: "environment", width: { ideal: 1920 }, height: { ideal: 1080 } },
+    });
     video.srcObject = stream;
     await video.play();
     await keepAwake();
   } catch (error) {
     refused = !navigator.mediaDevices || (error instanceof DOMException && ["NotAllowedError", "NotFoundError"].includes(error.name));
-    say(refused ? "This page may not use the camera. Allow it and reload, or take a photo after each move." : "The camera is busy. Trying again…");
+    say(
+      refused
+        ? "This page may not use the camera. Allow it and reload, or take a photo after each move."
+        : "The camera is busy. Trying again…",
+    );
   }
   if (refused) await keepAwake();
   part("label").hidden = !refused;
@@ -77,7 +83,7 @@ async function isWanted() {
 }
 
 /** The frame to send now, if one is due. */
-async function due() {
+function due() {
   const waited = performance.now() - last.at > Math.min(Math.max((1000 * last.bytes) / STILL_BYTES_A_SECOND, SOONEST), LATEST);
   if (photo) return waited ? photo : null;
   if (!video.videoWidth) return null;
@@ -89,11 +95,17 @@ async function due() {
   return jpegOf(video, video.videoWidth, video.videoHeight);
 }
 
-/** False when the host did not take it. @param {Blob} body */
+/** False when the host did not take it. @param {Uint8Array<ArrayBuffer>} body */
 async function send(body) {
   const taken = Boolean((await ask({ method: "POST", body }))?.ok);
-  last = { ...last, at: taken ? performance.now() : -Infinity, bytes: body.size };
-  if (taken) say(photo ? "The table has your photo. Take another after each move." : "The table can see this. Prop the phone so that the whole tray is in view.", true);
+  last = { ...last, at: taken ? performance.now() : -Infinity, bytes: body.length };
+  if (taken)
+    say(
+      photo
+        ? "The table has your photo. Take another after each move."
+        : "The table can see this. Prop the phone so that the whole tray is in view.",
+      true,
+    );
   return taken;
 }
 
@@ -101,7 +113,10 @@ input.addEventListener("change", async () => {
   const [file] = input.files ?? [];
   if (!file) return;
   const picture = Object.assign(new Image(), { src: URL.createObjectURL(file) });
-  photo = await picture.decode().then(() => jpegOf(picture, picture.naturalWidth, picture.naturalHeight), () => null);
+  photo = await picture.decode().then(
+    () => jpegOf(picture, picture.naturalWidth, picture.naturalHeight),
+    () => null,
+  );
   URL.revokeObjectURL(picture.src);
   last.at = -Infinity;
   if (!photo) say("That is not a picture that this browser can open.");
@@ -109,10 +124,12 @@ input.addEventListener("change", async () => {
 document.addEventListener("visibilitychange", () => void (document.hidden || keepAwake()));
 
 async function run() {
-  for (let wanted = false; ; await sleep(wanted ? GLANCE : 1000)) {
+  // The time that a frame took to send counts towards the wait for the next.
+  for (let wanted = false, began = 0; ; await sleep(wanted ? began + GLANCE - performance.now() : 1000)) {
+    began = performance.now();
     if (!(wanted ||= await isWanted())) continue;
     if (!refused && !isLive()) await start();
-    const frame = photo || isLive() ? await due() : null;
+    const frame = photo || isLive() ? due() : null;
     if (frame) wanted = await send(frame);
   }
 }

@@ -12,7 +12,8 @@ import { closeDialog, openDialog, state } from "../state.js";
 const TAP = 6;
 
 /** @param {{face: string}} props */
-const InHand = ({ face }) => (face.endsWith("chip") ? html`<span class="poker-chip ${face.split(" ")[0]}"></span>` : html`<${Card} face=${face} />`);
+const InHand = ({ face }) =>
+  face.endsWith("chip") ? html`<span class="poker-chip ${face.split(" ")[0]}"></span>` : html`<${Card} face=${face} />`;
 
 /** The way to lay a card without dragging. @param {string} face */
 function askWhere(face) {

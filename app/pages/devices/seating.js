@@ -42,12 +42,14 @@ export function Seating({ names, most, done }) {
     <ol class="owners" aria-hidden="true">
       ${Array.from({ length: count }, (_, at) => html`<li class=${classes(at === stretch && "lit", !owners[at] && "nobody")}><bdi>${owners[at]}</bdi></li>`)}
     </ol>
-    ${stretch === null
-      ? html`<p class="problem" role="alert"><${Icon} name="warning" /><span>No light yet for ${missing(owners).join(", ")}. Go back, or use more stretches.</span></p>`
-      : html`<p class="soft" role="status">Stretch ${stretch + 1} of ${count} is lit. If it reaches two people, use more stretches.</p>
+    ${
+      stretch === null
+        ? html`<p class="problem" role="alert"><${Icon} name="warning" /><span>No light yet for ${missing(owners).join(", ")}. Go back, or use more stretches.</span></p>`
+        : html`<p class="soft" role="status">Stretch ${stretch + 1} of ${count} is lit. If it reaches two people, use more stretches.</p>
           <div class="choices">
             ${names.map((name) => html`<button ...${once(() => answer(name))}><bdi>${name}</bdi></button>`)}
             <button ...${once(() => answer(null))}><span class="soft">Nobody’s</span></button>
-          </div>`}
+          </div>`
+    }
   <//>`;
 }

@@ -56,13 +56,15 @@ function Chooser({ role, setup, reload }) {
     </label>
     ${picked === ANOTHER && html`<label class="field"><span>Path</span><input name="port" required maxlength="255" autocomplete="off" /></label>`}
     ${picked === WIFI && html`<label class="field"><span>Its address</span><input name="port" required maxlength="255" placeholder="192.168.1.50" autocomplete="off" /></label>`}
-    ${role === "lights" &&
-    picked !== WIFI &&
-    html`<fieldset class="field">
+    ${
+      role === "lights" &&
+      picked !== WIFI &&
+      html`<fieldset class="field">
         <legend>Kind</legend>
         <div class="chips">
           ${Object.entries(DRIVERS).map(
-            ([id, name]) => html`<label class="chip"><input type="radio" name="driver" value=${id} required defaultChecked=${id === chosen?.driver} /><span>${name}</span></label>`,
+            ([id, name]) =>
+              html`<label class="chip"><input type="radio" name="driver" value=${id} required defaultChecked=${id === chosen?.driver} /><span>${name}</span></label>`,
           )}
         </div>
       </fieldset>
@@ -74,7 +76,8 @@ function Chooser({ role, setup, reload }) {
         <summary>If it will not connect</summary>
         <label class="field"><span>Baud rate</span><input name="baud" type="number" required min="9600" max="2000000" defaultValue=${chosen?.baud ?? 115200} /></label>
         <label class="field flag"><input name="no-dtr" type="checkbox" defaultChecked=${chosen?.dtr === false} /><span>Leave DTR and RTS off, for an ESP board</span></label>
-      </details>`}
+      </details>`
+    }
     <div class="actions">
       <button class=${classes(!chosen && "primary")}>${chosen ? "Apply" : "Connect"}</button>
       ${chosen && html`<button type="button" class="quiet" onClick=${() => choose(null)}>Forget it</button>`}
@@ -101,21 +104,29 @@ export function DevicesSection({ screen }) {
   const names = members(screen.game).map(({ name }) => name);
   const owners = choices.owners.map((owner) => names.find((name) => name.toLowerCase() === owner?.toLowerCase()));
   const assigned = names.every((name) => owners.includes(name));
-  const assign = () => openDialog(() => html`<${Seating} names=${names} most=${setup.most_stretches} done=${(/** @type {(string | null)[]} */ owners) => adjust({ owners })} />`);
+  const assign = () =>
+    openDialog(
+      () =>
+        html`<${Seating} names=${names} most=${setup.most_stretches} done=${(/** @type {(string | null)[]} */ owners) => adjust({ owners })} />`,
+    );
   return html`<h1>Seat lights and a shuffler</h1>
     <p class="soft lead">Both are optional, and go on USB. Overhand opens only the ports that you connect here.</p>
     <div class="device-setup">
       <section class="panel" aria-label="Lights">
         <h2 class="caption">Lights</h2>
         <${Status} connection=${lights} ready="Connected: ${counted(lights?.leds ?? 0, "LED")}." />
-        ${lights?.connected &&
-        html`${names.length > 0
-            ? html`<ol class="owners" aria-label="Along the strip">
+        ${
+          lights?.connected &&
+          html`${
+            names.length > 0
+              ? html`<ol class="owners" aria-label="Along the strip">
                   ${(assigned ? owners : names).map((name) => html`<li class=${classes(!name && "nobody")} title=${name}><bdi>${name ?? "Dark"}</bdi></li>`)}
                 </ol>
                 <div class="actions"><button class=${classes(!assigned && "primary")} onClick=${assign}>Assign seats</button></div>`
-            : html`<p class="soft">Start a game, then come back to say who sits where.</p>`}
-          <${Slider} label="Brightness" value=${choices.brightness} min=${0.3} max=${1} step=${0.05} set=${(/** @type {number} */ brightness) => adjust({ brightness })} />`}
+              : html`<p class="soft">Start a game, then come back to say who sits where.</p>`
+          }
+          <${Slider} label="Brightness" value=${choices.brightness} min=${0.3} max=${1} step=${0.05} set=${(/** @type {number} */ brightness) => adjust({ brightness })} />`
+        }
         <${Chooser} key=${choices.lights?.port} role="lights" setup=${setup} reload=${reload} />
       </section>
       <section class="panel" aria-label="Shuffler">
@@ -123,9 +134,11 @@ export function DevicesSection({ screen }) {
         ${!board && html`<p class="soft">An Overhand board, which may be the one that drives the lights.</p>`}
         <${Status} connection=${board} ready="Connected. It runs only when someone taps Shuffle." />
         ${shuffler && html`<${Outcome} shuffler=${shuffler} />`}
-        ${board?.connected &&
-        html`${!shuffler?.text && html`<div class="actions"><${ShuffleButton} /></div>`}
-          <${Slider} label="Runs for ${counted(choices.shuffle_seconds, "second")}" value=${choices.shuffle_seconds} min=${1} max=${8} step=${1} set=${(/** @type {number} */ shuffle_seconds) => adjust({ shuffle_seconds })} />`}
+        ${
+          board?.connected &&
+          html`${!shuffler?.text && html`<div class="actions"><${ShuffleButton} /></div>`}
+          <${Slider} label="Runs for ${counted(choices.shuffle_seconds, "second")}" value=${choices.shuffle_seconds} min=${1} max=${8} step=${1} set=${(/** @type {number} */ shuffle_seconds) => adjust({ shuffle_seconds })} />`
+        }
         <${Chooser} key=${choices.shuffler?.port} role="shuffler" setup=${setup} reload=${reload} />
       </section>
     </div>`;

@@ -62,21 +62,26 @@ function Played({ board, area, piece, side }) {
   const late = board.late.includes(piece.id);
   const { accepted = [], refused = [] } = (side !== undefined && board.action?.sides[side]) || {};
   // The Storyteller refuses a face once for each card.
-  const twin = cardsIn(area).filter((it) => it.face === piece.face).indexOf(piece);
+  const twin = cardsIn(area)
+    .filter((it) => it.face === piece.face)
+    .indexOf(piece);
   const doubled = !late && accepted.some((type) => type === card?.type) && refused.filter((face) => face === piece.face).length <= twin;
   const [doubling] = offersWhere(({ command }) => command.type === "accept_type" && command.side === side && command.kind === card?.type);
   const worth = card && html`<span>${titled(card.type)}</span><b>${card.value}${doubled && "×2"}</b>`;
   const plain = late ? "Late" : piece.kind === "back" ? "Face down" : (worth ?? (piece.sure && piece.face ? "Misdeal" : "Unsure"));
   return html`<div class=${classes("played", late && "late", doubled && "doubled")}>
     <${PieceButton} piece=${piece} area=${area}><span aria-hidden="true">${piece.kind === "card" && html`<${Index} face=${piece.face} />`}</span><//>
-    ${doubling && !late
-      ? html`<button class="worth" aria-pressed=${doubling.selected} title="${doubling.hint} Tap if it doubles." ...${choosing(doubling)}>${worth}</button>`
-      : html`<span class="worth">${plain}</span>`}
+    ${
+      doubling && !late
+        ? html`<button class="worth" aria-pressed=${doubling.selected} title="${doubling.hint} Tap if it doubles." ...${choosing(doubling)}>${worth}</button>`
+        : html`<span class="worth">${plain}</span>`
+    }
   </div>`;
 }
 
 /** @param {{area: Area, children: Children, more?: string | false}} props */
-const Spot = ({ area, children, more }) => html`<section class=${classes("area spot", area.status, more)} data-area=${area.id} aria-label=${area.label}>${children}</section>`;
+const Spot = ({ area, children, more }) =>
+  html`<section class=${classes("area spot", area.status, more)} data-area=${area.id} aria-label=${area.label}>${children}</section>`;
 
 /** @param {{action: Action | null, area: Area}} props */
 function Difficulty({ action, area }) {

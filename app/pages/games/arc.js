@@ -79,12 +79,14 @@ function BetweenActions({ game }) {
   const { board, step } = game.view;
   const { seats = [], verdict } = board.last?.sides[0] ?? {};
   const add = { id: "add_element", label: "Add a Story Element" };
-  return html`${verdict &&
+  return html`${
+    verdict &&
     html`<div class="last-result ${TONES[verdict.result]}">
       <p class="caption"><${Icon} name=${TONES[verdict.result]} />Last result</p>
       <p class="said"><bdi>${namesOf(board, seats)}</bdi>: ${headline(verdict)}</p>
       <ol class="cleanup">${board.upkeep.map((line) => html`<li>${isolated(line)}</li>`)}</ol>
-    </div>`}
+    </div>`
+  }
     ${board.skips_next && html`<span class="tag win">The next challenge is skipped</span>`}
     <ul class="story-elements" aria-label="Story Elements">
       ${board.elements.map((element) => html`<${StoryElement} key=${element.id} board=${board} element=${element} />`)}

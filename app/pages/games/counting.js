@@ -50,7 +50,8 @@ export const Working = ({ terms }) =>
   </dl>`;
 
 /** Rules that the table is going against. A sweep overrules them. @param {{lines: readonly string[]}} props */
-export const Warnings = ({ lines }) => lines.map((line) => html`<p key=${line} class="warning" role="status"><${Icon} name="warning" /><span>${isolated(line)}</span></p>`);
+export const Warnings = ({ lines }) =>
+  lines.map((line) => html`<p key=${line} class="warning" role="status"><${Icon} name="warning" /><span>${isolated(line)}</span></p>`);
 
 /** Whoever sits out has no column, so they are named beside the tray. @param {{game: Playing}} props */
 export function Absent({ game }) {
@@ -68,7 +69,9 @@ export const OfferList = ({ offers, short, say = (offer) => offer.label }) =>
 export function chooseAmong(title, wanted, say) {
   openDialog(() => {
     const offers = useMenu()?.filter(wanted);
-    const list = offers?.length ? html`<${OfferList} offers=${offers} say=${say} />` : html`<${Fetching} problem=${offers && "Nothing can be done about this here and now."} />`;
+    const list = offers?.length
+      ? html`<${OfferList} offers=${offers} say=${say} />`
+      : html`<${Fetching} problem=${offers && "Nothing can be done about this here and now."} />`;
     return html`<${Dialog} title=${title}>${list}<//>`;
   });
 }

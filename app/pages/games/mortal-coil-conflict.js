@@ -47,12 +47,14 @@ const openSpot = (id) =>
       return own.length > 0 && html`<h3 class="caption">${title}</h3><${OfferList} offers=${own} short />`;
     };
     return html`<${Dialog} title=${area.label}>
-      ${inReach(area) &&
-      html`<h3 class="caption">Action tokens</h3>
+      ${
+        inReach(area) &&
+        html`<h3 class="caption">Action tokens</h3>
         <div class="offer-list short" role="group" aria-label="Action tokens">
           ${COUNTS.map((count) => html`<button aria-pressed=${count === tokensOf(area, "action").length} ...${once(() => setCount(area, count))}>${count}</button>`)}
         </div>
-        <div class="counters">${EXTRAS.map((kind) => html`<${Counter} area=${area} kind=${kind} tokens=${tokensOf(area, kind)} />`)}</div>`}
+        <div class="counters">${EXTRAS.map((kind) => html`<${Counter} area=${area} kind=${kind} tokens=${tokensOf(area, kind)} />`)}</div>`
+      }
       ${section("Aptitude", "use_aptitude")}${section("Passion", "use_passion")}${section("The action", "aim", "describe")}
       ${play && html`<${Working} terms=${play.terms} />`}
     <//>`;
@@ -85,10 +87,12 @@ function Spot({ board, table, area, faculty, rating, picked, pick }) {
   const doubt = tokens.some((piece) => !piece.sure || piece.or_in);
   return html`<section class=${classes("area spot", area.status, play?.verdict && `scored ${toneOf(play.verdict.margin)}`, doubt && "scored unsure", tokens.some((it) => it.gone) && "gone")} data-area=${area.id}>
     <span class="caption">${titled(faculty)}${rating ? html` <b>${rating}</b>` : ""}</span>
-    ${tokens.length > 0 &&
-    html`<p class="beads" role="img" aria-label=${counted(tokens.length, "token")}>
+    ${
+      tokens.length > 0 &&
+      html`<p class="beads" role="img" aria-label=${counted(tokens.length, "token")}>
       <b>${tokens.length}${doubt && "?"}</b>${tokens.map((piece) => html`<i key=${piece.id} class="available kind-${kindOf(piece)}"></i>`)}
-    </p>`}
+    </p>`
+    }
     ${play && html`<${Standing} board=${board} table=${table} play=${play} />`}
     ${first === play && play && html`<small class="choosing">Now tap its opponent, or here for more</small>`}
     ${(inReach(area) || play) && html`<button class="whole" aria-label=${area.label} aria-pressed=${picked === area.id || undefined} onClick=${tap}></button>`}

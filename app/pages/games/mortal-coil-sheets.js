@@ -63,11 +63,14 @@ const Ratings = ({ who, full }) =>
     </dl>
     <p class="aptitudes">${who.sheet.aptitudes.map((it) => html`<span><bdi>${it.name}</bdi> <b>${it.rating}</b></span>`)}</p>
     ${full && who.sheet.passions.map((it) => html`<p class="passion"><b>${titled(it.kind)} ${it.rating}</b> <bdi>${it.description}</bdi></p>`)}
-    ${(who.harm.length > 0 || who.modifier !== 0) &&
-    html`<p class="harm"><bdi>${(full ? who.harm : who.harm.slice(-1)).join(" · ")}</bdi>${who.modifier !== 0 && ` (${signed(who.modifier)} on every action)`}</p>`}`;
+    ${
+      (who.harm.length > 0 || who.modifier !== 0) &&
+      html`<p class="harm"><bdi>${(full ? who.harm : who.harm.slice(-1)).join(" · ")}</bdi>${who.modifier !== 0 && ` (${signed(who.modifier)} on every action)`}</p>`
+    }`;
 
 /** @param {Game<Board>} game @param {Character} who */
-const playedBy = (game, who) => `${who.sketched ? "No sheet yet" : titled(who.sheet.level)} · ${who.seat ? game.names[who.seat] : "supporting"}`;
+const playedBy = (game, who) =>
+  `${who.sketched ? "No sheet yet" : titled(who.sheet.level)} · ${who.seat ? game.names[who.seat] : "supporting"}`;
 
 /** The whole sheet, with all that its player can do. @param {Character} opened */
 export const openCharacter = (opened) =>
@@ -106,9 +109,11 @@ export function WholeCast() {
   const [game, campaign] = [current(), useCampaign()];
   const blanks = useMenu()?.filter((offer) => offer.command.type === "add_character") ?? [];
   return html`<${Dialog} title="Every character" wide>
-    ${game && campaign
-      ? html`<ul class="cast">${campaign.characters.map((who) => html`<${CharacterCard} key=${who.index} game=${game} who=${who} />`)}</ul>`
-      : html`<${Fetching} />`}
+    ${
+      game && campaign
+        ? html`<ul class="cast">${campaign.characters.map((who) => html`<${CharacterCard} key=${who.index} game=${game} who=${who} />`)}</ul>`
+        : html`<${Fetching} />`
+    }
     <${OfferList} offers=${blanks.map((offer) => ({ ...offer, prominence: "secondary" }))} />
   <//>`;
 }

@@ -21,7 +21,12 @@ const Tray = ({ game }) => html`<${game.view.board.table ? Columns : PlainTray} 
 
 /** @param {{board: Board}} props */
 function Theme({ board: { theme, magic_level } }) {
-  const parts = [["", theme.tone], ["Magic", theme.magic], ["Situation", theme.situation], ["Villains", theme.villains]].filter(([, text]) => text);
+  const parts = [
+    ["", theme.tone],
+    ["Magic", theme.magic],
+    ["Situation", theme.situation],
+    ["Villains", theme.villains],
+  ].filter(([, text]) => text);
   return html`<div class="side-panel theme">
     <p class="caption">Theme · ${titled(magic_level)} magic</p>
     ${theme.setting && html`<p class="setting"><bdi>${theme.setting}</bdi></p>`}
@@ -84,12 +89,14 @@ function InConflict({ board, table }) {
   const { leading } = table;
   const verdict = leading?.verdict;
   const rival = table.plays.find((it) => it.spot === leading?.intent.against);
-  return html`${leading &&
+  return html`${
+    leading &&
     verdict &&
     html`<${Tally} tally=${{ headline: resultOf(board, leading), outcome: verdict.result }} tone=${toneOf(verdict.margin)}>
         <p><bdi>${leading.name}</bdi>: <b class="sum">${plain(verdict.total)}</b> against <b class="sum">${plain(verdict.opposing)}</b></p>
       <//>
-      <${Working} terms=${leading.terms} />${rival && html`<${Working} terms=${rival.terms} />`}`}
+      <${Working} terms=${leading.terms} />${rival && html`<${Working} terms=${rival.terms} />`}`
+  }
     <${Warnings} lines=${table.warnings} />
     <${Facts} board=${board} activeOnly />
     <div class="beside">
@@ -102,13 +109,15 @@ function InConflict({ board, table }) {
 function BetweenConflicts({ board, table: { last, leading } }) {
   const tone = toneOf(leading?.verdict?.margin ?? 0);
   const after = offersWhere((offer) => offer.group === "last" || (offer.command.type === "harm" && offer.prominence !== "menu"));
-  return html`${last &&
+  return html`${
+    last &&
     leading &&
     html`<div class="last-result ${tone}">
       <p class="caption"><${Icon} name=${tone} />Last result</p>
       <p class="said"><bdi>${leading.name}</bdi>: ${resultOf(board, leading)}</p>
       <div class="beside">${after.map((offer) => html`<${OfferButton} key=${offer.id} offer=${offer} />`)}</div>
-    </div>`}
+    </div>`
+  }
     <${Theme} board=${board} /><${Facts} board=${board} />
     ${board.session > 0 && html`<div><${Pool} kind="power" label="GM’s power" pool=${{ available: board.gm_power }} /><${Pool} kind="power" label="Main pool" pool=${{ available: board.main_power }} /></div>`}
     <div class="beside">

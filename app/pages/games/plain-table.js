@@ -9,7 +9,9 @@ import { Counter, liveTokens } from "./counting.js";
 /** @param {Props} props */
 function Roster({ game }) {
   const { board, areas, cue } = game.view;
-  const listed = board.order.length ? board.order.flatMap((id) => areas.filter((area) => area.id === id)) : areas.filter((area) => area.seat !== null || board.points?.[area.id]);
+  const listed = board.order.length
+    ? board.order.flatMap((id) => areas.filter((area) => area.id === id))
+    : areas.filter((area) => area.seat !== null || board.points?.[area.id]);
   if (!listed.length || !(board.order.length || board.points)) return null;
   return html`<h2 class="caption">${board.order.length ? "Turn order" : "Score"}</h2>
     <ol class="seats">

@@ -28,7 +28,8 @@ const sceneOf = (board) => (board.scene_index === null ? null : board.scenes[boa
 
 /** @param {{sheet: Board["shapers"][number]["sheet"]}} props */
 const Traits = ({ sheet }) =>
-  sheet.mind !== null && html`<small class="traits"><span>Mind ${sheet.mind}</span> <span>Body ${sheet.body ?? "?"}</span> <span>Psyche ${sheet.psyche}</span></small>`;
+  sheet.mind !== null &&
+  html`<small class="traits"><span>Mind ${sheet.mind}</span> <span>Body ${sheet.body ?? "?"}</span> <span>Psyche ${sheet.psyche}</span></small>`;
 
 /** Players in the order of their scenes, once there is one. @param {Props} props */
 function Roster({ game }) {
@@ -47,7 +48,14 @@ function Roster({ game }) {
         const turn = turns.includes(seat) ? turns.lastIndexOf(seat) : Infinity;
         const inOrder = turn < Infinity;
         const { sheet, meets_goal } = board.shapers[seat];
-        const light = !ordered || !playing.includes(seat) ? cue.seats[seat] : turn === now ? "spotlight" : board.scenes[now].challenger === seat ? "challenger" : "idle";
+        const light =
+          !ordered || !playing.includes(seat)
+            ? cue.seats[seat]
+            : turn === now
+              ? "spotlight"
+              : board.scenes[now].challenger === seat
+                ? "challenger"
+                : "idle";
         const edit = sheetOf(board, seat);
         return html`<li key="${seat}-${ordered}" class=${classes("seat shaper", light, ordered && turn < now && "done")} style=${{ "--turn": seats.indexOf(seat) }}>
           ${ordered && html`<span class="turn">${turn < now ? html`<${Icon} name="win" />` : inOrder && turn + 1}</span>`}
@@ -57,18 +65,22 @@ function Roster({ game }) {
             ${light !== "idle" && !(inOrder && step === "order") && html`<${Role} light=${light}>${light === "waiting" ? "To draw" : undefined}<//>`}
             ${ordered && step !== "order" && turn === now + 1 && html`<${Role} light="follows">Next<//>`}
           </span>
-          ${inOrder && step === "order"
-            ? html`<small class="traits against"><${Icon} name="challenger" /><span class="unseen">Challenged by</span> <bdi>${nameOf(board, board.scenes[turn].challenger)}</bdi></small>`
-            : light === "spotlight" && html`<${Traits} sheet=${sheet} />`}
+          ${
+            inOrder && step === "order"
+              ? html`<small class="traits against"><${Icon} name="challenger" /><span class="unseen">Challenged by</span> <bdi>${nameOf(board, board.scenes[turn].challenger)}</bdi></small>`
+              : light === "spotlight" && html`<${Traits} sheet=${sheet} />`
+          }
           ${actsFor(seat) && html`<button class="cover" aria-label=${edit.label} onClick=${() => openForm(edit)}></button>`}
         </li>`;
       })}
     </ol>
-    ${step !== "over" &&
-    html`<p class="stage-goal">
+    ${
+      step !== "over" &&
+      html`<p class="stage-goal">
       <span class="caption"><${Icon} name="goal" />Goal · ${playing.filter((seat) => board.shapers[seat].meets_goal).length} of ${playing.length}</span>
       ${board.goal}
-    </p>`}`;
+    </p>`
+    }`;
 }
 
 /** A column for each player, as in the tray. @param {Props} props */
@@ -112,7 +124,9 @@ function Rows({ game }) {
     ${row(difficulty)}
     <div class=${classes("meetings", size > 4 && "many")} ref=${measured} style=${{ "--slots": size }}>
       ${met.map(
-        (pair) => html`<span key="${pair.difficulty_index}${pair.result}" class="meeting ${pair.result}" style=${{ "--slot": pair.difficulty_index }}>
+        (
+          pair,
+        ) => html`<span key="${pair.difficulty_index}${pair.result}" class="meeting ${pair.result}" style=${{ "--slot": pair.difficulty_index }}>
           <${Icon} name=${pair.result} /><span>${MEETINGS[pair.result]}</span>
         </span>`,
       )}
@@ -147,15 +161,17 @@ function Trump({ game }) {
   const offers = game.view.offers.filter((offer) => offer.group === "trump");
   return html`<div class="trump-panel">
     <p>${trump ? html`<b>${titled(SUITS[trump].word)} are trump</b> <span class="soft">${topic}</span>` : html`<b>No trump</b>`}</p>
-    ${offers.length > 0 &&
-    html`<div class="offer-group toggles" role="group" aria-label="Trump">
+    ${
+      offers.length > 0 &&
+      html`<div class="offer-group toggles" role="group" aria-label="Trump">
       ${offers.map((offer) => {
         const suit = /** @type {string | null} */ (offer.command.suit);
         return html`<${OfferButton} key=${offer.id} offer=${offer} toggle>
           ${suit ? html`<${Suit} suit=${suit} />` : html`<${Icon} name="minus" />`}<span class="unseen">${offer.label}</span>
         <//>`;
       })}
-    </div>`}
+    </div>`
+    }
   </div>`;
 }
 
@@ -180,7 +196,9 @@ function LastResult({ last, headline }) {
 /** @param {Props} props */
 function Aside({ game }) {
   const { board, tally, step, areas } = game.view;
-  const stage = board.new_stage && html`<div class="new-stage" role="status"><p class="caption">A new stage</p><h2>${board.stage_label}</h2><p>${board.goal}</p></div>`;
+  const stage =
+    board.new_stage &&
+    html`<div class="new-stage" role="status"><p class="caption">A new stage</p><h2>${board.stage_label}</h2><p>${board.goal}</p></div>`;
   if (step === "order") return html`${stage}${board.last && html`<${LastResult} last=${board.last} headline=${board.last_headline} />`}`;
   const contested = areas.length > 0 && step !== "target";
   const pairs = board.pairs.filter((pair) => pair.played_index !== null).sort((a, b) => a.difficulty_index - b.difficulty_index);
@@ -190,15 +208,17 @@ function Aside({ game }) {
     board.escalations > 0 && `Stakes raised${board.escalations > 1 ? ` ${board.escalations} times` : ""}`,
   ].filter(Boolean);
   return html`${!tally && stage}${contested && stakes.length > 0 && html`<p class="stakes">${stakes.join(" · ")}</p>`}
-    ${contested && tally
-      ? html`<${Tally} tally=${tally}>
+    ${
+      contested && tally
+        ? html`<${Tally} tally=${tally}>
           ${!tally.outcome && html`<small>${liveCards(areas[0]).length === areas[0].expects ? "cards played" : "difficulty cards laid"}</small>`}
           <ul class="reasons">
             ${board.reasons.map((reason) => html`<li key=${reason}>${reason}</li>`)}
             ${pairs.map((pair) => html`<li key=${pair.difficulty_index} class="pair ${pair.result}"><${Icon} name=${pair.result} />${pair.reason}</li>`)}
           </ul>
         <//>`
-      : board.last && html`<${LastResult} last=${board.last} headline=${board.last_headline} />`}
+        : board.last && html`<${LastResult} last=${board.last} headline=${board.last_headline} />`
+    }
     ${(tally || !board.last) && !pairs.length && board.draws.length > 0 && html`<${Draws} board=${board} />`}
     ${contested && step !== "development" && html`<${Trump} game=${game} />`}`;
 }

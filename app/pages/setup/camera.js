@@ -28,13 +28,21 @@ const Switch = ({ label, options, chosen, choose }) =>
 const Switches = ({ framing }) =>
   html`<${Switch}
       label="The picture is"
-      options=${[[framing.flips_by_itself && framing.flipped ? "Automatic (mirrored)" : "Automatic", null], ["Mirrored", true], ["Not mirrored", false]]}
+      options=${[
+        [framing.flips_by_itself && framing.flipped ? "Automatic (mirrored)" : "Automatic", null],
+        ["Mirrored", true],
+        ["Not mirrored", false],
+      ]}
       chosen=${framing.flips_by_itself ? null : framing.flipped}
       choose=${(/** @type {boolean | null} */ flipped) => post("/api/setup/flip", { flipped })}
     />
     <${Switch}
       label="The letter V is"
-      options=${[["Automatic", "auto"], ["A Jack (French)", "french"], ["A Queen (Dutch)", "dutch"]]}
+      options=${[
+        ["Automatic", "auto"],
+        ["A Jack (French)", "french"],
+        ["A Queen (Dutch)", "dutch"],
+      ]}
       chosen=${framing.deck}
       choose=${(/** @type {Api["Deck"]} */ deck) => post("/api/setup/deck", { deck })}
     />`;
@@ -89,8 +97,10 @@ function Cameras({ framing }) {
         <input aria-label="Stream address" placeholder="http://…/video" autocomplete="off" required value=${address} onInput=${edit} />
         <button disabled=${trying}>${trying ? "Trying…" : "Use"}</button>
       </form>
-      ${refused?.certificate &&
-      html`<${Accept} certificate=${refused.certificate} accept=${() => use(address, refused.certificate)}>${refused.problem}<//>`}
+      ${
+        refused?.certificate &&
+        html`<${Accept} certificate=${refused.certificate} accept=${() => use(address, refused.certificate)}>${refused.problem}<//>`
+      }
     </details>
   </section>`;
 }
@@ -117,18 +127,21 @@ function Framing({ screen, framing }) {
   const areas = screen.game?.view.areas ?? [];
   const moving = area in framing.areas ? area : null;
   const absent = screen.game?.view.secret ? "The picture is withheld until the reveal." : screen.sight.message || "Waiting for a picture…";
-  if (framing.by_browser && (screen.sight.starting || screen.sight.status === "camera_lost")) return html`<div class="framing"><${PhoneAsCamera} /></div>`;
+  if (framing.by_browser && (screen.sight.starting || screen.sight.status === "camera_lost"))
+    return html`<div class="framing"><${PhoneAsCamera} /></div>`;
   return html`<div class="framing">
       <${Picture} rest=${200} absent=${message(absent)}>
         <${Outlines} key=${moving} framing=${framing} areas=${areas} moving=${moving} cards=${checked?.cards ?? []} tokens=${checked?.tokens ?? []} />
       <//>
       <div class="actions">
         <button onClick=${() => post("/api/setup/turn")}><${Icon} name="turn" />Turn the picture</button>
-        ${areas.length > 0 &&
-        html`<select aria-label="What to drag" value=${moving ?? ""} onChange=${(/** @type {Event} */ event) => setArea(valueOf(event))}>
+        ${
+          areas.length > 0 &&
+          html`<select aria-label="What to drag" value=${moving ?? ""} onChange=${(/** @type {Event} */ event) => setArea(valueOf(event))}>
           <option value="">Drag the whole tray</option>
           ${areas.map((it) => html`<option value=${it.id}>Drag only: ${it.label}</option>`)}
-        </select>`}
+        </select>`
+        }
         ${moving && html`<button onClick=${() => post("/api/setup/place", { area: moving, corners: null })}>Put it back in the tray</button>`}
         ${screen.sight.moved && html`<button class="primary" onClick=${() => post("/api/setup/place", { area: null, corners: null })}>The tray is still right</button>`}
       </div>
@@ -145,9 +158,11 @@ export function CameraSection({ screen }) {
     <p class="soft lead">The <a href="#guide">printed guide</a> marks the tray by itself. Without it, drag the corners round the patch of table where cards will lie. No picture is kept.</p>
     <div class="camera-setup">
       <${Cameras} framing=${framing} />
-      ${framing.camera
-        ? html`<${Framing} screen=${screen} framing=${framing} />`
-        : html`<div class="framing"><div class="picture"><p class="soft"><${Icon} name="off" />Choose a camera to see its picture, or tap the cards in.
-            ${screen.game && html`<a class="button" href="#table" onClick=${() => post("/api/setup/camera", { address: null, certificate: null })}>Play without a camera</a>`}</p></div></div>`}
+      ${
+        framing.camera
+          ? html`<${Framing} screen=${screen} framing=${framing} />`
+          : html`<div class="framing"><div class="picture"><p class="soft"><${Icon} name="off" />Choose a camera to see its picture, or tap the cards in.
+            ${screen.game && html`<a class="button" href="#table" onClick=${() => post("/api/setup/camera", { address: null, certificate: null })}>Play without a camera</a>`}</p></div></div>`
+      }
     </div>`;
 }

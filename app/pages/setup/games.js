@@ -12,7 +12,10 @@ function Trial({ body }) {
   const [tried, setTried] = useState(/** @type {Api["Trial"] | null} */ (null));
   const latest = useRef(body);
   latest.current = { ...body, seats: body.seats.map((seat, index) => ({ name: `Player ${index + 1}`, ...seat })) };
-  usePolling(async () => setTried(/** @type {Api["Trial"]} */ (await post("/api/setup/try", { ...latest.current, name: "" }, { quietly: true }))), 400);
+  usePolling(
+    async () => setTried(/** @type {Api["Trial"]} */ (await post("/api/setup/try", { ...latest.current, name: "" }, { quietly: true }))),
+    400,
+  );
   const { tally, prompt } = tried ?? {};
   return html`<p class="trial" role="status">
     <span class="caption">On the cards lying there</span>
@@ -22,7 +25,9 @@ function Trial({ body }) {
 
 /** @param {{about: Api["About"], presets: readonly Api["Preset"][], before: readonly Values[] | undefined}} props */
 function NewGame({ about, presets, before }) {
-  const [seats, setSeats] = useState(() => before ?? Array.from({ length: Math.max(about.fewest_seats, 2) }, () => defaults(about.seat_fields)));
+  const [seats, setSeats] = useState(
+    () => before ?? Array.from({ length: Math.max(about.fewest_seats, 2) }, () => defaults(about.seat_fields)),
+  );
   const [rules, setRules] = useState(() => presets[0]?.rules ?? defaults(about.setting_fields));
   const form = useRef(/** @type {HTMLElement | null} */ (null));
   useEffect(() => void form.current?.scrollIntoView({ block: "nearest", behavior: "smooth" }), []);
@@ -33,18 +38,25 @@ function NewGame({ about, presets, before }) {
     const reply = await post("/api/setup/start", { ...body, name: `${named.name}` });
     const [part, ...path] = reply.field;
     setFault(reply);
-    if (part === "name" || (part === "seats" && shows(about.seat_fields, path.slice(1))) || (part === "rules" && shows(about.setting_fields, path))) update({ problem: "" });
+    if (
+      part === "name" ||
+      (part === "seats" && shows(about.seat_fields, path.slice(1))) ||
+      (part === "rules" && shows(about.setting_fields, path))
+    )
+      update({ problem: "" });
     if (reply.problem) return;
     location.hash = state.screen?.framing?.camera || state.screen?.framing?.declined ? "table" : "camera";
   };
   // A hint is said once, under all the seats.
   const fields = about.seat_fields.map((field) => ({ ...field, hint: "" }));
   return html`<form class="panel new-game" ref=${form} onInput=${() => setFault(undefined)}>
-    ${presets.length > 0 &&
-    html`<div class="presets" role="group" aria-label="Rules to start from">
+    ${
+      presets.length > 0 &&
+      html`<div class="presets" role="group" aria-label="Rules to start from">
         ${presets.map((it) => html`<button type="button" class="offer" aria-pressed=${rules.name === it.rules.name} onClick=${() => setRules(it.rules)}>${it.rules.name}<small>${it.rules.about}</small></button>`)}
       </div>
-      <${Trial} body=${body} />`}
+      <${Trial} body=${body} />`
+    }
     <h3>Who is playing?</h3>
     ${seats.map((seat, index) => {
       const leads = index === 0 && about.lead;
@@ -67,14 +79,18 @@ function NewGame({ about, presets, before }) {
     })}
     ${about.seat_fields.map((field) => field.hint && html`<small><b>${field.label}.</b> ${field.hint}</small>`)}
     <${Fields} fields=${[GAME_NAME]} values=${named} fault=${fault} set=${setNamed} />
-    ${about.setting_fields.length > 0 &&
-    html`<details>
+    ${
+      about.setting_fields.length > 0 &&
+      html`<details>
       <summary>${presets.length ? "Adjust the rules" : "House rules"}</summary>
       <${Fields} stacked fields=${about.setting_fields} values=${rules} fault=${within(fault, "rules")} set=${setRules} />
-    </details>`}
+    </details>`
+    }
     <div class="actions">
-      ${seats.length < about.most_seats &&
-      html`<button type="button" onClick=${() => setSeats([...seats, defaults(about.seat_fields)])}><${Icon} name="plus" />Add a player</button>`}
+      ${
+        seats.length < about.most_seats &&
+        html`<button type="button" onClick=${() => setSeats([...seats, defaults(about.seat_fields)])}><${Icon} name="plus" />Add a player</button>`
+      }
       <button class="primary" ...${once(start)}>Start ${about.title}</button>
     </div>
   </form>`;
@@ -87,8 +103,9 @@ export function GameSection() {
   useEffect(() => void reload(), [state.link]);
   const about = library?.games.find((game) => game.id === chosen);
   return html`<h1>What are we playing?</h1>
-    ${library &&
-    html`<${SavedGames} saved=${library.saved} reload=${reload} />
+    ${
+      library &&
+      html`<${SavedGames} saved=${library.saved} reload=${reload} />
       <h2 class="caption">A new game</h2>
       <div class="games">
         ${library.games.map(
@@ -97,5 +114,6 @@ export function GameSection() {
           </button>`,
         )}
       </div>
-      ${about && html`<${NewGame} key=${about.id} about=${about} presets=${library.presets[about.id]} before=${library.players[about.id]} />`}`}`;
+      ${about && html`<${NewGame} key=${about.id} about=${about} presets=${library.presets[about.id]} before=${library.players[about.id]} />`}`
+    }`;
 }

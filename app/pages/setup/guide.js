@@ -18,7 +18,8 @@ export function GuideSection({ screen }) {
   const areas = game?.view.areas ?? [];
   const { labels = areas.map(({ label }) => ({ label, note: "" })), columns } = state.page.guide ?? {};
   // Whoever runs the game has a column only if an area reaches the bottom of the tray for them.
-  const hasColumn = (/** @type {number} */ seat) => seat || !game?.about.lead || areas.some(({ seat, box }) => seat === 0 && box[1] + box[3] > 0.99);
+  const hasColumn = (/** @type {number} */ seat) =>
+    seat || !game?.about.lead || areas.some(({ seat, box }) => seat === 0 && box[1] + box[3] > 0.99);
   const names = columns ? members(game).flatMap(({ name, away, seat }) => (away || !hasColumn(seat) ? [] : name)) : [];
   return html`<h1>Mark the tray on the table</h1>
     <p class="soft lead">Print this, cut along the dashes, and tape the pieces round the tray.${!game && " Start a game first to get its labels too."}</p>

@@ -40,14 +40,16 @@ export function Invitation({ all, shown, reload, setAddress, children }) {
       <a class="button" href="/${shown.page}" target="_blank" onClick=${shown.role === "camera" ? inItsOwnWindow : undefined}>Open in another window here</a>
       <button onClick=${revoke}>Revoke this code</button>
     </div>
-    ${all &&
-    all.addresses.length > 1 &&
-    html`<label class="field">
+    ${
+      all &&
+      all.addresses.length > 1 &&
+      html`<label class="field">
       <span>Does it not connect? Try another address</span>
       <select value=${all.address} onChange=${(/** @type {Event} */ event) => setAddress(valueOf(event))}>
         ${all.addresses.map((it) => html`<option>${it}</option>`)}
       </select>
-    </label>`}`;
+    </label>`
+    }`;
 }
 
 export const CameraSteps = () =>

@@ -14,7 +14,8 @@ export const GAME_NAME = {
   kind: "text",
   hint: "Optional. It tells this one from your other saved games.",
   required: false,
-  nullable: false, long: false,
+  nullable: false,
+  long: false,
   default: "",
   minimum: null,
   maximum: null,
@@ -49,11 +50,18 @@ function Renaming({ saved, reload }) {
 function Recap({ saved }) {
   const [evening, setEvening] = useState(/** @type {number | undefined} */ (undefined));
   const [answer, setAnswer] = useState(/** @type {Got<"/api/setup/recap"> | null} */ (null));
-  useEffect(() => void get("/api/setup/recap", { id: saved.id, evening }).then((it) => setAnswer(it ?? { problem: NO_ANSWER, field: [], warnings: [], recap: null, markdown: "" })), [evening]);
+  useEffect(
+    () =>
+      void get("/api/setup/recap", { id: saved.id, evening }).then((it) =>
+        setAnswer(it ?? { problem: NO_ANSWER, field: [], warnings: [], recap: null, markdown: "" }),
+      ),
+    [evening],
+  );
   const title = `Recap of ${called(saved)}`;
   if (!answer?.recap) return html`<${Dialog} title=${title} wide><${Fetching} problem=${answer?.problem} /><//>`;
   const { recap, markdown } = answer;
-  const turn = (/** @type {number} */ to, /** @type {string} */ words) => to >= 1 && to <= recap.evenings && html`<button onClick=${() => setEvening(to)}>${words}</button>`;
+  const turn = (/** @type {number} */ to, /** @type {string} */ words) =>
+    to >= 1 && to <= recap.evenings && html`<button onClick=${() => setEvening(to)}>${words}</button>`;
   const download = () => {
     const href = URL.createObjectURL(new Blob([markdown], { type: "text/markdown" }));
     Object.assign(document.createElement("a"), { href, download: `${saved.id}-evening-${recap.evening}.md` }).click();
@@ -65,7 +73,12 @@ function Recap({ saved }) {
     <p class="soft">Evening ${recap.evening} of ${recap.evenings}, ${when(recap.began)}, with ${people(recap.players)}.${recap.house_rules.map(aside)}</p>
     <div class="recap">
       ${recap.events.map(
-        ({ text, heading, particulars, overruled }) => html`${text && (heading ? html`<h3>${isolated(text)}</h3>` : html`<p>${isolated(text)}</p>`)}
+        ({
+          text,
+          heading,
+          particulars,
+          overruled,
+        }) => html`${text && (heading ? html`<h3>${isolated(text)}</h3>` : html`<p>${isolated(text)}</p>`)}
           ${particulars.map(aside)}${overruled.map((warning) => aside(`The table overruled: ${warning}`))}`,
       )}
     </div>
@@ -90,10 +103,12 @@ function Saved({ saved, reload }) {
       <p>${error ? message(error) : people(saved.players)}</p>
       ${saved.last_played && html`<small>${[saved.name && saved.title, saved.position, when(saved.last_played)].filter(Boolean).join(" · ")}</small>`}
     </div>
-    ${!error &&
-    html`<button class="quiet" onClick=${() => openDialog(() => html`<${Renaming} saved=${saved} reload=${reload} />`)}>Rename</button>
+    ${
+      !error &&
+      html`<button class="quiet" onClick=${() => openDialog(() => html`<${Renaming} saved=${saved} reload=${reload} />`)}>Rename</button>
       <button class="quiet" onClick=${() => openDialog(() => html`<${Recap} saved=${saved} />`)}>Recap</button>
-      <a class="button quiet" href=${address("api/setup/export", { id })} download>Export</a>`}
+      <a class="button quiet" href=${address("api/setup/export", { id })} download>Export</a>`
+    }
     <button class="quiet" aria-label="Delete ${id}" onClick=${remove}>Delete</button>
     ${saved.recoverable && html`<button ...${once(() => post("/api/setup/recover", { id }).then(reload))}>Recover into a copy</button>`}
     ${!error && html`<button class=${id === state.screen?.game?.id ? "primary" : ""} ...${once(resume)}>${saved.over ? "Look back" : "Carry on"}</button>`}

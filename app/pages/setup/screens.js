@@ -26,14 +26,16 @@ export function ScreensSection({ screen }) {
         ${!screen.game && html`<small>Each player gets a code once a game has started.</small>`}
       </section>
       <section class="panel invitation" aria-label="Code">
-        ${shown
-          ? html`<h2><bdi>${name(shown)}</bdi></h2>
+        ${
+          shown
+            ? html`<h2><bdi>${name(shown)}</bdi></h2>
               <${Invitation} ...${inviting} shown=${shown}>
                 ${shown.role === "camera" && shown.qr && html`<${CameraSteps} />`}
                 ${shown.role === "display" && html`<small>For a TV, choose “Across the room” in its menu.</small>`}
                 ${shown.role === "stream" && html`<small>Give this address to a browser source. It has a clear background, and can only watch.</small>`}
               <//>`
-          : html`<p class="soft">Choose whose code to show.</p>`}
+            : html`<p class="soft">Choose whose code to show.</p>`
+        }
       </section>
     </div>`;
 }

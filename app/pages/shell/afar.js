@@ -46,7 +46,8 @@ export function Afar({ screen, overlay }) {
     return () => document.documentElement.classList.remove("see-through");
   }, [overlay]);
   const { game, paused } = screen;
-  if (!game || paused) return overlay ? null : html`<main class="no-table"><h1>${paused ? "Paused" : "The host is choosing a game."}</h1></main>`;
+  if (!game || paused)
+    return overlay ? null : html`<main class="no-table"><h1>${paused ? "Paused" : "The host is choosing a game."}</h1></main>`;
   const { title, tally, verdict, prompt, areas } = game.view;
   const [, camera, tone] = sight(screen);
   return html`<main class=${classes("afar", overlay && "overlay-view")} data-step=${game.view.step}>

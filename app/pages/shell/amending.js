@@ -31,12 +31,12 @@ function Cards({ area, amend }) {
     );
   };
   return html`${area.pieces.map(
-      (piece) =>
-        piece.kind !== "token" &&
-        html`<button key=${piece.id} class="past-card" data-face=${piece.face} onClick=${() => pick(piece)}>
+    (piece) =>
+      piece.kind !== "token" &&
+      html`<button key=${piece.id} class="past-card" data-face=${piece.face} onClick=${() => pick(piece)}>
           <${Card} face=${piece.face} back=${piece.kind === "back"} /><${Unseen}>${titled(faceName(piece.face))}<//>
         </button>`,
-    )}
+  )}
     <button class="past-card missed" aria-label="Add a card to ${area.label}" onClick=${() => pick(undefined)}><${Icon} name="plus" /></button>`;
 }
 
@@ -60,7 +60,8 @@ const draftOf = (move, offer) => `${state.screen?.game?.id} ${move.number} ${off
 function Afterthought({ move, offer }) {
   /** @type {(values: Values, accepted?: () => void) => Promise<Fault>} */
   const send = (values, accepted) => amending(move)({ first: { ...values, ...offer.command } }, { accepted });
-  const open = () => openDialog(() => html`<${FormDialog} title=${offer.label} draft=${draftOf(move, offer)} fields=${offer.fields} send=${send} />`);
+  const open = () =>
+    openDialog(() => html`<${FormDialog} title=${offer.label} draft=${draftOf(move, offer)} fields=${offer.fields} send=${send} />`);
   return html`<button data-offer=${offer.id} ...${offer.fields.length ? { onClick: open } : once(() => send({}))}>
     <span>${offer.selected && "Not: "}${isolated(offer.label)}</span>
   </button>`;
@@ -73,7 +74,9 @@ function Answers({ move, form: offer }) {
   const send = (given, accepted) => {
     const before = filled(fields, defaults(fields));
     const changed = fields.filter(({ name }) => !same(given[name], before[name]));
-    const values = Object.fromEntries(changed.map(({ name, kind, nullable }) => [name, given[name] ?? (kind === "text" && !nullable ? "" : null)]));
+    const values = Object.fromEntries(
+      changed.map(({ name, kind, nullable }) => [name, given[name] ?? (kind === "text" && !nullable ? "" : null)]),
+    );
     return amending(move)({ values }, { accepted });
   };
   const { form, footer } = useForm({ draft: draftOf(move, offer), fields, send });
@@ -93,8 +96,9 @@ function Amending({ number }) {
   return html`<${Dialog} title="Amend a move" wide footer=${footer}>
     <blockquote>${move.lines.map((line) => html`<p>${isolated(line)}</p>`)}</blockquote>
     <fieldset class="amending" disabled=${!fresh}>
-      ${move.areas.length > 0 &&
-      html`<div class="past-areas">
+      ${
+        move.areas.length > 0 &&
+        html`<div class="past-areas">
         ${move.areas.map(
           (area) => html`<section key=${area.id} data-area=${area.id}>
             <h3 class="caption">${isolated(area.label)}</h3>
@@ -104,9 +108,11 @@ function Amending({ number }) {
             </div>
           </section>`,
         )}
-      </div>`}
-      ${forgotten.length > 0 &&
-      html`<section>
+      </div>`
+      }
+      ${
+        forgotten.length > 0 &&
+        html`<section>
         <h3 class="caption">Forgotten just before it</h3>
         <div class="forgotten">
           ${grouped(forgotten).map(
@@ -116,7 +122,8 @@ function Amending({ number }) {
             </div>`,
           )}
         </div>
-      </section>`}
+      </section>`
+      }
       ${move.form && html`<${Answers} move=${move} form=${move.form} />`}
     </fieldset>
   <//>`;

@@ -114,9 +114,11 @@ export const AreaFrame = ({ area, who, children, style }) =>
       ${who && html`<bdi class="who">${who}</bdi>`}
       ${area.status === "covered" && html`<span class="covering" role="img" aria-label="Not in clear view"><${Icon} name="hand" /></span>`}
       <${UsedCards} area=${area} />
-      ${area.counts !== "token" &&
-      inReach(area) &&
-      html`<button class="quiet more" aria-label="Add to ${area.label}" onClick=${() => layInto(area)}><${Icon} name="plus" /></button>`}
+      ${
+        area.counts !== "token" &&
+        inReach(area) &&
+        html`<button class="quiet more" aria-label="Add to ${area.label}" onClick=${() => layInto(area)}><${Icon} name="plus" /></button>`
+      }
     </header>
     ${children ?? html`<${area.counts === "token" ? TokenCounts : CardRow} area=${area} />`}
   </section>`;

@@ -4,10 +4,16 @@ import { state } from "../state.js";
 
 /** @type {Record<string, {word: string, shape: string}>} */
 export const SUITS = {
-  S: { word: "spades", shape: "M0-10C3-5 9.5-2 9.5 3a4.6 4.6 0 0 1-8.3 2.6Q1.6 8.5 4 10H-4Q-1.6 8.5-1.2 5.6A4.6 4.6 0 0 1-9.5 3C-9.5-2-3-5 0-10" },
+  S: {
+    word: "spades",
+    shape: "M0-10C3-5 9.5-2 9.5 3a4.6 4.6 0 0 1-8.3 2.6Q1.6 8.5 4 10H-4Q-1.6 8.5-1.2 5.6A4.6 4.6 0 0 1-9.5 3C-9.5-2-3-5 0-10",
+  },
   H: { word: "hearts", shape: "M0 10C-3 5-10 1-10-4A5.2 5.2 0 0 1 0-5.6 5.2 5.2 0 0 1 10-4C10 1 3 5 0 10" },
   D: { word: "diamonds", shape: "M0-10.5Q3.5-4.5 8.2 0 3.5 4.5 0 10.5-3.5 4.5-8.2 0-3.5-4.5 0-10.5" },
-  C: { word: "clubs", shape: "M-2.6-1.6A4.6 4.6 0 1 1 2.6-1.6L2.2-.6A4.6 4.6 0 1 1 1.1 4.4Q1.4 8.3 4 10H-4Q-1.4 8.3-1.1 4.4A4.6 4.6 0 1 1-2.2-.6Z" },
+  C: {
+    word: "clubs",
+    shape: "M-2.6-1.6A4.6 4.6 0 1 1 2.6-1.6L2.2-.6A4.6 4.6 0 1 1 1.1 4.4Q1.4 8.3 4 10H-4Q-1.4 8.3-1.1 4.4A4.6 4.6 0 1 1-2.2-.6Z",
+  },
 };
 /** @type {Record<string, string>} */
 const RANKS = { A: "Ace", J: "Jack", Q: "Queen", K: "King" };

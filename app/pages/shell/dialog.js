@@ -9,7 +9,6 @@ const ThisDialog = createContext(/** @type {Opened | null} */ (null));
 
 export const Dialogs = () => state.dialogs.map((Open) => html`<${ThisDialog.Provider} key=${Open} value=${Open}><${Open} /><//>`);
 
-
 export const PauseButton = () =>
   html`<button class="quiet pause" aria-label="Pause" onClick=${() => post("/api/pause", { paused: true })}>
     <${Icon} name="pause" /><span>Pause</span>

@@ -46,12 +46,14 @@ export function Display({ screen, game }) {
           <${Trouble} screen=${screen} />
           <${Questions} game=${game} />
           <${DeviceNotices} screen=${screen} />
-          ${seat !== null &&
-          html`<p class="you">
+          ${
+            seat !== null &&
+            html`<p class="you">
             <bdi>${game.names[seat]}</bdi>
             ${!["idle", "away"].includes(view.cue.seats[seat]) && html`<${Role} light=${view.cue.seats[seat]} />`}
           </p>
-          ${game.presence[seat] === "away" && html`<${SittingOut} seat=${seat} />`}`}
+          ${game.presence[seat] === "away" && html`<${SittingOut} seat=${seat} />`}`
+          }
         </div>
         <main>
           <section class="roster" aria-label="Players" tabindex="0"><${Roster} game=${game} /></section>

@@ -34,18 +34,25 @@ function spoken(field, value) {
   if (field.kind === "flag") return value ? "yes" : "no";
   if (field.kind === "rows") {
     const cells = (/** @type {any} */ row) => field.fields.map((it) => spoken(it, row[it.name])).filter(Boolean);
-    return listed(value).map((row) => cells(row).join(", ")).join("; ");
+    return listed(value)
+      .map((row) => cells(row).join(", "))
+      .join("; ");
   }
   return field.options.find((it) => it.value === value)?.label ?? `${value ?? ""}`;
 }
 
 /** A field that was changed both here and elsewhere. Each change is told once. @param {readonly Field[]} fields @param {Draft} draft @returns {Fault | undefined} */
 function clash(fields, draft) {
-  const field = fields.find(({ name, kind, default: now }) => kind !== "choices" && draft[name] && !same(now, draft[name].was) && !same(now, draft[name].is));
+  const field = fields.find(
+    ({ name, kind, default: now }) => kind !== "choices" && draft[name] && !same(now, draft[name].was) && !same(now, draft[name].is),
+  );
   if (!field) return undefined;
   draft[field.name].was = field.default;
   const now = spoken(field, field.default);
-  return { field: [field.name], problem: `${field.label} was ${now ? `changed to “${now}”` : "emptied"} meanwhile. Press Done again to put yours in its place.` };
+  return {
+    field: [field.name],
+    problem: `${field.label} was ${now ? `changed to “${now}”` : "emptied"} meanwhile. Press Done again to put yours in its place.`,
+  };
 }
 
 /**

@@ -154,8 +154,10 @@ function Rows({ field, value, set, fault }) {
         </button>
       </div>`,
     )}
-    ${rows.length < (field.maximum ?? Infinity) &&
-    html`<button type="button" onClick=${() => set([...rows, defaults(field.fields)])}><${Icon} name="plus" />Add to ${field.label}</button>`}
+    ${
+      rows.length < (field.maximum ?? Infinity) &&
+      html`<button type="button" onClick=${() => set([...rows, defaults(field.fields)])}><${Icon} name="plus" />Add to ${field.label}</button>`
+    }
   </fieldset>`;
 }
 

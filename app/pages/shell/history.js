@@ -24,9 +24,11 @@ function Page({ before }) {
   const oldest = last(page.moves)?.number;
   if (oldest === undefined) return html`<li class="soft">${before ? "The game began here." : "Nothing has been recorded yet."}</li>`;
   return html`${page.moves.map((move) => html`<${Row} key=${move.number} move=${move} amendable=${move.amendable && page.may_amend} />`)}
-    ${more
-      ? html`<${Page} before=${oldest} />`
-      : page.moves.length >= PAGE && html`<li><button class="earlier" onClick=${() => setMore(true)}>Earlier moves</button></li>`}`;
+    ${
+      more
+        ? html`<${Page} before=${oldest} />`
+        : page.moves.length >= PAGE && html`<li><button class="earlier" onClick=${() => setMore(true)}>Earlier moves</button></li>`
+    }`;
 }
 
 const History = () => html`<${Dialog} title="History, newest first" wide><ol class="history"><${Page} /></ol><//>`;

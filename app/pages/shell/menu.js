@@ -20,7 +20,9 @@ export function Menu() {
   const { screen } = state;
   const menu = useMenu();
   if (!screen?.game) return html`<${Gone} />`;
-  const groups = grouped((menu ?? []).filter((offer) => offer.prominence === "menu" && !isAboutPeople(offer) && !state.page.placed?.(offer)));
+  const groups = grouped(
+    (menu ?? []).filter((offer) => offer.prominence === "menu" && !isAboutPeople(offer) && !state.page.placed?.(offer)),
+  );
   const sections = [
     { title: "The game", offers: groups.flatMap(([, offers]) => (offers[0].group in (state.page.groups ?? {}) ? [] : offers)) },
     ...groups.flatMap(([name, offers]) => (state.page.groups?.[name] ? [{ title: state.page.groups[name], offers }] : [])),
@@ -30,14 +32,18 @@ export function Menu() {
       <section>
         <h3 class="caption">This screen</h3>
         <${ShuffleButton} />
-        ${screen.role !== "seat" &&
-        html`<button class="offer" onClick=${layFlat}>
+        ${
+          screen.role !== "seat" &&
+          html`<button class="offer" onClick=${layFlat}>
           <span>${state.flat ? "Stand it up" : "Lay it flat"}</span>
           <small>${state.flat ? "Read from one side." : "Read from every side of the table."}</small>
-        </button>`}
-        ${screen.role !== "seat" &&
-        !screen.demo &&
-        html`<a class="button offer" href="#${state.code && `code=${state.code}&`}view=tv"><span>Across the room</span><small>Large words and no buttons. Back returns here.</small></a>`}
+        </button>`
+        }
+        ${
+          screen.role !== "seat" &&
+          !screen.demo &&
+          html`<a class="button offer" href="#${state.code && `code=${state.code}&`}view=tv"><span>Across the room</span><small>Large words and no buttons. Back returns here.</small></a>`
+        }
         <${SoundChoice} />
         ${document.fullscreenEnabled && html`<button onClick=${fillScreen}>${document.fullscreenElement ? "Leave full screen" : "Full screen"}</button>`}
         ${screen.role === "host" && !screen.demo && html`<a class="button" href="#game">Set-up: game, camera and phones</a>`}

@@ -5,7 +5,8 @@ import { state } from "../state.js";
 import { Brand, Icon } from "./icons.js";
 
 /** @param {{text: string, more?: string}} props */
-export const Waiting = ({ text, more }) => html`<main class="no-table"><${Brand} /><h1>${text}</h1>${more && html`<p class="soft">${more}</p>`}</main>`;
+export const Waiting = ({ text, more }) =>
+  html`<main class="no-table"><${Brand} /><h1>${text}</h1>${more && html`<p class="soft">${more}</p>`}</main>`;
 
 export function Paused() {
   const button = useRef(/** @type {HTMLButtonElement | null} */ (null));

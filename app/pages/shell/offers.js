@@ -24,7 +24,8 @@ export async function submit(offer, values = {}, options = {}) {
   const leading = stay ? [] : state.dialogs;
   const reply = await act({ do: "submit", command: { ...values, ...offer.command }, token: offer.token, overrule }, game);
   if (reply.warnings.length) {
-    const [title, yes] = offer.command.type === "amend" ? ["What else this changes", "Amend it"] : ["That goes against a rule", "Do it anyway"];
+    const [title, yes] =
+      offer.command.type === "amend" ? ["What else this changes", "Amend it"] : ["That goes against a rule", "Do it anyway"];
     confirm(title, reply.warnings, yes, () => submit(offer, values, { ...options, overrule: true }));
   } else if (!reply.problem) {
     accepted?.();
@@ -106,7 +107,9 @@ export function OfferGroup({ offers, name }) {
 /** Every offer that belongs in plain sight and that the game's page does not place. @param {{game: Playing}} props */
 export function Offers({ game }) {
   const placed = ["undo", ...(state.page.places ?? [])];
-  const groups = grouped(game.view.offers.filter((offer) => offer.prominence !== "menu" && !placed.includes(offer.group) && !state.page.placed?.(offer)));
+  const groups = grouped(
+    game.view.offers.filter((offer) => offer.prominence !== "menu" && !placed.includes(offer.group) && !state.page.placed?.(offer)),
+  );
   const rank = (/** @type {Offer[]} */ offers) => (offers[0].question ? 0 : offers.some((offer) => offer.prominence === "primary") ? 1 : 2);
   groups.sort(([, a], [, b]) => rank(a) - rank(b));
   return html`<div class="offers">

@@ -69,8 +69,10 @@ export function sight({ sight, game }) {
   if (sight.message) return ["warning", "No steady picture", "alarm"];
   const areas = game?.view.areas ?? [];
   if (areas.some((area) => area.status === "covered")) return ["hand", "Hand over the table", ""];
-  if (areas.some((area) => area.pieces.some((piece) => piece.kind === "card" && !piece.sure && !piece.used))) return ["unsure", "Unsure of a card", "doubt"];
-  if (game?.about.token_kinds.length && areas.some((area) => area.pieces.some((piece) => !piece.sure && !piece.used))) return ["unsure", "Unsure of a count", "doubt"];
+  if (areas.some((area) => area.pieces.some((piece) => piece.kind === "card" && !piece.sure && !piece.used)))
+    return ["unsure", "Unsure of a card", "doubt"];
+  if (game?.about.token_kinds.length && areas.some((area) => area.pieces.some((piece) => !piece.sure && !piece.used)))
+    return ["unsure", "Unsure of a count", "doubt"];
   return ["camera", "Reading", "fine"];
 }
 

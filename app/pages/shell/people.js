@@ -14,7 +14,8 @@ export const isAboutPeople = (offer) => offer.group === "people" || offer.id ===
 
 /** @param {{offer: Offer, words: string}} props */
 function Deed({ offer, words }) {
-  const remove = () => confirm(`${offer.label}?`, ["This is for good. Someone who may come back should sit out instead."], "Remove", () => submit(offer));
+  const remove = () =>
+    confirm(`${offer.label}?`, ["This is for good. Someone who may come back should sit out instead."], "Remove", () => submit(offer));
   const props = offer.command.type === "remove_player" && offer.token ? { onClick: remove } : choosing(offer);
   return html`<button class="quiet" data-offer=${offer.id} ...${props}>${words}</button>`;
 }

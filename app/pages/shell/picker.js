@@ -68,13 +68,15 @@ function Correction({ id }) {
     ${piece.used && html`<p class="soft">This card has been counted already. Choose it to bring it back into play.</p>`}
     ${piece.letter && html`<p class="soft">${piece.letter} is a Jack in a French deck and a Queen in a Dutch one. Unless both are in play, one answer is enough.</p>`}
     ${piece.kind === "card" && !piece.sure && !piece.letter && !state.screen?.demo && html`<p class="soft teach">If its deck has no letters or other suits: <${TeachThisDeck} /></p>`}
-    ${teaches() &&
-    piece.origin !== "typed" &&
-    !piece.gone &&
-    html`<label class="field flag">
+    ${
+      teaches() &&
+      piece.origin !== "typed" &&
+      !piece.gone &&
+      html`<label class="field flag">
       <input type="checkbox" checked=${misread} onChange=${() => setMisread(!misread)} />
       <span>That was misread<small>Keep this card’s picture, with your answer, in the data folder.</small></span>
-    </label>`}
+    </label>`
+    }
     <div class="likeliest" role="group" aria-label="Likeliest">
       ${likeliest.map((face) => html`<button ...${once(() => say(face))}><${Card} face=${face} /><${Unseen}>${faceName(face)}<//></button>`)}
       <button class="none" ...${once(() => say(null))}>${piece.origin === "typed" ? "Take it back" : known.length ? "Not a card" : "Ignore it"}</button>
@@ -98,7 +100,8 @@ function Laying({ ids }) {
   const box = useRef(/** @type {HTMLInputElement | null} */ (null));
   useEffect(() => {
     // Focusing the box at once would put a phone's keyboard over the cards.
-    const type = (/** @type {KeyboardEvent} */ { key, ctrlKey, metaKey }) => /^[^ ]$/.test(key) && !ctrlKey && !metaKey && box.current?.focus();
+    const type = (/** @type {KeyboardEvent} */ { key, ctrlKey, metaKey }) =>
+      /^[^ ]$/.test(key) && !ctrlKey && !metaKey && box.current?.focus();
     addEventListener("keydown", type);
     return () => removeEventListener("keydown", type);
   }, []);

@@ -25,14 +25,16 @@ function Heap({ area, kind, seen }) {
   const say = (/** @type {number} */ total) => act({ do: "recount", area: area.id, kind, total });
   return html`<div class="problem question heap" role="status">
     <${Icon} name="unsure" /><span><bdi>${area.label}</bdi>. Spread the tokens out, or say how many ${kind} tokens there are in all.</span>
-    ${inReach(area) &&
-    html`<div role="group" aria-label="How many ${kind} tokens in ${area.label}">
+    ${
+      inReach(area) &&
+      html`<div role="group" aria-label="How many ${kind} tokens in ${area.label}">
       ${Array.from({ length: QUICK_COUNTS }, (_, more) => html`<button ...${once(() => say(seen + more))}>${seen + more}</button>`)}
       <form>
         <input type="number" min="0" required placeholder="Other" aria-label="Another count" value=${typed} onInput=${(/** @type {Event} */ event) => setTyped(valueOf(event))} />
         ${typed && html`<button class="primary" ...${once(() => say(Number(typed)))}>OK</button>`}
       </form>
-    </div>`}
+    </div>`
+    }
   </div>`;
 }
 

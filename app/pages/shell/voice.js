@@ -10,7 +10,11 @@ let audio;
 /** Any other voice would send the words to its maker. */
 function localVoice() {
   const local = window.speechSynthesis?.getVoices().filter((voice) => voice.localService) ?? [];
-  return local.find((voice) => voice.lang === navigator.language && voice.lang.startsWith("en")) ?? local.find((voice) => voice.lang.startsWith("en")) ?? local[0];
+  return (
+    local.find((voice) => voice.lang === navigator.language && voice.lang.startsWith("en")) ??
+    local.find((voice) => voice.lang.startsWith("en")) ??
+    local[0]
+  );
 }
 
 function chime() {

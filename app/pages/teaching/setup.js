@@ -54,19 +54,24 @@ function Deck({ taught, cards, teach, forget }) {
   };
   const { faces } = taught;
   const forgetAll = () =>
-    confirm("Forget the deck?", [`${counted(faces.length, "face")} would have to be taught again.`], "Forget", () => forget(faces.map((it) => it.id)));
+    confirm("Forget the deck?", [`${counted(faces.length, "face")} would have to be taught again.`], "Forget", () =>
+      forget(faces.map((it) => it.id)),
+    );
   return html`<section class="panel lessons" aria-label="Cards">
     <h2>Cards</h2>
     <p class="soft">For decks with no letters, or with no ranks at all. Lay the strange faces apart and out of the glare, then tap any that is unread or misread.</p>
     <div class="samples" role="group" aria-label="Cards on the table">
       ${cards.map(
-        (card) => html`<button key=${card.id} class=${classes("sample", !card.name && "unread")} onClick=${() => (card.fault ? explain(card) : name(card))}>
+        (
+          card,
+        ) => html`<button key=${card.id} class=${classes("sample", !card.name && "unread")} onClick=${() => (card.fault ? explain(card) : name(card))}>
           <img src=${card.picture} alt="" />${card.name ? html`<${Label} face=${card.name} />` : card.fault ? "Move it" : "Name it"}
         </button>`,
       )}
     </div>
-    ${faces.length > 0 &&
-    html`<header><h3 class="caption">${counted(faces.length, "face")} taught</h3><button class="quiet" onClick=${forgetAll}>Forget them all</button></header>
+    ${
+      faces.length > 0 &&
+      html`<header><h3 class="caption">${counted(faces.length, "face")} taught</h3><button class="quiet" onClick=${forgetAll}>Forget them all</button></header>
       <ul class="samples" aria-label="Taught faces">
         ${faces.map(
           ({ id, picture, name }) => html`<li key=${id} class="sample">
@@ -74,7 +79,8 @@ function Deck({ taught, cards, teach, forget }) {
             <button class="quiet" aria-label="Forget ${spoken(name ?? "")}" ...${once(() => forget([id]))}>Forget</button>
           </li>`,
         )}
-      </ul>`}
+      </ul>`
+    }
   </section>`;
 }
 
@@ -101,7 +107,8 @@ function Tokens({ taught, tokens, teach, forget }) {
       ${names.length > 0 && !lacking.length && "Every kind is taught. Tap a group to teach its kind afresh."}
     </p>
     ${taught.too_alike.map(
-      ([a, b]) => html`<p class="problem" role="alert"><${Icon} name="warning" /><span>${titled(a)} and ${titled(b)} look too alike and will be mixed up: use another colour for one of them.</span></p>`,
+      ([a, b]) =>
+        html`<p class="problem" role="alert"><${Icon} name="warning" /><span>${titled(a)} and ${titled(b)} look too alike and will be mixed up: use another colour for one of them.</span></p>`,
     )}
     <div class="samples" role="group" aria-label="Tokens on the table">
       ${(names.length ? tokens : []).map(
@@ -111,8 +118,9 @@ function Tokens({ taught, tokens, teach, forget }) {
         </button>`,
       )}
     </div>
-    ${kinds.length > 0 &&
-    html`<h3 class="caption">${counted(kinds.length, "kind")} taught</h3>
+    ${
+      kinds.length > 0 &&
+      html`<h3 class="caption">${counted(kinds.length, "kind")} taught</h3>
       <ul class="samples" aria-label="Taught kinds">
         ${kinds.map(
           ({ id, picture }) => html`<li key=${id} class="sample">
@@ -120,7 +128,8 @@ function Tokens({ taught, tokens, teach, forget }) {
             <button class="quiet" aria-label="Forget ${titled(id)}" ...${once(() => forget([id]))}>Forget</button>
           </li>`,
         )}
-      </ul>`}
+      </ul>`
+    }
   </section>`;
 }
 
@@ -153,9 +162,19 @@ export function TeachingSection({ screen }) {
     <p class="soft lead">An ordinary pack needs no teaching. Of whatever you teach, small pictures are kept on this computer until you have them forgotten.</p>
     <div class="actions looking">
       <button class="primary" disabled=${looking} onClick=${look}><${Icon} name="camera" />Look at the table</button>
-      <p class="soft" role="status">${looking ? "Looking…" : absent || `Saw ${counted(cards.length, "card")} and ${counted(tokens.reduce((sum, it) => sum + it.count, 0), "token")}.`}</p>
+      <p class="soft" role="status">${
+        looking
+          ? "Looking…"
+          : absent ||
+            `Saw ${counted(cards.length, "card")} and ${counted(
+              tokens.reduce((sum, it) => sum + it.count, 0),
+              "token",
+            )}.`
+      }</p>
     </div>
-    ${taught &&
-    html`<${Deck} taught=${taught} cards=${cards} teach=${teach} forget=${forget} />
-      <${Tokens} taught=${taught} tokens=${tokens} teach=${teach} forget=${forget} />`}`;
+    ${
+      taught &&
+      html`<${Deck} taught=${taught} cards=${cards} teach=${teach} forget=${forget} />
+      <${Tokens} taught=${taught} tokens=${tokens} teach=${teach} forget=${forget} />`
+    }`;
 }
