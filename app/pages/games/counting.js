@@ -1,5 +1,5 @@
 // What the games with tokens share: counters, sums that show their working, and short lists of offers.
-import { classes, counted, html, isolated, titled } from "../html.js";
+import { classes, counted, html, isolated, titled, last } from "../html.js";
 import { act } from "../link.js";
 import { Dialog, Fetching } from "../shell/dialog.js";
 import { Icon } from "../shell/icons.js";
@@ -24,7 +24,7 @@ export const liveTokens = (area) => area.pieces.filter((piece) => piece.kind ===
 
 /** The `tokens` that count as this kind, whatever their colour. @param {{area: Area, kind: string, name?: string, tokens: readonly Piece[]}} props */
 export function Counter({ area, kind, name = titled(kind), tokens }) {
-  const least = tokens.find((piece) => piece.origin === "typed") ?? tokens.find((piece) => !piece.sure) ?? tokens.at(-1);
+  const least = tokens.find((piece) => piece.origin === "typed") ?? tokens.find((piece) => !piece.sure) ?? last(tokens);
   const count = Math.max(tokens.length, area.declared);
   const change = (/** @type {boolean} */ more) =>
     act(more || !least ? { do: "count", area: area.id, kind, change: more ? 1 : -1 } : { do: "correct", piece: least.id, face: null });

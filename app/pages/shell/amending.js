@@ -1,5 +1,5 @@
 // Mending a past move: a card, a count, whose it was, what was forgotten, its form's answers, or all of it.
-import { counted, html, isolated, titled } from "../html.js";
+import { counted, html, isolated, titled, last } from "../html.js";
 import { once, useFetched } from "../link.js";
 import { openDialog, state } from "../state.js";
 import { Card, Unseen, faceName } from "./card.js";
@@ -47,7 +47,7 @@ const Counts = ({ area, kinds, amend }) =>
     const change = (/** @type {Values} */ how) => once(() => amend({ area: area.id, ...how }, { stay: true }));
     if (order && !tokens.length) return null;
     return html`<div class="past-count" role="group" aria-label=${counted(tokens.length, `${kind} token`)}>
-      <button class="quiet" aria-label="One ${kind} fewer in ${area.label}" disabled=${!tokens.length} ...${change({ piece: tokens.at(-1)?.id })}><${Icon} name="minus" /></button>
+      <button class="quiet" aria-label="One ${kind} fewer in ${area.label}" disabled=${!tokens.length} ...${change({ piece: last(tokens)?.id })}><${Icon} name="minus" /></button>
       <span><b>${tokens.length}</b> ${titled(kind)}</span>
       <button class="quiet" aria-label="One ${kind} more in ${area.label}" ...${change({ face: kind })}><${Icon} name="plus" /></button>
     </div>`;
