@@ -14,11 +14,11 @@ from tests.pictures import two_rows
 
 @contextmanager
 def served(*command, cwd):
-    with subprocess.Popen(
-        [*command, "--port", "0", "--no-browser"], cwd=cwd, stdin=subprocess.PIPE, stdout=subprocess.PIPE
-    ) as program:
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen([*command, "--port", "0", "--no-browser"], cwd=cwd, **pipes) as program:
         try:
-            address = re.search(r"http\S+", program.stdout.readline().decode())[0]
+            addresses = (re.search(r"http://127\S+", line.decode()) for line in program.stdout)
+            address = next(filter(None, addresses))[0]
             with httpx.Client(base_url=address, trust_env=False, timeout=30) as client:
                 yield client
         finally:
@@ -37,6 +37,9 @@ def play_and_save(overhand, folder):
 
         assert until(verdict, "a verdict")["margin"] == 3
     listed = subprocess.run(
-        [*overhand, "saves", "list", "--json", "--data-dir", "data"], cwd=folder, capture_output=True
+        [*overhand, "saves", "list", "--json", "--data-dir", "data"],
+        cwd=folder,
+        input=b"",
+        capture_output=True,
     )
     assert [it["players"] for it in json.loads(listed.stdout)["games"]] == [["Ana", "Bo"]]
