@@ -77,6 +77,6 @@ def read_settings(model: type[M], text: str) -> M:
         given = tomllib.loads(text)
         return parse(model, given)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadInputError(f"This is not TOML: {error}.") from None
+        raise BadInputError(f'This is not TOML: {error}. A word needs quotes, as in name = "Golf".') from None
     except MalformedCommandError as error:
         raise BadInputError(_explained(error, model, given)) from None

@@ -40,6 +40,7 @@ def score_table(
 ) -> None:
     """Score cards by a preset or a rules file of the plain table."""
     from overhand.engine.plain_table.game import PlainTable
+    from overhand.engine.plain_table.rules import TYPED
     from overhand.engine.referee import Referee
 
     read, given = plain_rules(rules), _hands(hands or [])
@@ -53,6 +54,8 @@ def score_table(
         wanted = "the players' names" if read.seat_areas else f"cards only for {listed(shared)}"
         raise BadInputError(f"{read.name} takes {wanted}.")
     referee = Referee.start(PlainTable.id, names or ["The table"], read)
+    if read.against == TYPED and number is None:
+        raise BadInputError(f"{read.name} is against a typed number: give it with --number.")
     if number is not None:
         referee.submit({"type": "set_number", "number": number})
     if photo:

@@ -202,11 +202,13 @@ class Resolve(Command[State]):
 
     def carry_out(self, turn: Turn[State], action: Action) -> None:
         action = _fix_columns(turn, action) if action.columns else action
-        upkeep = ["Discard the cards that were played."]
+        before, upkeep = turn.state, ["Discard the cards that were played."]
         for side in action.sides:
             self._settle(turn, action, side)
             upkeep += filter(None, (_draw(turn, seat, verdict_of(side).result) for seat in side.seats))
         text = " ".join(["The action is resolved.", *upkeep[1:]])
+        hurt = (who for who in turn.state.psychonauts if who.aura != before.at(who.seat).aura)
+        upkeep += (f"{who.name}'s Aura is {who.aura}." for who in hurt)
         turn.add(events.CycleResolved(upkeep=tuple(upkeep), text=text))
         if action.columns:
             _owe_rescues(turn, action.active)

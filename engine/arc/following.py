@@ -222,7 +222,7 @@ class Announce(Command[State]):
         require(band or self.consequence, "Give a difficulty or a consequence.")
         require(not (band and action.revealed), "The difficulty has been revealed.")
         words = [f"The action is {band.label.lower()}."] if band else []
-        words += [f"The consequence is {self.consequence.label}."] if self.consequence else []
+        words += [f"The stakes are {self.consequence.label}."] if self.consequence else []
         announced = action.but(band=band or action.band, consequence=self.consequence or action.consequence)
         change_action(turn, announced, " ".join(words))
         if self.difficulty:

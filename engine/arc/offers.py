@@ -162,7 +162,8 @@ def rewards(side: int, **details: Any) -> Iterator[Offer]:
 def resolutions(action: Action) -> Iterator[Offer]:
     results = {aftermath.verdict_of(side).result for side in action.sides if not side.bad_decision}
     failed, ask = Result.FAILURE in results, form(aftermath.Resolve)
-    label = "Deal the Aura damage" if failed and action.consequence else "Move on"
+    damage = max(aftermath.verdict_of(side).consequence for side in action.sides)
+    label = f"Deal {damage} Aura damage" if failed and action.consequence else "Move on"
     yield offer(aftermath.Resolve, label, prominence="primary", records=action.columns)
     if failed and action.consequence:
         fields = (ask["damage"].starting(False), ask["form"].but(required=True), ask["drawback"])

@@ -51,7 +51,7 @@ def _aim(play: Play, plays: tuple[Play, ...], **details: Any) -> Offer:
 def _question(state: State, play: Play, what: str, *, alone: bool) -> Iterator[Offer]:
     whose, group = f"{play.name}'s {play.faculty.label}", f"ask-{play.spot}"
     if what == "faculty":
-        yield from _faculties(play, group=group, question=f"{whose}?")
+        yield from _faculties(play, group=group, question=f"{whose} rating?")
     elif what == "aptitude":
         rated = state.character_in(play.seat)
         question = f"Aptitude for {whose}?" if rated else f"{play.name}: {play.faculty.label} plus aptitude?"

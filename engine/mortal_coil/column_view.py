@@ -80,7 +80,7 @@ def _prompt(state: State, laid: Laid, reading: Reading) -> str:
     if reading.blockers:
         return reading.blockers[0]
     if any(what != "aim" or play.intent.helps for play, what in reading.asks):
-        return "Tap what the camera cannot know."
+        return "Tap the ratings from the character sheets."
     if len({it.seat for it in reading.plays}) > 1 and reading.asks:
         return "Tap an action, and then the one that opposes it."
     if not reading.complete:

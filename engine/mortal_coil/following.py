@@ -196,14 +196,17 @@ class RecordRound(Command[State]):
         at(turn, *BETWEEN_CONFLICTS)
         as_gm(turn)
         require(turn.state.round.shown, "No tokens have been shown.")
-        if turn.state.step != Step.PLAY:
-            begin_session(turn)
-        state, reading = turn.state, columns.read(turn.state, turn.laid)
+        reading = columns.read(turn.state, turn.laid)
         require(reading.complete, next(iter(reading.blockers), "Answer what the screen asks first."))
-        turn.warn(*reading.warnings)
-        turn.use(*columns.spots(state))
         for play in reading.plays:
             turn.add(events.PlayTold(text=told(play, reading.plays)))
+        # The result is the move's first line. Only then does a session begin, and fill the pools.
+        if turn.state.step != Step.PLAY:
+            begin_session(turn)
+            reading = columns.read(turn.state, turn.laid)
+        state = turn.state
+        turn.warn(*reading.warnings)
+        turn.use(*columns.spots(state))
         all_in: dict[int, bool] = {}
         for seat in dict.fromkeys(it.seat for it in reading.plays):
             all_in |= _charge(turn, state, reading, seat)

@@ -27,7 +27,7 @@ from overhand.engine.view import AreaView, Light, Tally, View, shown
 
 # A screen has so many of the newest supporting characters and facts, besides those in play.
 _NEWEST = 6
-_HOW = "When goals collide, hide tokens in a fist. Put them down together, each on a faculty."
+_HOW = "When goals collide, put tokens down together on your faculties, or tap a spot."
 
 
 class Pools(Model):

@@ -97,7 +97,8 @@ def read(state: State, laid: Laid) -> Reading:
         return Reading("Tap the unsure card and say what it is.", doubtful=unsure)
     ranked = sorted(lying, key=lambda it: verdict.order.index(it.id) if it.id in verdict.order else 0)
     reasons = [_reason(rules, it, verdict) for it in ranked]
-    reasons += [f"The margin is {verdict.margin:+}."] if verdict.margin is not None else []
+    noun = "best margin" if len(verdict.bands) > 1 else "margin"
+    reasons += [f"The {noun} is {verdict.margin:+}."] if verdict.margin is not None else []
     reasons += [f"{it.label} {rules.highest_card}." for it in lying if it.id in verdict.highest_card]
     reasons += ["A joker: shuffle after this round."] if verdict.shuffle else []
     return Reading("", verdict, tuple(reasons))

@@ -141,11 +141,9 @@ def judge(rules: Rules, hands: Mapping[str, Hand], target: int = 0) -> Verdict:
 def headline(verdict: Verdict, names: Mapping[str, str]) -> str:
     who = listed(names[it] for it in verdict.who)
     if verdict.bands:
-        return (
-            f"{who}: {verdict.bands[verdict.who[0]]}"
-            if len(verdict.bands) > 1
-            else verdict.bands[verdict.who[0]]
-        )
+        best = verdict.bands[verdict.who[0]]
+        sharing = listed(names[it] for it, band in verdict.bands.items() if band == best)
+        return f"{sharing}: {best}" if len(verdict.bands) > 1 else best
     said = {
         "win": f"{who} wins",
         "tie": f"{who} tie",

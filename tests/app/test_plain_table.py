@@ -91,3 +91,13 @@ def test_a_slip_is_named(capsys, arguments, cause):
 def test_a_new_game_is_checked_before_anything_is_opened(game, players, cause):
     with pytest.raises(BadInputError, match=cause):
         new_game(game, players)
+
+
+SKILL_CHECK = 'result = "bands"\nmeasure = "sum"\nagainst = "typed"\n[bands]\nSuccess = 0\nFailure = -1\n'
+
+
+def test_a_typed_number_is_asked_for_and_a_band_names_all_who_share_it(capsys, tmp_path):
+    (rules := tmp_path / "check.toml").write_text(SKILL_CHECK)
+    assert "--number" in score(capsys, rules, "Ana=2S")[1]
+    assert main(["score", "table", str(rules), "Ana=2S", "Bo=9H", "--number", "13"]) == 0
+    assert capsys.readouterr().out.splitlines()[::3] == ["Ana and Bo: Failure", "  The best margin is -4."]

@@ -22,7 +22,7 @@ def test_every_step_with_six_people_and_no_camera(tmp_path, recogniser, open_scr
         put_forward(screen, "seat-2-grace", 2)
         for spot in ("seat-1-will", "seat-0-wits"):
             screen.area(spot).get_by_role("button").click()
-        screen.shows(".prompt", "Tap what the camera cannot know")
+        screen.shows(".prompt", "Tap the ratings from the character sheets")
         screen.all_in_sight("coil-asking")
         screen.tap("use_aptitude:seat-0-wits:7")
         screen.tap("use_aptitude:seat-1-will:negotiator")

@@ -49,7 +49,7 @@ def test_a_duel_of_written_characters_with_one_aptitude_takes_no_tap():
 def test_with_no_sheet_each_rating_is_one_tap_and_is_kept():
     game, camera = table(written=False)
     camera.see(seat_1_will=tokens(2), seat_2_force=tokens(3))
-    assert (call(game), questions(game)) == (None, ["Ana's Will?", "Bo's Force?"])
+    assert (call(game), questions(game)) == (None, ["Ana's Will rating?", "Bo's Force rating?"])
     for name in ("1:will:4", "2:force:2"):
         tap(game, f"rate_faculty:{name}")
     tap(game, "use_aptitude:seat-1-will:3")

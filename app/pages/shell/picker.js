@@ -121,7 +121,7 @@ function Laying({ ids }) {
     <div class="so-far" role="status">
       ${liveCards(area).map((piece) => html`<span key=${piece.id} role="img" aria-label=${faceName(piece.face)}><${Card} face=${piece.face} /></span>`)}
       ${Array.from({ length: Math.max(lacking(area), 1) }, () => html`<span class="gap"></span>`)}
-      ${liveCards(area).length > 0 && html`<button class="quiet" ...${once(clear)}>Ignore these</button>`}
+      ${liveCards(area).length > 0 && html`<button class="quiet" ...${once(clear)}>${liveCards(area).every((piece) => piece.origin === "typed") ? "Take these back" : "Ignore these"}</button>`}
     </div>
     <${Faces} pick=${(/** @type {string} */ face) => lay([face])} faces=${facesFor(area)} several />
     <form class="inline">
