@@ -41,7 +41,8 @@ def questions(game, viewer=None):
 def test_a_duel_of_written_characters_with_one_aptitude_takes_no_tap():
     game, camera = duel()
     assert (call(game), game.results) == (("narrow_success", 2, "Nell"), ())
-    assert camera.sweep()[0] == "Session 1."
+    lines = camera.sweep()
+    assert lines[0].endswith("Narrow Success.") and "Session 1." in lines
     assert [(it.outcome, it.who) for it in game.results] == [("narrow_success", ("Nell",))]
     assert [it.action.available for it in game.state.characters] == [6, 6, 6]
 
