@@ -136,7 +136,7 @@ def test_the_start_cannot_be_undone():
 def test_every_setting_has_a_line_in_the_docs_and_a_games_own_says_where_it_comes_from(game):
     page = (Path(__file__).parents[2] / "docs" / "games" / f"{game.id}.md").read_text(encoding="utf-8")
     for field in game.about.setting_fields:
-        assert field.hint or game.about.presets
+        assert field.hint or game.presets
         assert f"`{field.name}`" in page
 
 
