@@ -14,6 +14,9 @@ from overhand.app.demo.table import TRAY, SimulatedTable
 from tests.app.server.running import PATIENCE, Overhand, until
 from tests.app.tokens import hands, seen
 
+_AT_REST = """return document.getAnimations().every(
+    (it) => it.playState !== 'running' || it.effect.getTiming().iterations === Infinity)"""
+
 
 def program(*names):
     return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"no {names[0]}")
@@ -48,10 +51,12 @@ def test_a_game_is_started_played_corrected_and_undone(tmp_path, recogniser, sta
 
         def find(selector, text=""):
             def look(_):
-                return next(
-                    (it for it in browser.find_elements("css selector", selector) if text in it.text), None
-                )
+                # WebKit's driver gives no `text` for a line that clips its overflow.
+                found = browser.find_elements("css selector", selector)
+                return next((it for it in found if text in it.get_property("innerText")), None)
 
+            wait.until(look, f"{selector} with {text!r}")
+            wait.until(lambda _: browser.execute_script(_AT_REST), "the page to come to rest")
             return wait.until(look, f"{selector} with {text!r}")
 
         overhand.setup.place(None, TRAY)
