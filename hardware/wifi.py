@@ -37,13 +37,10 @@ class Wifi:
             raise DeviceError(Trouble.SILENT, f"Nothing answers at {self.path}. {advice}") from error
         finally:
             # A small board closes an idle connection without a word.
-            self.close()
+            self._connection.close()
         if response.status not in (200, 503):
             raise self.stranger()
         return answer if response.status == 200 else None
 
     def stranger(self) -> DeviceError:
         return DeviceError(Trouble.BABBLING, f"{self.path} answers, but not like WLED. Check the address.")
-
-    def close(self) -> None:
-        self._connection.close()

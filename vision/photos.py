@@ -80,8 +80,7 @@ def open_for_reading(path: Path) -> Photo:
 @contextmanager
 def _opened(path: Path) -> Iterator[Image.Image]:
     too_large = f"the picture is larger than {MAX_MEGAPIXELS} megapixels"
-    Image.init()
-    formats = [name for name in FORMATS if name in Image.OPEN]
+    formats = [name for name in FORMATS if name != "HEIF" or name in Image.OPEN]
     try:
         # Pillow warns of odd metadata, and of sizes that our own limit allows.
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=formats) as image:

@@ -20,8 +20,9 @@ _MOST_ADDRESSES = 16
 def _covered(path: Path, now: datetime) -> list[IPv4Address]:
     """The addresses that the kept certificate is good for."""
     with suppress(FileNotFoundError, ValueError, x509.ExtensionNotFound):
-        kept = x509.load_pem_x509_certificate(path.read_bytes())
-        serialization.load_pem_private_key(path.read_bytes(), None)
+        pem = path.read_bytes()
+        kept = x509.load_pem_x509_certificate(pem)
+        serialization.load_pem_private_key(pem, None)
         names = kept.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
         if kept.not_valid_before_utc < now < kept.not_valid_after_utc - timedelta(days=2):
             return [it for it in names.get_values_for_type(x509.IPAddress) if isinstance(it, IPv4Address)]

@@ -11,7 +11,6 @@ import uvicorn
 from fastapi import FastAPI
 
 from overhand.app.server import network
-from overhand.app.server.certificate import certificate_for
 from overhand.app.server.connections import Connection, hang_up_at
 
 # HTTPS is served this far above the main port, which leaves the next one to the demo.
@@ -85,6 +84,9 @@ class Doors:
             found = await asyncio.to_thread(network.lan_addresses)
             self.addresses = [address for address in found if self._listens_at(address)]
             if "https" not in self._open:
+                # It is slow to import, and most evenings need no certificate.
+                from overhand.app.server.certificate import certificate_for
+
                 certificate = certificate_for(self._folder, self.addresses, datetime.now(UTC))
                 listening = self._secure_socket()
                 self.secure_port = listening.getsockname()[1]

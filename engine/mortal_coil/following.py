@@ -167,8 +167,8 @@ def _charge(turn: Turn[State], before: State, reading: columns.Reading, seat: in
             )
         return {}
     who = sacrifice_power(turn, index, power)
-    if _spent(who, plays) != who:
-        change(turn, index, _spent(who, plays))
+    if (spent := _spent(who, plays)) != who:
+        change(turn, index, spent)
     paying = seat in before.round.paying
     if tired:
         _tire(turn, index, "for reallocating", with_power=paying)

@@ -13,8 +13,8 @@ from overhand.models.scenes.surfaces import felt
 from tests.app.server.running import Overhand, until
 from tests.app.test_real_tables import real_cards
 from tests.browser.fake_camera import FakeCamera
+from tests.browser.test_history import at_a_scene
 from tests.conftest import LAN
-from tests.engine.tables import SHAPERS, deal
 
 SIZE = 1920, 1080
 CLOTH = felt(np.random.default_rng(0), *SIZE, (62, 88, 30))
@@ -39,13 +39,6 @@ def table_with(overhand, deck, **rows):
     return canvas.picture
 
 
-def start_a_scene(overhand):
-    overhand.setup.start("sex-magic", SHAPERS, {})
-    with overhand.holding() as referee:
-        deal(referee, "KS/9H", "8S/10H", "2S/3H")
-        referee.submit({"type": "start_round"})
-
-
 def low_and_high(deck):
     def of(*ranks):
         return [next(face for face in deck if face[:-1] == rank) for rank in ranks]
@@ -58,7 +51,7 @@ def test_a_scene_is_played_through_a_reload_and_a_dropped_connection(
 ):
     camera, (low, high) = FakeCamera(tmp_path / "camera.y4m", CLOTH), low_and_high(deck)
     with Overhand(tmp_path, recogniser) as overhand, launch(*camera.switches) as phones_browser:
-        start_a_scene(overhand)
+        at_a_scene(overhand)
         screen = open_screen(overhand.url + "#camera")
         screen.button("A phone, on this Wi-Fi").click()
         expect(screen.page.get_by_alt_text("QR code")).to_be_visible()
@@ -101,7 +94,7 @@ def test_a_scene_is_played_through_a_reload_and_a_dropped_connection(
 
 def test_a_photo_stands_in_where_the_camera_is_refused(tmp_path, recogniser, deck, open_screen):
     with Overhand(tmp_path, recogniser) as overhand:
-        start_a_scene(overhand)
+        at_a_scene(overhand)
         overhand.app.state.setup.choose_camera("browser")
         screen = open_screen(overhand.url + "#table")
         low, high = low_and_high(deck)
