@@ -87,17 +87,6 @@ def shared_area(a: Points, b: Points) -> tuple[float, float]:
     return both / max(cv2.contourArea(hulls[0]), 1e-9), both / max(cv2.contourArea(hulls[1]), 1e-9)
 
 
-def double_angle(vector: Points) -> Points:
-    """Fold a vector and its opposite into one: a card looks the same after half a turn."""
-    x, y = vector
-    return np.asarray(np.array([x * x - y * y, 2 * x * y]) / max(length(vector), 1e-9))
-
-
-def halve_angle(vector: Points) -> Points:
-    angle = np.arctan2(vector[1], vector[0]) / 2
-    return np.asarray(length(vector) * np.array([np.cos(angle), np.sin(angle)]))
-
-
 def spots(points: Points) -> Spots:
     return np.asarray(points[..., 0] + 1j * points[..., 1])
 

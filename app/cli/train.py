@@ -29,6 +29,7 @@ def train(
     ] = None,
     detector_steps: Annotated[int, typer.Option(min=0, help="0 leaves the detector out.")] = 18_000,
     reader_steps: Annotated[int, typer.Option(min=0, help="0 leaves the reader out.")] = 24_000,
+    batch: Annotated[int, typer.Option(min=1, max=64, help="Times the usual batch, for a GPU.")] = 1,
     drawn_faces: Annotated[int, typer.Option(min=1, max=20_000, help="How many faces to draw.")] = 4000,
     judge_scenes: Annotated[int, typer.Option(min=0, help="0 keeps the shipped judges.")] = 4000,
     seed: Annotated[int, typer.Option(min=0)] = 0,
@@ -65,7 +66,7 @@ def train(
             return report
 
         plan = recipe.Recipe(
-            Sources(art, photos, fonts), steps, drawn_faces, seed, start_from, threads, judge_scenes
+            Sources(art, photos, fonts), steps, drawn_faces, seed, start_from, threads, judge_scenes, batch
         )
         model = recipe.train(plan, out, reporter)
     screen.print(f"Exported to {model}. Measure it with: overhand evaluate --model {model} FOLDER")

@@ -145,7 +145,7 @@ class Canvas:
     def scene(self) -> Scene:
         tokens = []
         for layer, outline, stacked in self._tokens:
-            if self._seen(layer, sample_points(outline)).mean() > 0.4:
+            if self._seen(layer, sample_points(outline)).mean() > 0.32:
                 reach = np.hypot(outline[1] - outline[0], outline[3] - outline[0]) / 2
                 tokens.append(TokenTruth(outline.mean(axis=0) + np.array([-reach, reach]), stacked))
         cards = self._with_runs([self._card_truth(*card) for card in self._cards])

@@ -179,5 +179,5 @@ def black_disc(rng: Rng) -> Counter:
 
 
 def any_counter(rng: Rng) -> Counter:
-    sorts = (_stone, *[_chip, _casino_chip, _bead, _draught, _cube] * 2, *[_sweet] * 4, *[_coin] * 3)
+    sorts = (_stone, *[_chip, _casino_chip, _bead, _draught] * 2, *[_coin, _cube] * 3, *[_sweet] * 4)
     return pick(rng, sorts)(rng, _colour(rng))

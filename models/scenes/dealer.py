@@ -71,7 +71,7 @@ def deal(rng: Rng, stock: Stock, side: int, card_height: float, softness: float 
     bare = rng.random() < (0.36 if choice > 0.82 else 0.1)
     top = felt(rng, side, side, plain) if bare else table_top(rng, stock.surfaces, side)
     canvas = Canvas(top, (shadow[0], shadow[1]), rng.uniform(0.1, 0.6))
-    for _ in range(pick(rng, (0, 0, 0, 1, 1, 2, 3, 4))):
+    for _ in range(pick(rng, (0, 0, 0, 1, 1, 2, 3, 6))):
         _lay_clutter(rng, canvas, view, stock)
     if choice < 0.07:
         lay_board(rng, canvas, view, stock)

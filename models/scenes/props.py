@@ -15,6 +15,7 @@ from overhand.models.scenes.paint import (
     clouds,
     ellipse,
     fill,
+    hsv,
     log_uniform,
     multiply,
     pick,
@@ -168,6 +169,21 @@ def _lump(rng: Rng, surfaces: Sequence[Picture]) -> Sprite:
     return Sprite(multiply(patch(rng, surfaces, 160), 1 - bulge.max() + bulge), mask)
 
 
+def _pebble(rng: Rng) -> Sprite:
+    """Dull, mottled and uneven, where a sweet is bright and a cube has straight edges."""
+    turn = np.linspace(0, 2 * np.pi, 40, endpoint=False)[:, None]
+    waves = np.cos(turn * np.arange(2, 7) + rng.uniform(0, 7, 5)) @ (
+        rng.uniform(0.5, 1.5, 5) / np.arange(2, 7)
+    )
+    outline = ellipse((0, 0), 1, rng.uniform(0.55, 0.9)) * (1 + waves[:, None] * rng.uniform(0.1, 0.3))
+    mask = np.zeros((SIDE, SIDE), np.uint8)
+    fill(mask, outline / abs(outline).max() * 46 + MIDDLE, 255)
+    colour = hsv(rng.uniform(0.03, 0.16), rng.random() ** 2 * 0.55, 1 - rng.random() ** 2 * 0.8)
+    mottle = sum(clouds(rng, SIDE, SIDE, cells) * rng.uniform(0.01, 0.12) for cells in (4, 8, 24))
+    bulge = np.minimum(cv2.distanceTransform(mask, cv2.DIST_L2, 3) / 18, 1) * rng.uniform(0.1, 0.45)
+    return Sprite(multiply(sheet(SIDE, SIDE, colour), 1 - bulge.max() + bulge + mottle), mask)
+
+
 def _keyboard(rng: Rng) -> Sprite:
     case = pick(rng, (BLACK, BLACK, shade(WHITE, rng.uniform(0.25, 1))))
     top, keys = sheet(480, 170, case), pick(rng, (shade(case, 1.5), shade(case, 0.7), BLACK, WHITE))
@@ -182,12 +198,15 @@ def _keyboard(rng: Rng) -> Sprite:
 
 def _jar(rng: Rng, surfaces: Sequence[Picture]) -> Sprite:
     """A jar, bottle or tin from above and aside. Its lid is no chip, nor its side a stack."""
-    squash, tall, neck = rng.uniform(0.55, 1), rng.uniform(30, 150), pick(rng, (1, 1, rng.uniform(0.6, 1)))
+    squash, tall, neck = rng.uniform(0.55, 1), rng.uniform(30, 190), pick(rng, (1, 1, rng.uniform(0.6, 1)))
     height, lid = int(tall + 94 * squash) + 2, pick(rng, (WHITE, WHITE, BLACK, any_colour(rng)))
     top, mask = sheet(SIDE, height, any_colour(rng)), np.zeros((height, SIDE), np.uint8)
+    # Seen from above, its foot is further away than its lid.
+    taper = rng.uniform(0, 0.0022) * squash
 
     def band(upper: float, lower: float, radius: float) -> Picture:
-        ends = [ellipse((47.5, 47 * squash + y), radius, radius * squash) for y in (upper, lower)]
+        radii = {y: radius * (1 - y * taper) for y in (upper, lower)}
+        ends = [ellipse((47.5, 47 * squash + y), it, it * squash) for y, it in radii.items()]
         return np.asarray(cv2.convexHull(np.vstack(ends).astype(np.float32))[:, 0])
 
     label = np.zeros_like(mask)
@@ -200,6 +219,13 @@ def _jar(rng: Rng, surfaces: Sequence[Picture]) -> Sprite:
     top = multiply(top, np.tile(1 - np.linspace(-0.4, 0.7, SIDE, dtype=np.float32) ** 2, (height, 1)))
     fill(top, band(0, 0, 46 * neck), lid)
     fill(top, band(0, 0, 46 * neck * rng.uniform(0.6, 0.95)), shade(lid, rng.uniform(0.75, 1.05)))
+    ink = any_colour(rng)
+    for _ in range(pick(rng, (0, 0, 2, 4, 7))):
+        mark = lettering(None, pick(rng, WORDS)[: pick(rng, (1, 3, 9))])
+        place = np.array([47.5, 47 * squash]) + rng.uniform(-20, 20, 2) * (neck, neck * squash)
+        stamp(
+            top, mark, (*place, rng.uniform(12, 40) * neck, rng.uniform(5, 16)), pick(rng, (ink, ink, BLACK))
+        )
     fill(mask, band(0, cap, 46 * neck), 255)
     fill(mask, band(cap, tall, 46), 255)
     return Sprite(top, mask)
@@ -216,13 +242,12 @@ def _key(rng: Rng) -> Sprite:
 
 def clutter(rng: Rng, fonts: Sequence[Path], surfaces: Sequence[Picture]) -> tuple[Sprite, float]:
     """Something that is neither card nor token, and its height in card heights."""
-    if rng.random() < 0.36:
+    if rng.random() < 0.45:
         jar = _jar(rng, surfaces)
-        upright = jar, rng.uniform(0.3, 0.9) * jar.height / jar.width
-        pebble, key = (_lump(rng, surfaces), rng.uniform(0.35, 0.7)), (_key(rng), rng.uniform(0.5, 0.7))
-        return pick(
-            rng, (*[upright] * 4, pebble, pebble, key, *[(_keyboard(rng), rng.uniform(1.1, 1.9))] * 2)
-        )
+        upright = jar, log_uniform(rng, 0.25, 0.9) * jar.height / jar.width
+        pebble, key = (_pebble(rng), log_uniform(rng, 0.22, 0.7)), (_key(rng), rng.uniform(0.5, 0.7))
+        keyboard = _keyboard(rng), rng.uniform(1.1, 1.9)
+        return pick(rng, (*[upright] * 5, *[pebble] * 4, key, keyboard, keyboard))
     choice = rng.random()
     if choice < 0.14:
         return _cover(rng, fonts, surfaces), rng.uniform(1.8, 3.2)

@@ -41,7 +41,7 @@ def _lay_counter(
             canvas.lay(layer.top, outline + step * (level + part), 0, side**0.35)
     width = max(length(outline[1] - outline[0]), length(outline[3] - outline[0]))
     # A low or neat stack seen from above is one thick token to any eye.
-    shows = (count - 1) * length(step) / width + untidy * min(count - 1, 2) > 0.14
+    shows = (count - 1) * length(step) / width + untidy * min(count - 1, 2) > 0.1
     lift = rng.uniform(1, 5) if counter.ball or count == 1 else 0.2
     canvas.lay_token(counter.top, outline + step * count, lift, stacked=count > 1 and (bool(shows) or None))
 
@@ -77,7 +77,7 @@ def lay_tokens(
     kinds = [first, *(pick(rng, others) for _ in range(pick(rng, (0, 1, 2, 3))))]
     size, spread, huddled = rng.uniform(*kinds[0].widths), rng.uniform(0.3, 1), pick(rng, (0, 0, 0.6, 0.9))
     origin, stacks = view.somewhere(rng)[0] * (1 - spread), stacks * first.stackable
-    nearest = size * (0.45 if kinds[0].thickness and not stacks and rng.random() < 0.5 else 0.88)
+    nearest = size * (0.35 if kinds[0].thickness and not stacks and rng.random() < 0.5 else 0.88)
     taken: list[Points] = []
     for _ in range(int(log_uniform(rng, 1, 28))):
         centre = origin + view.somewhere(rng)[0] * spread

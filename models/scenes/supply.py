@@ -10,7 +10,7 @@ from overhand.models.scenes.real import RealTable
 from overhand.models.scenes.stock import Stock
 from overhand.vision.recognition.detector import Detector
 
-REAL_SHARE = 0.035  # of the scenes, for each set of real photos
+REAL_SHARE = 0.028  # of the scenes, for each set of real photos
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,9 @@ from ultralytics.utils.loss import v8PoseLoss
 
 from overhand.models.scenes.paint import Rng
 from overhand.models.scenes.supply import Supply
-from overhand.models.scenes.tiles import SIDE, Tile, keypoints, tile, tile_card_height
-from overhand.vision.recognition.labels import KEYPOINTS, Found
+from overhand.models.scenes.tiles import SIDE, Targets, Tile, tile, tile_card_height
+from overhand.vision.geometry import Picture, points_at
+from overhand.vision.recognition.labels import Found
 
 DEFINITION = Path(__file__).with_name("detector.yaml")
 GAINS = {"box": 2.5, "cls": 1.0, "dfl": 0.5, "pose": 5.0, "kobj": 0.0}
@@ -67,21 +68,26 @@ class Detector:
     def inputs(lessons: Sequence[Tile]) -> NDArray[Any]:
         return np.array([cv2.cvtColor(lesson.picture, cv2.COLOR_BGR2BGRA) for lesson in lessons])
 
-    def losses(self, rng: Rng, lessons: Sequence[Tile]) -> dict[str, Tensor]:
-        tiles = [lesson.turned(int(rng.integers(4))) for lesson in lessons]
-        targets = [(number, target) for number, tile_ in enumerate(tiles) for target in tile_.targets]
+    def _turned(self, pictures: Sequence[Picture]) -> Tensor:
+        """Each by a quarter more than the one before it."""
+        stacked = torch.from_numpy(np.stack(pictures)).to(self._device)
+        for quarters in (1, 2, 3):
+            stacked[quarters::4] = stacked[quarters::4].rot90(quarters, (1, 2))
+        return stacked
+
+    def losses(self, rng: Rng, tiles: Sequence[Tile]) -> dict[str, Tensor]:
+        numbers = np.repeat(np.arange(len(tiles)), [len(it.targets.found) for it in tiles])
+        targets = Targets.together([it.targets for it in tiles]).turned(numbers % 4)
         # ultralytics counts from a pixel's corner, and our geometry from its middle.
-        boxes = np.clip(np.reshape([target.box for _, target in targets], (-1, 2, 2)) + 0.5, 0, SIDE) / SIDE
-        points = np.reshape([keypoints(target) for _, target in targets], (-1, KEYPOINTS, 3))
-        points[..., :2] = (points[..., :2] + 0.5) / SIDE
+        boxes = np.clip(points_at(targets.boxes) + 0.5, 0, SIDE) / SIDE
+        points = np.nan_to_num(points_at(targets.keypoints) + 0.5) / SIDE
         batch = {
-            "batch_idx": np.array([number for number, _ in targets]),
-            "cls": np.array([target.found for _, target in targets]),
-            "bboxes": np.hstack([boxes.mean(axis=1), boxes[:, 1] - boxes[:, 0]]),
-            "keypoints": points,
+            "batch_idx": numbers,
+            "cls": targets.found,
+            "bboxes": np.hstack([boxes.mean(axis=1), np.ptp(boxes, axis=1)]),
+            "keypoints": np.dstack([points, np.isfinite(targets.keypoints)]),
         }
-        pictures = torch.from_numpy(cv2.dnn.blobFromImages([it.picture.copy() for it in tiles], 1 / 255))
-        predicted = self.network(pictures.to(self._device, memory_format=torch.channels_last))
+        predicted = self.network(self._turned([it.picture for it in tiles]).permute(0, 3, 1, 2) / 255)
         with torch.autocast(self._device.type, enabled=False):
             exact = {key: predicted[key].float() for key in ("boxes", "scores", "kpts")}
             exact["scores"], hands = exact["scores"][:, : Found.HAND], exact["scores"][:, Found.HAND]
@@ -90,9 +96,7 @@ class Detector:
                 for key, value in batch.items()
             }
             box, pose, _, found, edges = self._criterion({**predicted, **exact}, truth)[0] / len(tiles)
-            masks = torch.tensor(
-                np.array([it.hands for it in tiles]), dtype=torch.float32, device=self._device
-            )
+            masks = self._turned([it.hands for it in tiles])
             cells = torch.cat([masks.flatten(1), functional.avg_pool2d(masks, 2).flatten(1)], dim=1)
             missed = functional.binary_cross_entropy_with_logits(
                 hands, cells.nan_to_num(), cells.isfinite().float()

@@ -1,6 +1,5 @@
 """Teach one network from an endless stream of fresh scenes, with checkpoints."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from multiprocessing import get_all_start_methods
@@ -11,7 +10,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.utils.data import DataLoader, Dataset
+from torch.utils.data import DataLoader, Dataset, get_worker_info
 from ultralytics.utils.torch_utils import ModelEMA
 
 from overhand.models.scenes.paint import Rng
@@ -37,9 +36,21 @@ class NetworkInTraining(Protocol):
     @staticmethod
     def inputs(lessons: Sequence[Any]) -> NDArray[Any]: ...
 
-    def losses(self, rng: Rng, lessons: Sequence[Any]) -> dict[str, Tensor]: ...
+    def losses(self, rng: Rng, lessons: Sequence[Any], /) -> dict[str, Tensor]: ...
 
     def export(self, target: Path) -> None: ...
+
+
+@dataclass(frozen=True)
+class Course:
+    supplies: Callable[[int], Supply]  # by worker, so that more cores bring more stock
+    steps: int
+    batch: int  # how many times the usual lessons go into a step
+    seed: int
+
+    def lessons(self, trainee: NetworkInTraining, rng: Rng) -> list[Any]:
+        supply = self.supplies(worker.id if (worker := get_worker_info()) else 0)
+        return [lesson for _ in range(self.batch) for lesson in trainee.lessons(rng, supply)]
 
 
 @dataclass(frozen=True)
@@ -52,7 +63,7 @@ class _Lessons(Dataset[list[Any]]):
 
 
 def stream(make: Callable[[Rng], list[Any]], seed: int, steps: range, workers: int) -> Iterable[list[Any]]:
-    """Each step's lessons follow from the seed and the step alone, whichever process makes them."""
+    """Each step's random numbers follow from the seed and the step alone, whichever process takes it."""
     workers *= "fork" in get_all_start_methods()
     context = "fork" if workers else None
     return DataLoader(
@@ -78,10 +89,9 @@ def _has_bfloat16(device: torch.device) -> bool:
     )
 
 
-def teach(
-    trainee: NetworkInTraining, supply: Supply, steps: int, seed: int, checkpoint: Path, report: Report
-) -> None:
-    """Carry on from `checkpoint`, if there is one, up to `steps`."""
+def teach(trainee: NetworkInTraining, course: Course, checkpoint: Path, report: Report) -> None:
+    """Carry on from `checkpoint`, if there is one, to the end of the course."""
+    steps, seed = course.steps, course.seed
     device = next(trainee.network.parameters()).device
     optimiser = Optimiser(trainee.network.train())
     average: Any = ModelEMA(trainee.network, decay=0.998, tau=500)
@@ -94,8 +104,8 @@ def teach(
         done = average.updates = saved["step"]
     waiting: list[Any] = []
     # A GPU waits for scenes unless other cores make them.
-    workers = (os.cpu_count() or 1) - 1 if device.type == "cuda" else 0
-    lessons = stream(lambda rng: trainee.lessons(rng, supply), seed, range(done, steps), workers)
+    workers = torch.get_num_threads() - 1 if device.type == "cuda" else 0
+    lessons = stream(lambda rng: course.lessons(trainee, rng), seed, range(done, steps), workers)
     for step, fresh in enumerate(lessons, done):
         rng = np.random.default_rng([seed, step, 1])
         waiting += fresh * trainee.showings

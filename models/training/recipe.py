@@ -2,7 +2,8 @@
 
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 import cv2
@@ -11,13 +12,13 @@ import torch
 
 from overhand.engine.errors import BadInputError
 from overhand.models.scenes.real import real_tables
-from overhand.models.scenes.stock import Sources, gather
+from overhand.models.scenes.stock import Sources, Stock, gather
 from overhand.models.scenes.supply import Supply
 from overhand.models.shipped import MODEL
 from overhand.models.training.detector import Detector
 from overhand.models.training.export import export, load_weights
 from overhand.models.training.judges import train_judges
-from overhand.models.training.loop import NetworkInTraining, Report, teach
+from overhand.models.training.loop import Course, NetworkInTraining, Report, teach
 from overhand.models.training.reader import Reader
 from overhand.vision.recogniser import Recogniser
 from overhand.vision.recognition.detector import Detector as Proposer
@@ -36,6 +37,7 @@ class Recipe:
     start_from: Path | None = None
     threads: int = 0
     judge_scenes: int = 0  # with none, the shipped judges are kept
+    batch: int = 1
 
 
 def train(recipe: Recipe, out: Path, reporter: Callable[[str, int], Report]) -> Path:
@@ -48,21 +50,28 @@ def train(recipe: Recipe, out: Path, reporter: Callable[[str, int], Report]) -> 
     cv2.setNumThreads(1)
     torch.set_num_threads(recipe.threads or cv2.getNumberOfCPUs())
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    stock = gather(np.random.default_rng(recipe.seed), recipe.sources, recipe.drawn_faces)
     shipped = Recogniser(MODEL, threads=1)
     real = real_tables(recipe.sources.photos, shipped) if recipe.sources.photos else []
-    supply = Supply(stock, shipped.detector, real)
+
+    @cache
+    def stock(number: int) -> Stock:
+        return gather(np.random.default_rng([recipe.seed, number]), recipe.sources, recipe.drawn_faces)
+
+    def supply(proposer: Proposer, number: int) -> Supply:
+        return Supply(stock(number), proposer, real)
+
+    proposer = shipped.detector
     for name, steps in recipe.steps.items():
         torch.manual_seed(recipe.seed)
         trainee, checkpoint = TRAINEES[name](device), out / f"{name}.checkpoint"
         if recipe.start_from:
             load_weights(trainee, recipe.start_from / f"{name}.pt")
-        teach(trainee, supply, steps, recipe.seed, checkpoint, reporter(name, steps))
-        export(TRAINEES[name](torch.device("cpu")), supply, checkpoint, model, seeds)
+        course = Course(partial(supply, proposer), steps, recipe.batch, recipe.seed)
+        teach(trainee, course, checkpoint, reporter(name, steps))
+        export(TRAINEES[name](torch.device("cpu")), course.supplies(0), checkpoint, model, seeds)
         if name == "detector":
             # The reader must learn from the mistakes of the detector that it will work with.
             proposer = Proposer(Network(model / DETECTOR, 1), Manifest().thresholds.propose)
-            supply = replace(supply, detector=proposer)
     (model / MANIFEST).write_text(Manifest().model_dump_json(indent=2) + "\n", "utf-8")
     if not recipe.judge_scenes:
         shutil.copy(MODEL / JUDGES, model)
@@ -70,7 +79,7 @@ def train(recipe: Recipe, out: Path, reporter: Callable[[str, int], Report]) -> 
         # The networks are surer of the cards that they were trained on, so the judges get others.
         fresh = gather(np.random.default_rng(recipe.seed + 1), recipe.sources, recipe.drawn_faces // 2 + 1)
         report = reporter("judges", recipe.judge_scenes)
-        train_judges(model, replace(supply, stock=fresh), recipe.judge_scenes, recipe.seed, report)
+        train_judges(model, Supply(fresh, proposer, real), recipe.judge_scenes, recipe.seed, report)
     return model
 
 

@@ -1,5 +1,6 @@
 import json
 
+import cv2
 import numpy as np
 import pytest
 
@@ -11,8 +12,8 @@ from overhand.models.scenes.real import real_tables
 from overhand.models.scenes.sprites import CardSprite
 from overhand.models.scenes.squared import squared
 from overhand.models.scenes.stock import Sources, gather
-from overhand.models.scenes.tiles import SIDE, keypoints, tile
-from overhand.vision.geometry import halve_angle, outline_of, shared_area
+from overhand.models.scenes.tiles import SIDE, tile
+from overhand.vision.geometry import outline_of, points_at, shared_area
 from overhand.vision.photos import save_photo
 from overhand.vision.recognition.labels import CARD_POINTS, RANKS, Found, Shown
 from tests.pictures import DrawnTable
@@ -33,20 +34,21 @@ def test_what_is_covered_is_not_labelled():
     table = DrawnTable(SIDE, SIDE, 140).card("2S", 110, 128).card("3S", 140, 128)
     under, over = table.canvas.scene().cards
     assert [index.visible for index in under.indices + over.indices] == [1, 0, 1, 1]
-    assert sorted(target.found for target in tile(table.canvas.scene()).targets) == [0, 0, 0, Found.FACE]
+    assert sorted(tile(table.canvas.scene()).targets.found) == [0, 0, 0, Found.FACE]
 
 
 @pytest.mark.parametrize("quarters", range(4))
 def test_labels_turn_with_the_picture_and_keypoints_give_the_outline_back(quarters):
     table, canvas = DrawnTable(card_height=90), Canvas(np.zeros((SIDE, SIDE, 3), np.uint8))
     canvas.lay_card(CardSprite(table.print_of("2H")), table.outline(70, 80, 25))
-    turned = tile(canvas.scene()).turned(quarters)
-    card = next(target for target in turned.targets if target.found is Found.FACE)
-    paper = np.argwhere(turned.picture[..., 2] > 128)[:, ::-1]
-    assert card.points.mean(axis=0) == pytest.approx(paper.mean(axis=0), abs=1)
-    centre, across, down = keypoints(card)[CARD_POINTS, :2]
-    decoded = outline_of(centre, halve_angle(across - centre), halve_angle(down - centre))
-    assert min(shared_area(decoded, card.points)) > 0.99
+    lesson = tile(canvas.scene())
+    targets = lesson.targets.turned(np.full(len(lesson.targets.found), quarters))
+    [card] = targets.keypoints[targets.found == Found.FACE, CARD_POINTS]
+    paper = np.argwhere(np.rot90(lesson.picture, quarters)[..., 2] > 128)[:, ::-1]
+    halves = np.sqrt((card[1:] - card[0]) * abs(card[1:] - card[0]))
+    decoded = outline_of(*points_at(np.array([card[0], *halves])))
+    assert decoded.mean(axis=0) == pytest.approx(paper.mean(axis=0), abs=1)
+    assert min(shared_area(decoded, cv2.boxPoints(cv2.minAreaRect(paper)))) > 0.95
 
 
 def test_the_reader_is_shown_every_sort_of_thing(stock, recogniser):
