@@ -9,7 +9,7 @@ import numpy as np
 from overhand.vision.geometry import Picture, Points
 from overhand.vision.thresholds import THRESHOLDS
 from overhand.vision.tracking.change import Change, thumbnail
-from overhand.vision.tracking.masks import count
+from overhand.vision.tracking.masks import blank, count
 from overhand.vision.tracking.reading import Reading
 from overhand.vision.tracking.registration import Stabiliser, enlarged, moved_together, search, warped
 from overhand.vision.tracking.scene import Scene
@@ -98,8 +98,10 @@ class Viewpoint:
         if matrix is None:
             return False
         if scene is self.scene and scene.plane.size == self.size:
+            # A repeating cloth fits itself a long way off, and what that brings into view explains nothing.
+            shared = warped(~blank(self.raw), matrix, blank(self.raw))
             left = Change(warped(scene.settled, matrix, self.raw), self.raw)
-            if count(left.plain) >= count(Change(scene.settled, self.small).plain) / 2:
+            if count(left.plain) >= count(Change(scene.settled, self.small).plain & shared) / 2:
                 return False
         self._follow(scene, matrix)
         return True

@@ -1,6 +1,7 @@
 """A piece stays until its place is seen bare: under cards, things and hands, and through a moving camera."""
 
 from dataclasses import replace
+from unittest.mock import patch as patched
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ from overhand.vision.sighting import Outlined, SeenToken, Sighting
 from overhand.vision.tracking import notices
 from overhand.vision.tracking.areas import in_tray
 from overhand.vision.tracking.homography import WHOLE_PICTURE, Plane
+from overhand.vision.tracking.viewpoint import Viewpoint
 from tests.vision.tracking.film import Film, dev_table, faces, with_arm
 from tests.vision.tracking.test_watcher import AREAS, LEFT, RIGHT, SIZE, TABLE, draw, ids, lying, readings
 
@@ -218,6 +220,19 @@ def test_a_knock_on_gingham_leaves_no_ghost(recogniser):
     film.hold(np.roll(table, 28, axis=1), 2)
     assert (ids(film.last), len(film.last.pieces), len(before)) == (before, 3, 3)
     assert film.watcher.drift[0, 2] * SIZE[0] == pytest.approx(28, abs=3)
+
+
+def test_a_cloth_that_repeats_is_not_shifted_to_explain_a_new_card():
+    patch = cv2.resize(np.random.default_rng(0).integers(60, 160, (90, 50, 3), np.uint8), (150, 270))
+    cloth = np.tile(patch, (1, 3, 1))
+    view = Viewpoint(cloth)
+    for left in (10, 380):
+        view.see(cv2.rectangle(cloth.copy(), (left, 40), (left + 60, 230), (240, 240, 240), cv2.FILLED))
+        for towards in (-150, 150):
+            view.was_shaken = True
+            with patched("overhand.vision.tracking.viewpoint.search") as search:
+                search.return_value = np.array([[1.0, 0, towards], [0, 1, 0], [0, 0, 1]])
+                assert not view.search()
 
 
 def test_areas_stay_on_the_table_when_a_phone_is_turned_on_its_side(recogniser, photos):
