@@ -25,7 +25,8 @@ class Association:
             for (row, track), (column, thing) in product(enumerate(tracks), enumerate(things))
             if apart[row, column] < 1
         ]
-        unmoved = [it for track, it, far in near if far < THRESHOLDS.pushed and look_alike(track.thing, it)]
+        lain = ((track, it) for track, it, far in near if track.laid is not None and far < THRESHOLDS.pushed)
+        unmoved = [it for track, it in lain if look_alike(track.thing, it)]
         self._fresh = [it for it in things if it not in unmoved and not isinstance(it, SeenToken)]
         self.pairs: dict[Track, Thing] = {}
         # On a pile, a card that reads otherwise is the likeliest thing there or none of them.

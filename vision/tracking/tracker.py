@@ -123,7 +123,7 @@ class Tracker:
                 unwatched = track.under not in moved and not was_under and track.unseen_for > THRESHOLDS.swap
                 track.may_be_gone |= is_gone or unwatched
                 is_turned = _is_turned(thing, track.under.thing) and not view.shows_more(thing, free)
-                is_gone = track.was_bared or bare > THRESHOLDS.touched or is_turned
+                is_gone = track.was_bared or bare > THRESHOLDS.touched or (is_turned and not was_under)
             elif not (track.under or hand) and any(it.under is track for it in shown):
                 # It was lifted off a pile.
                 is_gone |= now.share(view.stirred, thing) > THRESHOLDS.changed / 2
@@ -157,12 +157,12 @@ class Tracker:
         unseen = [it for it in self.tracks if it.is_held or it.is_hidden or it.under]
         became = {it: it for it in moved if is_sure_card(it.thing)}
         touched = now.motion.since(now.time - THRESHOLDS.patience)
-        for track in (it for it in come if is_sure_card(it.thing) and it not in moved):
-            twins = (
-                it for it in (*departed, *unseen) if look_alike(it.thing, track.thing) and it not in became
-            )
+        for track in (it for it in come if it not in moved):
+            known = (*departed, *unseen) if is_sure_card(track.thing) else departed
+            twins = (it for it in known if look_alike(it.thing, track.thing) and it not in became)
             if old := next((it for it in twins if now.share(touched, it.thing)), None):
                 became[old] = track
+                track.see(placed_like(old.thing, track.thing), now.time, disturbed=False)
         self.tracks = [it for it in self.tracks if became.get(it, it) is it]
         for track in (it for it in departed if it not in became):
             over = (

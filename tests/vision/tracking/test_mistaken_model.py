@@ -217,3 +217,26 @@ def test_a_token_that_is_missed_at_the_cards_scale_is_looked_for_again(recognise
     assert len(film.last.sighting.tokens) == 1
     film.hold(TABLE)
     assert film.last.sighting.tokens == ()
+
+
+def test_a_card_that_is_slid_stays_sure_where_it_is_read_poorly(recogniser):
+    def alter(sighting):
+        cards = (replace(it, sure=it.centre[1] < 0.6 * SIZE[1]) for it in sighting.cards)
+        return replace(sighting, cards=tuple(cards))
+
+    film = filmed(recogniser, alter, draw(RIGHT))
+    film.hold(draw({"7C": (0.62, 0.78)}))
+    assert [(it.face, it.sure) for it in film.last.laid["right"].cards] == [("7C", True)]
+
+
+def test_a_card_stays_sure_when_its_corner_shows_under_one_that_fingers_brought(recogniser):
+    def alter(sighting):
+        if [it.card for it in sighting.cards if str(it.card) == "2H"]:
+            return replace(sighting, cards=(*sighting.cards, replace(seven, sure=False, confidence=0.3)))
+        return sighting
+
+    [seven], dealt = recogniser.recognise(draw(RIGHT)).cards, draw(RIGHT, {"2H": (0.703, 0.41)})
+    film = filmed(recogniser, alter, draw(RIGHT))
+    film.hold(with_arm(dealt, (0.7, 0.46), width=0.2), 0.6)
+    film.hold(dealt)
+    assert [(it.face, it.sure) for it in film.last.laid["right"].cards] == [("7C", True), ("2H", True)]
