@@ -25,7 +25,7 @@ from overhand.models.scenes.sprites import Sprite
 from overhand.vision.geometry import Picture, Points, project
 from overhand.vision.photos import open_photo
 
-CHIP_WIDTH = 48
+CHIP_WIDTH, CHIP_THICKNESS = 48, 4
 CHIP, BACK, FELT = "chip", "back", "printed felt"
 DECKS = "aguilar_1 anglo anglo_modern anglo_poker_4index atlasnye berlin dondorf jumbo bellot me_uk".split()  # noqa: SIM905
 PLAIN_CLOTHS = (
@@ -49,6 +49,7 @@ class Thing:
     at: complex
     degrees: float = 0
     face_down: bool = False
+    level: int = 0  # how many chips it is stacked on
 
     @property
     def is_card(self) -> bool:
@@ -120,13 +121,17 @@ class Stage:
     def _paint(self, canvas: Canvas, thing: Thing, look: Prop, lift: float) -> None:
         centre = np.array([thing.at.real, thing.at.imag])
         outline: Points = (SQUARE * (look.size.real, look.size.imag)) @ rotation(np.radians(thing.degrees)).T
-        top = self.lens.above(look.height) if look.height else self.lens.homography
+        height = look.height + thing.level * CHIP_THICKNESS
+        top = self.lens.above(height) if height else self.lens.homography
+        for below in range(CHIP_THICKNESS - 1, 0, -1) if thing.level else ():
+            edge = project(self.lens.above(height - below), outline + centre)
+            canvas.lay(look.top, edge, 0, self._light * (0.55 if below == CHIP_THICKNESS - 1 else 0.8))
         if look.height:
             canvas.lay(look.top, project(self.lens.homography, outline + centre), 4)
             rim = ellipse(centre, look.size.real / 2)
             wall = np.vstack([project(self.lens.homography, rim), project(top, rim)])
             fill(canvas.picture, cv2.convexHull(wall.astype(np.float32))[:, 0], look.wall)
-        canvas.lay(look.top, project(top, outline + centre), lift, self._light)
+        canvas.lay(look.top, project(top, outline + centre), 0 if thing.level else lift, self._light)
 
     def _with(self, picture: Picture, things: Sequence[Thing], lift: float) -> Picture:
         canvas = Canvas(picture)

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from overhand.models.scenes.camera import photograph
 from overhand.models.scenes.canvas import Canvas, Scene
+from overhand.models.scenes.counters import Counter
 from overhand.models.scenes.layouts import Viewpoint, apart, cascade, column, fan, pile, rows, viewpoint
-from overhand.models.scenes.paint import Rng, hsv, pick, shade
+from overhand.models.scenes.paint import Rng, hsv, log_uniform, pick, shade
 from overhand.models.scenes.reaching import with_hands
-from overhand.models.scenes.scatter import lay_board, lay_on_cards, lay_tokens
+from overhand.models.scenes.scatter import lay_board, lay_low_stacks, lay_on_cards, lay_tokens
 from overhand.models.scenes.sprites import CardSprite
 from overhand.models.scenes.stock import Stock
 from overhand.models.scenes.surfaces import felt, table_top
@@ -53,11 +54,15 @@ def _lay_clutter(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> Non
     canvas.lay_clutter(thing, view.outline(view.somewhere(rng), height * thing.width / thing.height, height))
 
 
+def _stackable(rng: Rng, stock: Stock) -> Counter:
+    return pick(rng, [it for it in stock.tokens if it.stackable] or stock.tokens)
+
+
 def deal(rng: Rng, stock: Stock, side: int, card_height: float, softness: float = 1) -> Scene:
     """A photographed square of table, `side` pixels wide, on which a card is about `card_height` tall."""
     choice, counter = rng.random(), pick(rng, stock.tokens)
     if low := choice > 0.955:
-        counter = pick(rng, [it for it in stock.tokens if it.stackable] or [counter])
+        counter = _stackable(rng, stock)
     view = viewpoint(rng, side, card_height, low=low)
     shadow = rng.normal(0, card_height / 140, 2)
     # On a sheet of paper, a token must be told from a pip by its own looks.
@@ -83,3 +88,15 @@ def deal(rng: Rng, stock: Stock, side: int, card_height: float, softness: float 
         _lay_clutter(rng, canvas, view, stock)
     scene = with_hands(rng, canvas.scene(), stock.hands, card_height)
     return replace(scene, picture=photograph(rng, scene.picture, softness))
+
+
+def stack_up(rng: Rng, stock: Stock) -> Scene:
+    """A few chips on one another are what people stack in a game, and what is hardest to see."""
+    counter, width = _stackable(rng, stock), log_uniform(rng, 26, 60)
+    side, size = round(9 * width), rng.uniform(*counter.widths)
+    view = viewpoint(rng, side, width / size, low=rng.random() < 0.3, upright=rng.random() < 0.8)
+    shadow = rng.normal(0, width / size / 140, 2)
+    canvas = Canvas(table_top(rng, stock.surfaces, side), (shadow[0], shadow[1]), rng.uniform(0.1, 0.6))
+    lay_low_stacks(rng, canvas, view, counter, size)
+    scene = canvas.scene()
+    return replace(scene, picture=photograph(rng, scene.picture, 0.8))

@@ -91,6 +91,12 @@ def index_crops(rng: Rng, scene: Scene) -> list[LabelledCrop]:
     return _cropped(Pyramid(scene.picture), cuts)
 
 
+def token_crops(rng: Rng, scene: Scene) -> list[LabelledCrop]:
+    """One of each token, upright as the detector hands them on."""
+    cuts = [_token_cut(_sloppy_stem(rng, token_stem(it.box), turn=0), it) for it in scene.tokens]
+    return _cropped(Pyramid(scene.picture), cuts)
+
+
 def _cropped(pyramid: Pyramid, cuts: list[_Cut]) -> list[LabelledCrop]:
     """What the dark or the glare has swallowed teaches nothing but guessing."""
     crops = (cut.cropped(pyramid) for cut in cuts)

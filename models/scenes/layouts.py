@@ -33,12 +33,14 @@ class Viewpoint:
         return rng.uniform(-self.reach, self.reach, 2), square_on if rng.random() < 0.3 else rng.uniform(0, 7)
 
 
-def viewpoint(rng: Rng, side: int, card_height: float, *, low: bool = False) -> Viewpoint:
+def viewpoint(
+    rng: Rng, side: int, card_height: float, *, low: bool = False, upright: bool = False
+) -> Viewpoint:
     """From `low` down, a stack shows more side than top, and cards are past reading."""
     tilts = (0.75, 1.35) if low else (0.4, 1.2) if rng.random() < 0.48 else (0, 0.35)
     tilt = rng.uniform(*tilts)
     turn = np.eye(3)
-    turn[:2, :2] = rotation(rng.uniform(0, 7))
+    turn[:2, :2] = rotation(rng.normal(0, 0.2) if upright else rng.uniform(0, 7))
     reach = side / card_height / 2
     squash = np.cos(tilt)
     # A phone that leans on a mug is so near that each card is smaller than the one before it.

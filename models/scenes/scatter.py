@@ -95,6 +95,13 @@ def lay_tokens(
         _lay_counter(rng, canvas, view, stack, centre, size * rng.uniform(0.9, 1.1))
 
 
+def lay_low_stacks(rng: Rng, canvas: Canvas, view: Viewpoint, counter: Counter, size: float) -> None:
+    """In rows, among lone ones of the same make, so that only a stack's side tells it from those."""
+    places = (np.argwhere(np.ones((4, 4))) - 1.5 + rng.normal(0, 0.06, (16, 2))) * size * 1.9
+    for centre in sorted(places, key=lambda it: -it @ view.rise):
+        _lay_counter(rng, canvas, view, [counter] * pick(rng, (1, 1, 1, 1, 1, 2, 3, 3, 4, 5)), centre, size)
+
+
 def lay_board(rng: Rng, canvas: Canvas, view: Viewpoint, stock: Stock) -> None:
     """Tokens shoulder to shoulder, on squares of their own size or on cloth of their own colour."""
     squares, step = int(rng.integers(6, 11)), rng.uniform(0.2, 0.5)

@@ -11,7 +11,14 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from overhand.models.scenes.labelled_crops import UNMARKED, LabelledCrop, index_crops, labelled_crops
+from overhand.models.scenes.dealer import stack_up
+from overhand.models.scenes.labelled_crops import (
+    UNMARKED,
+    LabelledCrop,
+    index_crops,
+    labelled_crops,
+    token_crops,
+)
 from overhand.models.scenes.paint import Rng, log_uniform
 from overhand.models.scenes.specimens import specimen_sheet
 from overhand.models.scenes.supply import Supply
@@ -101,7 +108,7 @@ class Reader:
             cut += labelled_crops(rng, scene, supply.detector)
         for _ in range(3):
             cut += index_crops(rng, specimen_sheet(rng, supply.stock))
-        return cut
+        return cut + token_crops(rng, stack_up(rng, supply.stock))
 
     @staticmethod
     def inputs(lessons: Sequence[LabelledCrop]) -> NDArray[Any]:

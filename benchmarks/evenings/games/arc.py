@@ -33,7 +33,7 @@ class Arc(Script):
 
     def __init__(self, rng: Random) -> None:
         super().__init__(rng)
-        self.habits = WITH_CARDS | {"H12": 4, "H13": 0.3, "H14": 2, "H18": 4, "H26": 3.5}
+        self.habits = WITH_CARDS | {"H12": 4, "H13": 0.3, "H14": 2, "H18": 4, "H22": 0, "H26": 3.5}
         self.pack = Pack(rng, [it for it in DECK if it.rank != Rank.KING])
         self.seats = [{"name": it} for it in ("Sam", *NAMES[: rng.choice((2, 3))])]
         self.rules = {"starting_vajra": VAJRA}
@@ -74,6 +74,7 @@ class Arc(Script):
         counts = (2,) if habit == "H14" else (1, 2)
         while True:
             cards, vajra = self.pack.shuffled(), rng.choice((0, 0, 1, 2))
+            vajra = min(vajra + 2, self._vajra[seat] // 4) if habit == "H22" else vajra
             difficulty, drawn, *played = islice(cards, 2 + rng.choice(counts))
             support = list(islice(cards, int(habit == "H18" or (habit != "H13" and rng.random() < 0.3))))
             effort = Effort(cards=tuple(map(stand_in, (*played, *support))), vajra=vajra, aura=aura)

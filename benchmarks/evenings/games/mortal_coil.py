@@ -20,7 +20,7 @@ class MortalCoil(Script):
 
     def __init__(self, rng: Random) -> None:
         super().__init__(rng)
-        self.habits = ANYWHERE | {"H13": 0.3, "H26": 2}
+        self.habits = ANYWHERE | {"H13": 0.3, "H22": 0, "H26": 2}
         self.seats = [{"name": it} for it in ("Sam", *NAMES[:2])]
         self._spent = {1: 0, 2: 0}
         # Each seat's spot, tokens and total in the last deal.

@@ -1,4 +1,6 @@
-"""What the camera sees: cards that are buried, covered, held or half out of the tray."""
+"""What the camera sees: cards that are buried, covered, held or half out of the tray, and stacks."""
+
+from itertools import takewhile
 
 from benchmarks.evenings.games.arc import STORYTELLER, Arc
 from benchmarks.evenings.games.script import Lay, Step
@@ -8,7 +10,7 @@ from benchmarks.evenings.lens import CARD
 from benchmarks.evenings.marking import same
 from benchmarks.evenings.places import Box
 from benchmarks.evenings.questions import ASIDE
-from benchmarks.evenings.stage import Thing
+from benchmarks.evenings.stage import CHIP, Thing
 
 # In seconds: how long a card lies in plain view before anything is put on it.
 READ = 1, 2
@@ -257,4 +259,26 @@ class DealOntoPile(_Burying):
         return True
 
 
-HABITS = SquareUp, Cover, AcrossTheEdge, HoldOn, RestBeside, DealOntoPile
+class Stack(Habit):
+    name, about = "H22", "stack their tokens"
+    needs_clear_table = True
+    _laid = 0  # the steps before this one have been taken
+
+    def instead_of(self, number: int) -> bool:
+        table, step = self.table, self.table.deal.steps[number]
+        if number < self._laid or not isinstance(step, Lay) or step.face != CHIP:
+            return number < self._laid
+        chips = [it for it in table.in_play(step.area) if it.face == CHIP]
+        first, more = len(chips), len(list(takewhile(step.__eq__, table.deal.steps[number:])))
+        foot = chips[0].at if chips else self.people.free_place(CHIP, table.boxes[step.area])
+        for level in range(first, first + more):
+            at = foot + self.people.jitter(0.02)
+            chips.append(Thing(CHIP, step.area, at, self.rng.uniform(0, 360), level=level))
+        if len(chips) > 1 and self.name not in table.round.habits:
+            self.happens()
+        self._laid = number + more
+        self.people.lay(*chips[first:])
+        return True
+
+
+HABITS = SquareUp, Cover, AcrossTheEdge, HoldOn, RestBeside, DealOntoPile, Stack
