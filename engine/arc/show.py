@@ -109,7 +109,7 @@ def prompt(reading: Reading, laid: Laid) -> str:
     if action.opposed:
         return "Each side lays Vajra and then cards in its columns. Tap a name to change its side."
     if not action.active:
-        return "Whoever acts lays cards and Vajra in their own column, or taps their name."
+        return "Whoever acts lays cards and Vajra side by side in their own column, or taps their name."
     if reading.step == Step.COMMIT:
         who = reading.state.named(action.active)
         return f"{who}: lay all you will. Then the Storyteller lays one card face up."

@@ -19,7 +19,7 @@ from overhand.engine.view import Light, Tally, View, filled_in
 
 # A screen has so many of the newest supporting characters and facts, besides those in play.
 _NEWEST = 6
-_HOW = "When goals collide, put tokens down together on your faculties, or tap a spot."
+_HOW = "When goals collide, put tokens down together, side by side on your faculties, or tap a spot."
 
 
 class CharacterView(Character):

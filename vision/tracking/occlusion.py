@@ -131,6 +131,11 @@ class Occlusion:
         """When the middle of it last moved."""
         return self.now.motion.last_in(self.now.stencil([thing], 0.5))
 
+    def is_topped(self, thing: Thing, since: float) -> bool:
+        """A token that a hand has left in its place with other looks may have another on it."""
+        is_handled = isinstance(thing, SeenToken) and self.last_stirred(thing) > since
+        return is_handled and self.now.share(self.stirred, thing, 1.1) > THRESHOLDS.changed
+
     def holds(self, thing: Thing) -> bool:
         return self.now.share(self.arms, thing) > THRESHOLDS.touched
 

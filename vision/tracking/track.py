@@ -25,6 +25,7 @@ class Track:
     witnessed: bool = True  # it was seen to come, so it is no part of the table
     unfamiliar: bool = False  # a token that is unlike those played with so far
     familiar: bool = False  # one that has the size and colour of a sure one
+    stacked: bool = False  # one that was seen to be laid on another
     id: str = field(default_factory=lambda: next(_IDS))
     laid: float | None = None  # when it was put down. Until then it is in a hand
     found_as: Thing = field(init=False)  # its first reading in this place
@@ -72,6 +73,10 @@ class Track:
         self.witnessed |= is_sure_card(look)
         self.read, self.glimpsed, self.unseen_for, self.was_bared = time, time, 0, False
 
+    def top_with_another(self) -> None:
+        """Under a new id, since a count that someone gave of the old stack no longer holds."""
+        self.id, self.stacked = next(_IDS), True
+
     def forget_looks(self) -> None:
         self._votes, self._looks = {}, {}
         self.thing = replace(self.thing, sure=False) if isinstance(self.thing, SeenCard) else self.thing
@@ -98,7 +103,8 @@ class Track:
         thing = self.thing
         if isinstance(thing, SeenToken):
             confidence = 1 if self.familiar else thing.confidence
-            thing = replace(thing, doubtful=thing.doubtful or self.unfamiliar, confidence=confidence)
+            doubtful, stacked = thing.doubtful or self.unfamiliar, thing.stacked or self.stacked
+            thing = replace(thing, doubtful=doubtful, stacked=stacked, confidence=confidence)
         return Tracked(self.id, thing, self.top.id if self.under else None, self.may_be_gone)
 
 

@@ -58,6 +58,8 @@ class Tracker:
             disturbed = is_whole and (not is_laid or association.is_disturbed(track, thing))
             if disturbed and pushed and not self._above(track):
                 moved.append(track)
+            if is_laid and apart < THRESHOLDS.in_place and view.is_topped(thing, since=track.read):
+                track.top_with_another()
             track.see(thing, time, disturbed=disturbed)
             seen.append(track)
         for thing, came in association.arrivals():

@@ -13,6 +13,7 @@ from overhand.vision.tracking import notices
 from overhand.vision.tracking.areas import in_tray
 from overhand.vision.tracking.homography import WHOLE_PICTURE, Plane
 from overhand.vision.tracking.viewpoint import Viewpoint
+from tests.pictures import DrawnTable
 from tests.vision.tracking.film import Film, dev_table, faces, with_arm
 from tests.vision.tracking.test_watcher import AREAS, LEFT, RIGHT, SIZE, TABLE, draw, ids, lying, readings
 
@@ -252,3 +253,20 @@ def test_no_area_is_read_when_a_turned_phone_cannot_be_followed(film):
         film.see(cv2.rotate(draw(RIGHT), cv2.ROTATE_90_CLOCKWISE))
     assert film.last.moved
     assert {area.status for area in film.last.laid.areas.values()} == {Status.LOST}
+
+
+def test_a_chip_laid_squarely_on_another_is_in_doubt_and_one_that_a_hand_passes_over_is_not(recogniser):
+    def chips(*makes):
+        table = DrawnTable(*SIZE, 140)
+        for make in makes:
+            table.rng = np.random.default_rng(make)
+            table.chip((40, 40, 200), 300, 250)
+        return table.picture
+
+    film, counts = Film(recogniser, AREAS, fps=5), {}
+    film.hold(chips())
+    for makes in ([4], [4], [4, 2], [4, 2, 4]):
+        film.hold(with_arm(chips(*makes), (0.27, 0.25)), 0.6)
+        [token] = film.hold(chips(*makes))[-1].pieces
+        counts.setdefault(token.id, []).append(token.thing.count)
+    assert list(counts.values()) == [[1, 1], [None], [None]]
