@@ -124,3 +124,5 @@ def _follow_round(table: Table, rules: Rules, run: Run) -> None:
         closing.close(table, rules)
     elif pace.has_rested:
         table.round = round_.looked_on(run, rules.judge, pace)
+    elif pace.has_paused:
+        table.round = round_.paused(run, rules.judge)

@@ -8,8 +8,8 @@ from typing import Self
 CLEAR = 1.0
 # A verdict that stood for this long was seen, so a swap is the next round and no correction.
 SHOWN = 1.3
-# Nobody pauses for this long in the middle of a sweep.
-LOOKED_ON = 4.0
+# Few pause for the first of these in the middle of a sweep, and nobody for the second.
+PAUSED, LOOKED_ON = 3.0, 4.0
 # Cards that are back within this time were only picked up to be looked at.
 PUT_BACK = 12.0
 
@@ -50,6 +50,10 @@ class Pace:
     @property
     def has_stayed_long(self) -> bool:
         return self.since >= LOOKED_ON or not self.is_timed
+
+    @property
+    def has_paused(self) -> bool:
+        return self.rested >= PAUSED
 
     @property
     def has_rested(self) -> bool:

@@ -81,10 +81,12 @@ class Round:
     def with_back(self, arrived: Collection[str], sight: Sight) -> Self:
         """Tokens look alike, so one that is laid where another has gone passes for it."""
         back = {key: it for key, it in self.draft.pieces.items() if key in arrived}
+        # What has come back was not taken back.
+        rivals = tuple(it for it in self.rivals if not back or {*it.pieces} ^ {*self.draft.pieces} != {*back})
         if not all(it.is_token for it in back.values()):
-            return replace(self, relaid=frozenset())
+            return replace(self, rivals=rivals, relaid=frozenset())
         leaving = self.draft.cards.keys() - sight.lying.keys() - self.lifted
-        return replace(self, relaid=self.relaid.union(back)) if leaving else self
+        return replace(self, rivals=rivals, relaid=self.relaid.union(back if leaving else ()))
 
     def turned(self, sight: Sight) -> Step | None:
         """The cards that were turned over, and the typed pieces that the camera has caught up with."""
@@ -166,6 +168,12 @@ class Round:
             before_swap=self.before_swap or (self.draft if run.taken or idle else None),
             before_move=None,
         )
+
+    def paused(self, run: Run, judge: Judge) -> Self:
+        """A sweep that follows now may follow a take-back, or may have begun with it."""
+        after = self.taking(run).draft
+        is_open = run.is_take_back and not run.new and after not in self.rivals and judge(after).call
+        return replace(self, rivals=(*self.rivals, after)) if is_open else self
 
     def looked_on(self, run: Run, judge: Judge, pace: Pace) -> Self:
         """The table has stood so for longer than people pause in a sweep."""

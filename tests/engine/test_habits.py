@@ -111,6 +111,17 @@ def test_a_card_that_was_dealt_by_mistake_is_taken_back():
     assert (evening.play("").winners, evening.asked) == (["Ana"], [])
 
 
+@pytest.mark.parametrize(
+    ("then", "winners", "asked"),
+    [([], [], [["Bo wins", "Ana wins"]]), (["KH 9D 7S | 10S 8C"], ["Bo"], [])],
+    ids=["swept", "put back"],
+)
+def test_a_pause_that_may_follow_a_take_back_or_begin_a_sweep_is_asked_about(then, winners, asked):
+    evening = Evening("twenty-one").play("KH 9D | 10S 8C", "KH 9D 7S | 10S 8C")
+    evening.play("KH 9D | 10S 8C", pause=3.5).play(*then, "")
+    assert (evening.winners, evening.asked) == (winners, asked)
+
+
 def test_another_card_that_is_taken_long_before_the_sweep_is_asked_about_if_it_matters():
     evening = Evening("twenty-one").play("KH 7S 9D | 10S 8C").play("KH 9D | 10S 8C", pause=LOOK).play("")
     assert (evening.winners, evening.asked) == ([], [["Ana wins", "Bo wins"]])
