@@ -26,7 +26,7 @@ from overhand.vision.recognition.search import search
 from overhand.vision.recognition.tokens import in_view, radii, rings, token_cases, widest
 from overhand.vision.sighting import Point, SeenCard, SeenToken, Sighting
 
-STACKED = np.log(1 / 2)  # odds: a stack that passes in silence costs twice what a needless question does
+STACKED = 0  # even odds, where the reader's lessons hold far more stacks than a table does
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ class Thresholds:
     nudge: float = 0.6  # a piece that is pushed no further keeps its id
     token: float = 0.4  # a token's width, on a table that has shown no card
     line: float = 0.15  # a piece whose centre is this near an area's edge lies on its line
-    card_sizes: tuple[float, float] = 0.65, 1.5  # a back, or an unread card, is within these
+    card_sizes: tuple[float, float] = 0.7, 1.5  # a back, or an unread card, is within these
     token_sizes: tuple[float, float] = 0.35, 0.65  # and so is an unread token, with its shadow
 
     # Areas.

@@ -10,7 +10,7 @@ from overhand.vision.recognition.naming import Group
 from overhand.vision.recognition.slant import Slant
 from overhand.vision.sighting import SeenCard
 
-ONE_PLACE = 0.5  # of each outline, that the other covers
+ONE_PLACE = 0.5  # of the weaker one's outline, which is often a guess, that the stronger covers
 EDGE = 1.25  # in a card's frame: how far outside its outline its own index can seem to be
 TAKEN = 0.7  # and how near to one of its indices another is in the same corner
 # As logarithms: how far a side may be from a card's, and how much further for each card length from one.
@@ -46,9 +46,9 @@ def _is_corners_of(part: Group, whole: Group) -> bool:
     frame = frames_of(whole.outline)
     places, taken = (in_frame(frame, spots(it.stems).mean(axis=1)) for it in (part, whole))
     return bool(
-        np.maximum(abs(places.real), abs(places.imag)).max() < EDGE
+        np.maximum(abs(places.real), abs(places.imag)).min() < EDGE
         and abs(places[:, None] - taken).min(initial=TAKEN) >= TAKEN
-        and min(shared_area(part.outline, whole.outline)) > ONE_PLACE
+        and shared_area(part.outline, whole.outline)[0] > ONE_PLACE
     )
 
 

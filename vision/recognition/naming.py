@@ -23,7 +23,9 @@ _LETTERS = [glyph if decks_with(glyph) else None for glyph in GLYPHS]
 RULED_OUT = 2e-4
 UNREADABLE = 0.3
 UNVOUCHED = 0.2  # the most doubt that the judge may have of a nameless outline which both networks doubt
-LEGIBLE = 12  # pixels of an index, below which a spade can be just like a club
+# An index's length in pixels, and its sharpness, below which a spade can be just like a club.
+LEGIBLE, BLURRED = 12, 0.23
+_BLACK = np.array([suit in "SC" for suit in SUITS])
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,8 @@ def named(read: Witnesses, found: Candidates, verdicts: Rows, thresholds: Thresh
     convincing = (
         found.members @ (plain(read) | ((read.beliefs > CLEAR) & (read.scores > CONVINCING)))
     ).tolist()
-    proven = (indices @ (abs(read.downs) > LEGIBLE) & ~found.twinned & ~votes.disputed).tolist()
+    legible = (abs(read.downs) > LEGIBLE) & ((read.sharpness > BLURRED) | ~_BLACK[read.suits.argmax(axis=1)])
+    proven = (indices @ legible & ~found.twinned & ~votes.disputed).tolist()
     for n in np.flatnonzero(1 - verdicts[:, Verdict.NO_CARD] > thresholds.accept).tolist():
         stems = read.stems[indices[n]]
         seen = _seen(corners(found.outlines[n]), verdicts[n].tolist(), names[n], caps[n], thresholds.sure)

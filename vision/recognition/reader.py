@@ -53,6 +53,7 @@ class Witnesses(Proposals):
 
     logits: Rows
     colours: Rows  # of the middle of the crop
+    sharpness: Rows  # how much of its contrast is in fine detail
 
     @cached_property
     def shown(self) -> Rows:
@@ -110,17 +111,20 @@ class Reader:
 
     def _read_once(self, pyramid: Pyramid, proposals: Proposals, views: Points) -> Witnesses:
         logits, colours = np.empty((len(views), labels.READER_OUTPUTS)), np.empty((len(views), 3))
+        greens = np.empty((len(views), 18, 12), np.float32)
         for start in range(0, len(views), BATCH):
             crops = pyramid.crops(views[start : start + BATCH])
             logits[start : start + BATCH] = self._network(with_alpha(crops))
             colours[start : start + BATCH] = crops[:, 20:37:4, 12:29:4].mean(axis=(1, 2))
+            greens[start : start + BATCH] = crops[:, 10:46:2, 8:32:2, 1]
+        sharpness = abs(np.diff(greens, 2, axis=1)).mean(axis=(1, 2)) / (greens.std(axis=(1, 2)) + 1e-3)
         nudges = logits[:, labels.STEM_NUDGE.start : labels.OUTLINE_NUDGE.stop].reshape(-1, 6, 2) * NUDGE
         moved = (_UPRIGHT + nudges) @ views[:, :, :2].swapaxes(1, 2) + views[:, None, :, 2]
         stems, outlines = np.split(moved[..., :2] / moved[..., 2:], [2], axis=1)
         whole = proposals.sorts == Found.FACE
         stems[whole] = _middle_lines(outlines[whole])
         outlines[~whole] = proposals.outlines[~whole]
-        return Witnesses(proposals.sorts, proposals.scores, stems, outlines, logits, colours)
+        return Witnesses(proposals.sorts, proposals.scores, stems, outlines, logits, colours, sharpness)
 
 
 def _middle_lines(outlines: Points) -> Points:

@@ -102,9 +102,8 @@ def vote_of(*readings):
         for glyph in glyphs:
             row[labels.GLYPH.start + GLYPHS.index(glyph)] = 12
     count, sorts = len(readings), np.array([sort for sort, *_ in readings])
-    read = Witnesses(
-        sorts, np.ones(count), np.zeros((count, 2, 2)), np.zeros((count, 4, 2)), logits, logits[:, :3]
-    )
+    places = np.zeros((count, 2, 2)), np.zeros((count, 4, 2))
+    read = Witnesses(sorts, np.ones(count), *places, logits, logits[:, :3], np.ones(count))
     return vote(read, np.ones((1, count), bool))
 
 

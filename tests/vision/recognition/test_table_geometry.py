@@ -51,12 +51,20 @@ def test_unsure_cards_are_no_ruler():
     ("second", "count"),
     [
         (card("KS", 8, 28 - 35j, sure=False), 1),
+        (card("KS", 20 - 25j, 28 - 35j, 50 + 35j, sure=False, width=20, height=30), 1),
         (card("KS", 8, 28 - 35j), 2),
         (card("KC", 8, 28 - 35j, sure=False), 2),
         (card("KS", -14, -42 - 35j, sure=False), 2),
         (card("KS", 56, 28 - 35j, sure=False), 2),
     ],
-    ids=["its free corner", "a sure copy", "another card", "a copy fanned under it", "a copy beside it"],
+    ids=[
+        "its free corner",
+        "poorly placed",
+        "a sure copy",
+        "another card",
+        "a copy fanned under it",
+        "a copy beside it",
+    ],
 )
 def test_only_an_unsure_namesake_in_a_free_corner_is_a_double(second, count):
     assert len(without_doubles([card("KS", 0, -28 - 35j, 28 + 35j), second])) == count
