@@ -51,7 +51,7 @@ def test_unsure_cards_are_no_ruler():
     ("second", "count"),
     [
         (card("KS", 8, 28 - 35j, sure=False), 1),
-        (card("KS", 20 - 25j, 28 - 35j, 50 + 35j, sure=False, width=20, height=30), 1),
+        (card("KS", 20 - 25j, 28 - 35j, 60 - 35j, sure=False, width=20, height=30), 1),
         (card("KS", 8, 28 - 35j), 2),
         (card("KC", 8, 28 - 35j, sure=False), 2),
         (card("KS", -14, -42 - 35j, sure=False), 2),
