@@ -116,7 +116,7 @@ def test_a_strange_face_is_never_a_sure_card(recogniser, name, letter):
     assert not seen.sure
 
 
-@pytest.mark.parametrize("blur", [2, 3, 4, 6, 9])
+@pytest.mark.parametrize("blur", [2, 3, 3.5, 4, 6, 9])
 def test_as_the_picture_blurs_readings_turn_unsure_not_wrong(recogniser, blur):
     cards = recogniser.recognise(cv2.GaussianBlur(two_rows().picture, (0, 0), blur)).cards
     assert Counter(str(seen.card) for seen in cards if seen.sure) <= SIX

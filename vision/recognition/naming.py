@@ -24,7 +24,7 @@ RULED_OUT = 2e-4
 UNREADABLE = 0.3
 UNVOUCHED = 0.2  # the most doubt that the judge may have of a nameless outline which both networks doubt
 # An index's length in pixels, and its sharpness, below which a spade can be just like a club.
-LEGIBLE, BLURRED = 12, 0.23
+LEGIBLE, BLURRED = 12, 0.61
 _BLACK = np.array([suit in "SC" for suit in SUITS])
 
 

@@ -117,7 +117,8 @@ class Reader:
             logits[start : start + BATCH] = self._network(with_alpha(crops))
             colours[start : start + BATCH] = crops[:, 20:37:4, 12:29:4].mean(axis=(1, 2))
             greens[start : start + BATCH] = crops[:, 10:46:2, 8:32:2, 1]
-        sharpness = abs(np.diff(greens, 2, axis=1)).mean(axis=(1, 2)) / (greens.std(axis=(1, 2)) + 1e-3)
+        detail = sum(abs(np.diff(greens, 2, axis)).mean(axis=(1, 2)) for axis in (1, 2))
+        sharpness = detail / (greens.std(axis=(1, 2)) + 1e-3)
         nudges = logits[:, labels.STEM_NUDGE.start : labels.OUTLINE_NUDGE.stop].reshape(-1, 6, 2) * NUDGE
         moved = (_UPRIGHT + nudges) @ views[:, :, :2].swapaxes(1, 2) + views[:, None, :, 2]
         stems, outlines = np.split(moved[..., :2] / moved[..., 2:], [2], axis=1)

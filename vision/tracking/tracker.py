@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from math import inf
 
 from overhand.vision.geometry import shared_area
-from overhand.vision.sighting import SeenCard, SeenToken
+from overhand.vision.sighting import SURELY_A_TOKEN, SeenCard, SeenToken
 from overhand.vision.thresholds import THRESHOLDS
 from overhand.vision.tracking.association import Association
 from overhand.vision.tracking.homography import Plane
@@ -197,7 +197,8 @@ class Tracker:
             track.unfamiliar = bool(self._tokens_played) and not alike
             is_on_card = any(_overlap(track, it) for it in self.tracks if not is_token(it.thing))
             track.familiar = not is_on_card and any(it.sure and look_alike(it, token) for it in alike)
-            self._tokens_played += [] if track.unfamiliar else [tokens[track]]
+            if not track.unfamiliar and token.confidence >= SURELY_A_TOKEN:
+                self._tokens_played.append(tokens[track])
 
 
 def _is_dealt_onto(track: Track, seen: Sequence[Track]) -> bool:
