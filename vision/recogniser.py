@@ -26,7 +26,7 @@ from overhand.vision.recognition.search import search
 from overhand.vision.recognition.tokens import in_view, radii, rings, token_cases, widest
 from overhand.vision.sighting import Point, SeenCard, SeenToken, Sighting
 
-STACKED = 0  # even odds, where the reader's lessons hold far more stacks than a table does
+STACKED = 0.25  # log odds, a little over even: the reader's lessons hold more stacks than a table does
 
 
 @dataclass(frozen=True)

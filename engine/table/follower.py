@@ -124,5 +124,5 @@ def _follow_round(table: Table, rules: Rules, run: Run) -> None:
         closing.close(table, rules)
     elif pace.has_rested:
         table.round = round_.looked_on(run, rules.judge, pace)
-    elif pace.has_paused:
+    elif pace.has_paused or (pace.has_stayed_long and not table.judged(rules).call):
         table.round = round_.paused(run, rules.judge)

@@ -288,3 +288,12 @@ def test_a_deck_whose_back_passes_for_an_unread_card_is_still_the_deck():
     areas["seat-0"] = Area(pieces=(deck.but(kind=Kind.CARD, sure=False), hands["seat-0"]))
     game.see(Laid(areas=areas, at=5))
     assert game.view().verdict.who == ("Bo",)
+
+
+def test_a_take_back_under_hovering_hands_is_offered_where_the_round_had_no_result():
+    evening = Evening("twenty-one").play("KH 9D | 10S 8C", "KH 9D ? | 10S 8C").play("KH 9D | 10S 8C", pause=1)
+    for _ in range(16):
+        evening.camera.at += 0.25
+        evening.camera.see(covered=["seat-0"])
+    [choices] = evening.play("").asked
+    assert "Ana wins" in choices
