@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Picture, points_at

@@ -96,7 +96,9 @@ def _show(rows: list[tuple[str, "Tally"]], total: "Tally") -> None:
             "-" if (share := tally.measures()[measure]) is None else f"{share:.1%}" for measure in measures
         )
         table.add_row(one_line(name), str(tally.photos), str(tally.labelled), *shares)
-    console().print(table)
+    # With every measure shown, a narrow window would leave no room for the names.
+    table.width = least if (least := 14 + 7 * len(headings)) > console().width else None
+    console().print(table, crop=False)
     console().print(
         f"Sure and wrong: {total.sure - total.sure_and_right}. "
         f"False cards: {total.false_cards}. False tokens: {total.false_tokens}."
