@@ -8,7 +8,7 @@ import cv2
 from overhand.vision.crops import Pyramid
 from overhand.vision.geometry import Picture, points_at
 from overhand.vision.letters import in_deck
-from overhand.vision.recognition import hands, labels
+from overhand.vision.recognition import hands
 from overhand.vision.recognition.candidates import candidates
 from overhand.vision.recognition.detector import Detector, Look
 from overhand.vision.recognition.false_cards import slant_of, without_doubles, without_misfits
@@ -22,10 +22,8 @@ from overhand.vision.recognition.naming import Group, named
 from overhand.vision.recognition.reader import Reader, Witnesses, softmax
 from overhand.vision.recognition.runtime import Network
 from overhand.vision.recognition.search import search
-from overhand.vision.recognition.tokens import in_view, radii, rings, token_cases, widest
+from overhand.vision.recognition.tokens import in_view, radii, rings, stacks, token_cases, widest
 from overhand.vision.sighting import Point, SeenCard, SeenToken, Sighting
-
-STACKED = 0.25  # log odds, a little over even: the reader's lessons hold more stacks than a table does
 
 
 @dataclass(frozen=True)
@@ -97,7 +95,7 @@ class Recogniser:
         read, chances, heaps = read[real], chances[real], heaps[real]
         cards = [group.seen for group in groups if isinstance(group.seen, SeenCard)]
         tokens = sorted_into_kinds(looked.pyramid, points_at(read.places), radii(read), cards)
-        stacked = (read.logits[:, labels.STACKED] > STACKED).tolist()
+        stacked = stacks(read, [it.group for it in tokens]).tolist()
         judged = zip(tokens, stacked, heaps.tolist(), chances.tolist(), strict=True)
         tokens = [
             replace(it, stacked=high, crowded=wide, confidence=chance) for it, high, wide, chance in judged

@@ -15,6 +15,7 @@ from overhand.vision.recognition.reader import Witnesses
 from overhand.vision.sighting import Outlined
 
 WIDEST = 0.3  # a large chip's radius, in card heights
+PLAINLY_STACKED = 0.75  # the reader's log odds
 
 
 def radii(read: Witnesses) -> Rows:
@@ -73,6 +74,13 @@ def rings(read: Witnesses) -> Rows:
     """Of those that the judge counts, one with several others inside it is only their outline."""
     inside = abs(read.places[:, None] - read.places) < radii(read)[:, None]
     return np.asarray((inside & (radii(read)[:, None] > 2 * radii(read))).sum(axis=1) >= 3)
+
+
+def stacks(read: Witnesses, kinds: Sequence[int]) -> Rows:
+    """A lone chip can look a little like a stack, but seldom two of one kind."""
+    says = read.logits[:, labels.STACKED]
+    likely_kin = np.equal.outer(kinds, kinds) @ (says > 0).astype(int)
+    return np.asarray(says > np.where(likely_kin > 1, 0, PLAINLY_STACKED))
 
 
 def _by_the_cards(read: Witnesses, radius: Rows, cards: Sequence[Group]) -> Rows:
