@@ -95,8 +95,7 @@ class Recogniser:
         read, chances, heaps = read[real], chances[real], heaps[real]
         cards = [group.seen for group in groups if isinstance(group.seen, SeenCard)]
         tokens = sorted_into_kinds(looked.pyramid, points_at(read.places), radii(read), cards)
-        stacked = stacks(read, [it.group for it in tokens]).tolist()
-        judged = zip(tokens, stacked, heaps.tolist(), chances.tolist(), strict=True)
+        judged = zip(tokens, stacks(read).tolist(), heaps.tolist(), chances.tolist(), strict=True)
         tokens = [
             replace(it, stacked=high, crowded=wide, confidence=chance) for it, high, wide, chance in judged
         ]

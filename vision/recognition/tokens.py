@@ -16,6 +16,7 @@ from overhand.vision.sighting import Outlined
 
 WIDEST = 0.3  # a large chip's radius, in card heights
 PLAINLY_STACKED = 0.75  # the reader's log odds
+ONE_SET = 0.1  # how far its chips differ in size, as a logarithm
 
 
 def radii(read: Witnesses) -> Rows:
@@ -76,10 +77,10 @@ def rings(read: Witnesses) -> Rows:
     return np.asarray((inside & (radii(read)[:, None] > 2 * radii(read))).sum(axis=1) >= 3)
 
 
-def stacks(read: Witnesses, kinds: Sequence[int]) -> Rows:
-    """A lone chip can look a little like a stack, but seldom two of one kind."""
-    says = read.logits[:, labels.STACKED]
-    likely_kin = np.equal.outer(kinds, kinds) @ (says > 0).astype(int)
+def stacks(read: Witnesses) -> Rows:
+    """A lone chip can look a little like a stack, but seldom two of one set."""
+    says, sizes = read.logits[:, labels.STACKED], np.log(radii(read))
+    likely_kin = ((abs(sizes[:, None] - sizes) < ONE_SET) & (says > 0)).sum(axis=1)
     return np.asarray(says > np.where(likely_kin > 1, 0, PLAINLY_STACKED))
 
 
