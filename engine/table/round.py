@@ -171,8 +171,10 @@ class Round:
 
     def paused(self, run: Run, judge: Judge) -> Self:
         """A sweep that follows now may follow a take-back, or may have begun with it."""
+        if run.new or not run.is_take_back:
+            return self
         after = self.taking(run).draft
-        is_open = run.is_take_back and not run.new and after not in self.rivals and judge(after).call
+        is_open = after not in self.rivals and judge(after).call
         return replace(self, rivals=(*self.rivals, after)) if is_open else self
 
     def looked_on(self, run: Run, judge: Judge, pace: Pace) -> Self:
