@@ -35,14 +35,15 @@ def jpeg(picture: Picture, quality: int) -> Picture:
 
 
 @cache
-def _grain(height: int, width: int) -> Picture:
-    return np.random.default_rng(0).standard_normal((height + 64, width + 64, 3), np.float32)
+def _grain(blocks: int) -> Picture:
+    """In whole blocks, since one for each size of picture would fill the memory."""
+    return np.random.default_rng(0).standard_normal((blocks * 512, blocks * 512, 3), np.float32)
 
 
 def add_noise(rng: Rng, picture: Picture, deviation: float) -> Picture:
     height, width = picture.shape[:2]
     y, x = rng.integers(0, 64, 2)
-    grain = _grain(height, width)[y : y + height, x : x + width]
+    grain = _grain((max(height, width) + 64) // 512 + 1)[y : y + height, x : x + width]
     return cv2.addWeighted(picture, 1, grain, deviation, 0, dtype=cv2.CV_8U)
 
 

@@ -68,7 +68,7 @@ def _trimmings(rng: Rng, card: Picture, style: Style) -> None:
 
 
 def _emblem(rng: Rng, card: Picture, style: Style, text: str, suit: str) -> None:
-    """What little a card with giant indices has between them."""
+    """What a card with no pips has between its indices."""
     alone = style.indices == 1
     room = HEIGHT - 2 * (style.margin[1] + style.rank_size[1]) - 8 if style.beside else 64
     size, y = (rng.uniform(80, 120), 205.0) if alone else (room * rng.uniform(0.6, 1), HEIGHT / 2)

@@ -15,7 +15,6 @@ from overhand.models.scenes.paint import (
     clouds,
     ellipse,
     fill,
-    hsv,
     log_uniform,
     multiply,
     pick,
@@ -169,21 +168,6 @@ def _lump(rng: Rng, surfaces: Sequence[Picture]) -> Sprite:
     return Sprite(multiply(patch(rng, surfaces, 160), 1 - bulge.max() + bulge), mask)
 
 
-def _pebble(rng: Rng) -> Sprite:
-    """Dull, mottled and uneven, where a sweet is bright and a cube has straight edges."""
-    turn = np.linspace(0, 2 * np.pi, 40, endpoint=False)[:, None]
-    waves = np.cos(turn * np.arange(2, 7) + rng.uniform(0, 7, 5)) @ (
-        rng.uniform(0.5, 1.5, 5) / np.arange(2, 7)
-    )
-    outline = ellipse((0, 0), 1, rng.uniform(0.55, 0.9)) * (1 + waves[:, None] * rng.uniform(0.1, 0.3))
-    mask = np.zeros((SIDE, SIDE), np.uint8)
-    fill(mask, outline / abs(outline).max() * 46 + MIDDLE, 255)
-    colour = hsv(rng.uniform(0.03, 0.16), rng.random() ** 2 * 0.55, 1 - rng.random() ** 2 * 0.8)
-    mottle = sum(clouds(rng, SIDE, SIDE, cells) * rng.uniform(0.01, 0.12) for cells in (4, 8, 24))
-    bulge = np.minimum(cv2.distanceTransform(mask, cv2.DIST_L2, 3) / 18, 1) * rng.uniform(0.1, 0.45)
-    return Sprite(multiply(sheet(SIDE, SIDE, colour), 1 - bulge.max() + bulge + mottle), mask)
-
-
 def _keyboard(rng: Rng) -> Sprite:
     case = pick(rng, (BLACK, BLACK, shade(WHITE, rng.uniform(0.25, 1))))
     top, keys = sheet(480, 170, case), pick(rng, (shade(case, 1.5), shade(case, 0.7), BLACK, WHITE))
@@ -242,12 +226,11 @@ def _key(rng: Rng) -> Sprite:
 
 def clutter(rng: Rng, fonts: Sequence[Path], surfaces: Sequence[Picture]) -> tuple[Sprite, float]:
     """Something that is neither card nor token, and its height in card heights."""
-    if rng.random() < 0.45:
+    if rng.random() < 0.35:
         jar = _jar(rng, surfaces)
         upright = jar, log_uniform(rng, 0.25, 0.9) * jar.height / jar.width
-        pebble, key = (_pebble(rng), log_uniform(rng, 0.22, 0.7)), (_key(rng), rng.uniform(0.5, 0.7))
-        keyboard = _keyboard(rng), rng.uniform(1.1, 1.9)
-        return pick(rng, (*[upright] * 5, *[pebble] * 4, key, keyboard, keyboard))
+        key, keyboard = (_key(rng), rng.uniform(0.5, 0.7)), (_keyboard(rng), rng.uniform(1.1, 1.9))
+        return pick(rng, (*[upright] * 6, key, keyboard, keyboard))
     choice = rng.random()
     if choice < 0.14:
         return _cover(rng, fonts, surfaces), rng.uniform(1.8, 3.2)

@@ -29,19 +29,20 @@ def _lay_counter(
             axis=0
         )
     step, untidy = view.rise * size * counter.thickness * rng.uniform(0.8, 1.5), pick(rng, (0.01, 0.03, 0.06))
-    side = min(rng.uniform(0.4, 1.1), 1)
+    side, middles = min(rng.uniform(0.4, 1.1), 1), []
     for level, layer in enumerate(stack):
         if level:
             place = centre + rng.normal(0, untidy * size, 2), angle + rng.uniform(0, twist)
             outline = view.outline(place, size, size)
+        middles.append(outline.mean(axis=0) + step * level)
         if length(step) > 0.6:
             canvas.lay(layer.top, outline + step * level, 0.1 if level else 2, side)
         # From near and low, a disc's edge is a wall, which two layers would make a stair.
         for part in (0.25, 0.5, 0.75) if length(step) > 2.5 else (0.5,) * (level < count - 1):
             canvas.lay(layer.top, outline + step * (level + part), 0, side**0.35)
     width = max(length(outline[1] - outline[0]), length(outline[3] - outline[0]))
-    # A low or neat stack seen from above is one thick token to any eye.
-    shows = (count - 1) * length(step) / width + untidy * min(count - 1, 2) > 0.1
+    # A stack whose top hides the rest is one token to any eye.
+    shows = max(length(it - middles[-1]) for it in middles) > 0.06 * width
     lift = rng.uniform(1, 5) if counter.ball or count == 1 else 0.2
     canvas.lay_token(counter.top, outline + step * count, lift, stacked=count > 1 and (bool(shows) or None))
 

@@ -34,7 +34,7 @@ class Style:
     brackets: bool = False  # ornament in the corners that have no index
     bar_code: bool = False  # as on decks for dealing machines
     beside: bool = False  # the suit stands to the right of the rank, not under it
-    middle: str = "pips"  # or, where the indices are giant: "bare", "suit", "rank" or "bars"
+    middle: str = "pips"  # or "bare", "suit", "rank" or "bars"
     spare_suit: bool = False  # in the corners that have no index
 
     def ink(self, suit: str) -> Colour:
@@ -77,9 +77,9 @@ def any_style(rng: Rng, fonts: Sequence[Path], pip_sets: Sequence[dict[str, Pict
     choice = rng.random()
     if choice < 0.22:
         return _giant(rng, style)
-    return (
-        replace(style, beside=True, indices=2, pip_reach=min(style.pip_reach, 64)) if choice < 0.24 else style
-    )
+    if choice < 0.24:
+        return replace(style, beside=True, indices=2, pip_reach=min(style.pip_reach, 64))
+    return replace(style, middle=pick(rng, ("bare", "suit", "rank", "rank"))) if choice < 0.29 else style
 
 
 def _giant(rng: Rng, style: Style) -> Style:
