@@ -193,16 +193,19 @@ def _jar(rng: Rng, surfaces: Sequence[Picture]) -> Sprite:
         ends = [ellipse((47.5, 47 * squash + y), it, it * squash) for y, it in radii.items()]
         return np.asarray(cv2.convexHull(np.vstack(ends).astype(np.float32))[:, 0])
 
-    label = np.zeros_like(mask)
-    fill(label, band(0, tall * rng.uniform(0.6, 0.95), 46), 255)
-    paper = pick(rng, (sheet(SIDE, height, WHITE), cv2.resize(painting(rng, surfaces), (SIDE, height))))
-    cv2.copyTo(paper, label, top)
-    cap = rng.uniform(6, 22)
-    fill(top, band(cap, cap + tall * rng.uniform(0, 0.3), 46), any_colour(rng))
+    cap = rng.uniform(6, 22) * pick(rng, (0.2, 1, 1))
+    if rng.random() < 0.65:
+        label = np.zeros_like(mask)
+        fill(label, band(0, tall * rng.uniform(0.6, 0.95), 46), 255)
+        paper = pick(rng, (sheet(SIDE, height, WHITE), cv2.resize(painting(rng, surfaces), (SIDE, height))))
+        cv2.copyTo(paper, label, top)
+        fill(top, band(cap, cap + tall * rng.uniform(0, 0.3), 46), any_colour(rng))
     fill(top, band(0, cap, 46 * neck), shade(lid, 0.8))
-    top = multiply(top, np.tile(1 - np.linspace(-0.4, 0.7, SIDE, dtype=np.float32) ** 2, (height, 1)))
+    falloff = np.linspace(-0.4, 0.7, SIDE, dtype=np.float32) ** 2 * pick(rng, (0.2, 1, 1))
+    top = multiply(top, np.tile(1 - falloff, (height, 1)))
     fill(top, band(0, 0, 46 * neck), lid)
-    fill(top, band(0, 0, 46 * neck * rng.uniform(0.6, 0.95)), shade(lid, rng.uniform(0.75, 1.05)))
+    for ring in np.cumprod(rng.uniform(0.45, 0.97, pick(rng, (1, 1, 2, 3)))):
+        fill(top, band(0, 0, 46 * neck * ring), shade(lid, rng.uniform(0.75, 1.05)))
     ink = any_colour(rng)
     for _ in range(pick(rng, (0, 0, 2, 4, 7))):
         mark = lettering(None, pick(rng, WORDS)[: pick(rng, (1, 3, 9))])
