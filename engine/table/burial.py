@@ -12,7 +12,8 @@ def in_play(table: Table, rules: Rules, name: str, area: Area) -> tuple[Piece, .
     elsewhere = {it.piece.face for it in round_.draft.cards.values() if it.area != name}
     # An area that takes no further card has had its card replaced.
     expects = rules.layout[name].expects
-    has_room = expects is None or sum(it.kind != Kind.TOKEN for it in pieces.values()) <= expects
+    dealt = [it for it in pieces.values() if keys.get(it.under or it.id) not in table.piles | round_.found]
+    has_room = expects is None or sum(it.kind != Kind.TOKEN for it in dealt) <= expects
 
     def counts(piece: Piece) -> bool:
         top = pieces.get(piece.under or "")

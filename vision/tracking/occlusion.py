@@ -184,9 +184,11 @@ def _foreground(bare: Change, explained: Mask, finger: float) -> tuple[list[Mask
         was_odd, is_odd = (_oddness(it, part & ~beside, around) for it in pictures)
         # After a knock, the pattern that is remembered under a card can be out of step.
         pattern = float(cv2.meanStdDev(bare.after, mask=around)[1].sum())
+        # No edge stands out on a bold pattern, but a change of light leaves the pattern there.
+        is_solid = new > THRESHOLDS.edged * count(rim) or count(part & smoothed) > count(part & ~smoothed)
         if is_odd < min(max(was_odd, pattern) / 2, THRESHOLDS.odd):
             left |= part
-        elif (new > old or is_odd > 2 * was_odd) and new > THRESHOLDS.edged * count(rim):
+        elif (new > old or is_odd > 2 * was_odd) and is_solid:
             come.append(part & ~explained)
         else:
             rest |= part

@@ -24,6 +24,7 @@ class Track:
     born: float
     witnessed: bool = True  # it was seen to come, so it is no part of the table
     unfamiliar: bool = False  # a token that is unlike those played with so far
+    left_over: bool = False  # and some of those have been cleared away
     familiar: bool = False  # one that has the size and colour of a sure one
     stacked: bool = False  # one that was seen to be laid on another
     id: str = field(default_factory=lambda: next(_IDS))
@@ -86,13 +87,14 @@ class Track:
         return self.read - self.stopped >= THRESHOLDS.settle
 
     @property
+    def is_surely_a_token(self) -> bool:
+        return isinstance(self.thing, SeenToken) and self.thing.confidence >= SURELY_A_TOKEN
+
+    @property
     def is_furniture(self) -> bool:
-        """It has stood there all along and only may be a token, like a die or a jar's lid."""
-        return (
-            isinstance(self.thing, SeenToken)
-            and not self.witnessed
-            and self.thing.confidence < SURELY_A_TOKEN
-        )
+        """Nobody was seen to lay it, and it is hardly a token: a die, a jar's lid or an ace's emblem."""
+        is_doubted = self.left_over or not self.is_surely_a_token
+        return isinstance(self.thing, SeenToken) and not self.witnessed and is_doubted
 
     @property
     def top(self) -> "Track":

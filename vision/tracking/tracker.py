@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from math import inf
 
 from overhand.vision.geometry import shared_area
-from overhand.vision.sighting import SURELY_A_TOKEN, SeenCard, SeenToken
+from overhand.vision.sighting import SeenCard
 from overhand.vision.thresholds import THRESHOLDS
 from overhand.vision.tracking.association import Association
 from overhand.vision.tracking.homography import Plane
@@ -30,7 +30,7 @@ class Tracker:
         self.landing: list[Thing] = []  # what was read in a hand, or on its way
         # Cards that have gone while a hand is on others, which it may be pushing over them.
         self._departed: list[Track] = []
-        self._tokens_played: deque[tuple[float, SeenToken]] = deque(maxlen=50)  # each with its length
+        self._tokens_played: deque[Track] = deque(maxlen=50)
 
     @property
     def things(self) -> list[Thing]:
@@ -74,7 +74,7 @@ class Tracker:
         shown = [it for it in seen if is_sure_card(association.pairs.get(it, it.thing))]
         self._judge(come, moved, shown, association.pairs, view)
         self._follow_slides(come, moved, view.now)
-        self._compare_tokens([it for it in come if is_token(it.thing) and it not in moved])
+        self._compare_tokens([it for it in come if it not in moved])
 
     def _put_down(self, seen: Sequence[Track], view: Occlusion) -> None:
         """Pieces are laid in the order in which they came, though fingers stay on the first."""
@@ -185,20 +185,21 @@ class Tracker:
 
     def _compare_tokens(self, new: Sequence[Track]) -> None:
         """A table's tokens look alike: one unlike all the others is asked about, and a twin is believed."""
-        tokens = {
-            it: (self._plane.length(it.thing), it.thing)
-            for it in self.tracks
-            if new and isinstance(it.thing, SeenToken) and it.witnessed
-        }
-        for track in (it for it in new if it in tokens):
-            size, token = tokens[track]
-            others = (*self._tokens_played, *(it for key, it in tokens.items() if key is not track))
-            alike = [it for length, it in others if 1 / THRESHOLDS.unlike < size / length < THRESHOLDS.unlike]
-            track.unfamiliar = bool(self._tokens_played) and not alike
-            is_on_card = any(_overlap(track, it) for it in self.tracks if not is_token(it.thing))
-            track.familiar = not is_on_card and any(it.sure and look_alike(it, token) for it in alike)
-            if not track.unfamiliar and token.confidence >= SURELY_A_TOKEN:
-                self._tokens_played.append(tokens[track])
+        played, lying = self._tokens_played, [it for it in self.tracks if is_token(it.thing)]
+        judged = [it for it in lying if it in new or not it.witnessed]
+        sizes = {it: self._plane.length(it.thing) for it in (*played, *lying) if judged}
+        for track in judged:
+            others = (it for it in sizes if it.witnessed and it is not track)
+            least, most = sizes[track] / THRESHOLDS.unlike, sizes[track] * THRESHOLDS.unlike
+            alike = [it.thing for it in others if least < sizes[it] < most]
+            is_on_card = any(_overlap(track, it) for it in self.tracks if it not in lying)
+            came_with_card = is_on_card and not track.witnessed
+            track.unfamiliar = not alike and (bool(played) or came_with_card)
+            track.left_over = not alike and any(it not in lying for it in played)
+            has_twin = any(is_sure(it) and look_alike(it, track.thing) for it in alike)
+            track.familiar = has_twin and track.witnessed and not is_on_card
+            if track.witnessed and track.is_surely_a_token and not track.unfamiliar:
+                played.append(track)
 
 
 def _is_dealt_onto(track: Track, seen: Sequence[Track]) -> bool:
