@@ -23,8 +23,9 @@ def annotate(picture: Picture, sighting: Sighting) -> Picture:
     ]
     for token in sighting.tokens:
         x, y, radius = round(token.centre[0]), round(token.centre[1]), round(token.radius)
-        cv2.circle(drawn, (x, y), radius, FACE_DOWN, max(1, radius // 12), cv2.LINE_AA)
-        _label(drawn, token.colour, (x, y + radius), radius * 4, FACE_DOWN)
+        text, colour = (token.colour, FACE_DOWN) if token.sure else (f"{token.colour}?", UNSURE)
+        cv2.circle(drawn, (x, y), radius, colour, max(1, radius // 12), cv2.LINE_AA)
+        _label(drawn, text, (x, y + radius), radius * 4, colour)
     if not marks:
         return drawn
     size = float(np.median([card_height(np.array(place.outline)) for place, _, _ in marks]))

@@ -23,7 +23,7 @@ from overhand.app.cli.recognition import (
 )
 from overhand.engine.core.model import counted, one_line
 from overhand.vision.letters import TWO_FACED, Deck
-from overhand.vision.sighting import Sighting
+from overhand.vision.sighting import SeenToken, Sighting
 
 if TYPE_CHECKING:
     from overhand.vision.photos import Photo
@@ -114,12 +114,18 @@ def show(photo: str, sighting: Sighting) -> None:
 
 def _notes(sighting: Sighting) -> Iterator[str]:
     if stacks := [token for token in sighting.tokens if token.count is None]:
-        places = "; ".join("{:.0f}, {:.0f}".format(*token.centre) for token in stacks)
-        yield f"{counted(len(stacks), 'stack')} (at {places}): a stack counts as one token, so spread it out."
+        stacked = f"{counted(len(stacks), 'stack')} (at {_places(stacks)})"
+        yield f"{stacked}: a stack counts as one token, so spread it out."
+    if doubted := [token for token in sighting.tokens if token.count and not token.sure]:
+        yield f"{counted(len(doubted), 'token')} (at {_places(doubted)}) may be something else."
     if any(seen.letter == TWO_FACED and not seen.sure for seen in sighting.cards):
         yield "V is a Jack in a French deck and a Queen in a Dutch one: say which with --deck."
     if unread := sum(seen.card is None for seen in sighting.cards):
         yield f"{counted(unread, 'card')} could not be read. {NEEDS_TEACHING}"
+
+
+def _places(tokens: Sequence[SeenToken]) -> str:
+    return "; ".join("{:.0f}, {:.0f}".format(*token.centre) for token in tokens)
 
 
 def _table(sighting: Sighting) -> Table:

@@ -37,8 +37,10 @@ def load_recogniser(model: Path | None = None) -> "Recogniser":
     from overhand.vision.own_model import OwnModelRecogniser
     from overhand.vision.recogniser import Recogniser
 
-    if model is None or not model.is_file():
+    if model is None or model.is_dir():
         return Recogniser(model or MODEL)
+    if not model.exists():
+        raise BadInputError(f"There is no model at {model}.")
     if model.suffix == ".pt":
         raise BadInputError(f"{model} holds PyTorch weights: convert them with `yolo export format=onnx`.")
     return OwnModelRecogniser(model, MODEL)

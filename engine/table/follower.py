@@ -6,7 +6,7 @@ card lands in an area that the round's own cards have left.
 
 from dataclasses import replace
 
-from overhand.engine.laid import Laid
+from overhand.engine.laid import Kind, Laid, Piece
 from overhand.engine.table import closing, gaps
 from overhand.engine.table.burial import in_play
 from overhand.engine.table.round import Round, Why
@@ -28,7 +28,7 @@ def see(table: Table, rules: Rules, seen: Laid) -> None:
         table.reframe()
     table.boxes, before, active = boxes, table.sight, table.behind or table.round
     areas = {
-        name: area.but(pieces=in_play(table, rules, name, area))
+        name: area.but(pieces=_doubted(table, in_play(table, rules, name, area)))
         for name, area in seen.areas.items()
         if name in rules.layout
     }
@@ -44,6 +44,12 @@ def see(table: Table, rules: Rules, seen: Laid) -> None:
     _sort_arrivals(table, rules, before, expected)
     gaps.pick_up(table, rules, before, areas)
     _follow(table, rules)
+
+
+def _doubted(table: Table, pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
+    """From above, a neat stack is just like one token, so a table that stacks is asked about a lone one."""
+    tokens = [it for it in pieces if it.kind == Kind.TOKEN]
+    return tuple(it.but(sure=False) if table.stacking and tokens == [it] else it for it in pieces)
 
 
 def _sort_arrivals(table: Table, rules: Rules, before: Sight, expected: Expected) -> None:

@@ -13,6 +13,8 @@ from overhand.engine.table.round import Judge, Round, Why
 from overhand.engine.table.run import Layout, Run
 from overhand.engine.table.sight import Sight
 
+WARY_COUNTS = 4
+
 
 class Rules(NamedTuple):
     """All that the follower knows of the game as it stands."""
@@ -83,6 +85,8 @@ class Table:
     # The areas that the camera has had its first look at, or None for all, and where the areas lay.
     looked: frozenset[str] | None = frozenset()
     boxes: object = None
+    # After a count has shown that people stack their tokens, how many counts must show that they stopped.
+    stacking: int = 0
 
     @classmethod
     def from_kept(cls, kept: str | None, series: int) -> Self:
@@ -145,6 +149,8 @@ class Table:
             self.take(rules)
         for step in steps:
             self.round = self.round.confirmed(self.round.draft.entering(step))
+            if step.count:
+                self.stacking = WARY_COUNTS if step.count.more else max(self.stacking - 1, 0)
         if self.round.why == Why.UNDONE and not self.round.draft.pieces:
             self.round, self.behind = self.behind or replace(self.round, why=None), None
         self.pace = self.pace.changed()

@@ -1,6 +1,6 @@
 """What the follower makes of cards that the camera knows to lie under others."""
 
-from overhand.engine.laid import Area, Laid, Piece
+from overhand.engine.laid import Area, Kind, Laid, Piece
 from overhand.engine.plain_table.rules import preset
 from overhand.engine.referee import Referee
 
@@ -8,9 +8,10 @@ from overhand.engine.referee import Referee
 class Table:
     """`9H<2C` is a 9H under a 2C, and `9H<2C?` one that may have been swapped for it."""
 
-    def __init__(self, rules):
-        self.game, self._at = Referee.start("plain-table", ["Ana", "Bo"], preset(rules).model_dump()), 0
-        self.play("|")
+    def __init__(self, rules, first="|", **changes):
+        self.game = Referee.start("plain-table", ["Ana", "Bo"], preset(rules).model_dump() | changes)
+        self._at = 0
+        self.play(first)
 
     def play(self, *moves):
         for move in moves:
@@ -27,6 +28,8 @@ class Table:
 
 
 def piece(text):
+    if text == "deck":
+        return Piece(id=text, kind=Kind.BACK)
     face, _, top = text.removesuffix("?").partition("<")
     return Piece(id=face, face=face, under=top or None, may_be_gone=text.endswith("?"))
 
@@ -48,6 +51,11 @@ def test_a_card_that_may_have_been_swapped_is_asked_about_if_that_changes_the_re
 def test_where_an_area_takes_one_card_the_one_on_top_begins_the_next_round():
     table = Table("high-card").play("KH | 5S", "KH<2C 2C | 5S", "KH<2C 2C | 5S<9D 9D", "|")
     assert table.winners == ["Ana", "Bo"]
+
+
+def test_a_deck_that_lies_in_an_area_takes_no_room_from_a_pile_there():
+    table = Table("high-card", "deck |", cards=2).play("deck KH | 5S 6S", "deck KH<2C 2C | 5S 6S", "deck |")
+    assert (table.winners, table.game.unsettled) == (["Ana"], ())
 
 
 def test_cards_that_are_swept_into_one_pile_count_where_they_lay():

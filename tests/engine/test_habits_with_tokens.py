@@ -41,6 +41,24 @@ def test_a_count_holds_whichever_of_its_tokens_looks_like_a_stack():
     assert game.view().verdict.margin == 3
 
 
+def test_a_table_that_has_stacked_is_asked_about_a_lone_token_until_its_counts_show_that_it_stopped():
+    game = table()[0]
+    camera = Camera(game, timed=True)
+
+    def is_asked(lone, total):
+        camera.see(seat_1_will=lone, seat_2_force=tokens(2))
+        camera.wait(PAUSE)
+        asked = [it.id for it in game.view().areas if it.uncounted]
+        for area in asked:
+            game.recount(area, "action", total)
+        camera.sweep()
+        return asked == ["seat-1-will"]
+
+    assert not is_asked(tokens(1), 1)
+    assert is_asked(tokens(1) + "?", 3)
+    assert [is_asked(tokens(1), total) for total in (2, 1, 1, 1, 1, 1)] == [True] * 5 + [False]
+
+
 def test_cards_that_come_too_late_for_one_action_are_the_first_of_the_next():
     game = Referee.start("arc", ["Sam", "Ana", "Bo"])
     camera = Camera(game, timed=True)

@@ -186,7 +186,7 @@ class Tracker:
     def _compare_tokens(self, new: Sequence[Track]) -> None:
         """A table's tokens look alike: one unlike all the others is asked about, and a twin is believed."""
         played, lying = self._tokens_played, [it for it in self.tracks if is_token(it.thing)]
-        judged = [it for it in lying if it in new or not it.witnessed]
+        judged = [it for it in lying if it in new and it.witnessed] + [it for it in lying if not it.witnessed]
         sizes = {it: self._plane.length(it.thing) for it in (*played, *lying) if judged}
         for track in judged:
             others = (it for it in sizes if it.witnessed and it is not track)

@@ -144,6 +144,17 @@ def test_a_card_leaves_a_checked_cloth_whose_pattern_is_out_of_step_under_it(rec
     assert (film.last.laid["right"].status, lying(film.last, "right")) == (Status.STEADY, [])
 
 
+def test_a_card_under_a_sheet_counts_on_a_cloth_whose_checks_are_bolder_than_the_sheets_edge(recogniser):
+    rows, columns = np.indices(SIZE[::-1]) // 10 % 2
+    cloth = np.uint8(250 - (rows + columns)[..., None] * np.array([5, 120, 120]))
+    card, laid = np.s_[195:310, 742:826], cloth.copy()
+    laid[card] = TABLE[card]
+    film = Film(recogniser, AREAS, fps=5)
+    assert [faces(film.hold(it, 2)[-1]) for it in (cloth, laid)] == [[], ["7C"]]
+    reports = film.hold(cv2.rectangle(laid, (680, 120), (890, 400), (190, 190, 190), cv2.FILLED), 4)
+    assert readings(reports, "right") == {("7C",)}
+
+
 def test_a_chip_that_the_model_misses_is_listed_in_doubt(recogniser):
     class SeesNoTokens:
         def recognise(self, picture, card_height=None):
@@ -180,19 +191,48 @@ def test_cards_too_small_to_be_sure_of_ask_for_a_closer_camera(recogniser):
     assert {card.sure for card in film.last.sighting.cards} == {False}
 
 
-def test_a_token_unlike_those_played_with_is_in_doubt_and_a_faint_twin_is_not():
-    class SeesDiscs:
-        def recognise(self, picture, card_height=None):
-            red = cv2.inRange(picture, (0, 0, 150), (90, 90, 255))
-            _, _, boxes, centres = cv2.connectedComponentsWithStats(red)
-            discs = zip(centres[1:], boxes[1:, 2] / 2, strict=True)
-            return Sighting(
-                tokens=tuple(
-                    SeenToken(tuple(at), wide, "red", (50, 70, 50), confidence=0.7 if wide < 22 else 1)
-                    for at, wide in discs
-                )
+class SeesDiscs:
+    def recognise(self, picture, card_height=None):
+        red = cv2.inRange(picture, (0, 0, 150), (90, 90, 255))
+        _, _, boxes, centres = cv2.connectedComponentsWithStats(red)
+        discs = zip(centres[1:], boxes[1:, 2] / 2, strict=True)
+        return Sighting(
+            tokens=tuple(
+                SeenToken(tuple(at), wide, "red", (50, 70, 50), confidence=0.7 if wide < 22 else 1)
+                for at, wide in discs
             )
+        )
 
+
+@pytest.mark.parametrize(
+    ("radius", "sure"), [(40, [[True], [False, True], []]), (23, [[True], [True] * 2, [True]])]
+)
+def test_a_lid_that_nobody_laid_is_doubted_beside_the_first_chip_and_dropped_after_it(radius, sure):
+    stood = cv2.circle(draw().copy(), (200, 300), radius, (30, 30, 220), cv2.FILLED)
+    laid = cv2.circle(stood.copy(), (400, 300), 22, (30, 30, 220), cv2.FILLED)
+    film = Film(SeesDiscs(), AREAS, fps=5)
+    reports = [film.hold(it, 2)[-1] for it in (stood, laid, stood)]
+    seen = [{piece.id: piece.thing.sure for piece in it.pieces} for it in reports]
+    assert [
+        [its[it.id] for it in at.laid["left"].pieces] for at, its in zip(reports, seen, strict=True)
+    ] == sure
+
+
+def test_an_emblem_that_comes_with_its_card_is_never_a_sure_token(recogniser):
+    class SeesAnEmblem:
+        def recognise(self, picture, card_height=None):
+            seen = recogniser.recognise(picture, card_height)
+            emblems = (SeenToken(it.centre, 16, "grey", (50, 0, 0)) for it in seen.cards)
+            return replace(seen, tokens=tuple(emblems))
+
+    film = Film(SeesAnEmblem(), AREAS, fps=5)
+    film.hold(draw())
+    film.hold(draw(RIGHT), 2)
+    assert faces(film.last) == ["7C"]
+    assert not any(it.sure for report in film.reports for it in report.sighting.tokens)
+
+
+def test_a_token_unlike_those_played_with_is_in_doubt_and_a_faint_twin_is_not():
     film, table = Film(SeesDiscs(), AREAS, fps=5), draw().copy()
     film.hold(table)
     for x, radius in ((100, 22), (200, 21), (300, 11)):
