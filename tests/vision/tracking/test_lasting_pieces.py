@@ -145,13 +145,13 @@ def test_a_card_leaves_a_checked_cloth_whose_pattern_is_out_of_step_under_it(rec
 
 
 def test_a_card_under_a_sheet_counts_on_a_cloth_whose_checks_are_bolder_than_the_sheets_edge(recogniser):
-    rows, columns = np.indices(SIZE[::-1]) // 10 % 2
-    cloth = np.uint8(250 - (rows + columns)[..., None] * np.array([5, 120, 120]))
+    rows, columns = np.indices(SIZE[::-1]) // 18 % 2
+    cloth = np.uint8(250 - (rows ^ columns)[..., None] * np.array([5, 240, 240]))
     card, laid = np.s_[195:310, 742:826], cloth.copy()
     laid[card] = TABLE[card]
     film = Film(recogniser, AREAS, fps=5)
     assert [faces(film.hold(it, 2)[-1]) for it in (cloth, laid)] == [[], ["7C"]]
-    reports = film.hold(cv2.rectangle(laid, (680, 120), (890, 400), (190, 190, 190), cv2.FILLED), 4)
+    reports = film.hold(cv2.rectangle(laid, (680, 120), (890, 400), (200, 200, 200), cv2.FILLED), 4)
     assert readings(reports, "right") == {("7C",)}
 
 
