@@ -142,6 +142,8 @@ class Occlusion:
 
 def bared(bare: Picture, settled: Picture, now: Picture) -> Mask:
     """Where the picture has the very colour of the bare table, and no longer that of what lay there."""
+    # Checks as fine as the pixels make another moiré after every knock.
+    bare, settled, now = (cv2.GaussianBlur(it, (3, 3), 0) for it in (bare, settled, now))
     return cv2.medianBlur(cv2.subtract(alike(bare, now), alike(settled, now)), 5)
 
 

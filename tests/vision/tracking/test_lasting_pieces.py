@@ -12,6 +12,7 @@ from overhand.vision.sighting import Outlined, SeenToken, Sighting
 from overhand.vision.tracking import notices
 from overhand.vision.tracking.areas import in_tray
 from overhand.vision.tracking.homography import WHOLE_PICTURE, Plane
+from overhand.vision.tracking.occlusion import bared
 from overhand.vision.tracking.viewpoint import Viewpoint
 from tests.pictures import DrawnTable
 from tests.vision.tracking.film import Film, dev_table, faces, with_arm
@@ -261,6 +262,13 @@ def test_a_knock_on_gingham_leaves_no_ghost(recogniser):
     film.hold(np.roll(table, 28, axis=1), 2)
     assert (ids(film.last), len(film.last.pieces), len(before)) == (before, 3, 3)
     assert film.watcher.drift[0, 2] * SIZE[0] == pytest.approx(28, abs=3)
+
+
+def test_a_place_is_bare_though_a_knock_has_changed_the_moire_of_its_fine_checks():
+    checks = np.indices((40, 40)).sum(axis=0)[..., None] % 2 * 2 - 1
+    bare, knocked = (np.uint8(np.array([220, 130, 130]) + swing * checks) for swing in (30, -10))
+    card, phone = np.full_like(bare, 235), np.full_like(bare, 30)
+    assert [bared(bare, card, now).mean() for now in (knocked, card, phone)] == [255, 0, 0]
 
 
 def test_a_cloth_that_repeats_is_not_shifted_to_explain_a_new_card():
