@@ -81,7 +81,7 @@ def heap_in(pieces: Pieces, area: str) -> tuple[str, ...]:
 
 
 def _gist(pieces: Pieces) -> list[object]:
-    return [(key, it.area, it.piece.kind, it.piece.origin) for key, it in pieces.items()]
+    return [(key, it.area, it.piece.kind, it.piece.origin, not it.piece.face) for key, it in pieces.items()]
 
 
 def _corrected(piece: Piece, face: str) -> Piece:

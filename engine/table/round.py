@@ -93,7 +93,9 @@ class Round:
         put, faces = [], {}
         for key, was in self.draft.pieces.items():
             now = sight.lying.get(key, was)
-            if (was.is_typed, was.piece.kind) != (now.is_typed, now.piece.kind):
+            # A back with a picture on it passes for a card that cannot be read.
+            is_named = now.piece.face and not was.piece.face
+            if is_named or (was.is_typed, was.piece.kind) != (now.is_typed, now.piece.kind):
                 put.append(now)
                 # What was typed outweighs a doubtful reading, but says nothing of a stack's height.
                 if was.is_typed and (now.piece.sure if now.is_token else not now.piece.sure):

@@ -313,6 +313,14 @@ def test_an_action_goes_on_after_a_restart_and_still_knows_who_supports():
     assert (results(game), game.unsettled) == ([("normal", 3, "Ana")], ())
 
 
+def test_a_back_that_is_noticed_late_and_cannot_be_read_is_revealed_only_when_it_is_turned():
+    game, camera = drawn(hidden="")
+    camera.see(difficulty="?")
+    camera.see(seat_2="AS")
+    camera.see(difficulty="2D")
+    assert (call(game), game.view().board.late) == (("normal", 3, "Ana"), ())
+
+
 def test_a_back_that_passes_for_an_unread_card_reveals_nothing():
     game, camera = drawn(hidden="?")
     camera.see(seat_2="AS")

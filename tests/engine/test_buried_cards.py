@@ -15,12 +15,14 @@ class Table:
 
     def play(self, *moves):
         for move in moves:
-            hands = enumerate(move.split("|"))
-            areas = {f"seat-{n}": Area(pieces=tuple(map(piece, hand.split()))) for n, hand in hands}
-            for _ in range(10):
-                self._at += 0.25
-                self.game.see(Laid(areas=areas, at=self._at))
+            self.see(*(tuple(map(piece, hand.split())) for hand in move.split("|")))
         return self
+
+    def see(self, *hands):
+        areas = {f"seat-{n}": Area(pieces=hand) for n, hand in enumerate(hands)}
+        for _ in range(10):
+            self._at += 0.25
+            self.game.see(Laid(areas=areas, at=self._at))
 
     @property
     def winners(self):
@@ -56,6 +58,16 @@ def test_where_an_area_takes_one_card_the_one_on_top_begins_the_next_round():
 def test_a_deck_that_lies_in_an_area_takes_no_room_from_a_pile_there():
     table = Table("high-card", "deck |", cards=2).play("deck KH | 5S 6S", "deck KH<2C 2C | 5S 6S", "deck |")
     assert (table.winners, table.game.unsettled) == (["Ana"], ())
+
+
+def test_a_card_that_a_piles_poor_readings_bring_up_again_is_not_laid_again():
+    table = Table("twenty-one").play("9H 10D | 10S 8C")
+    guess = Piece(id="guess", face="5D", sure=False, alternatives=("10D",))
+    back, unread = Piece(id="back", kind=Kind.BACK), Piece(id="unread", sure=False)
+    for top in (back, unread):
+        buried = (piece("10D").but(under=top.id), guess.but(under=top.id if top is unread else None))
+        table.see((*buried, top), (piece("10S"),))
+    assert (table.play("|").winners, table.game.unsettled) == (["Ana"], ())
 
 
 def test_cards_that_are_swept_into_one_pile_count_where_they_lay():

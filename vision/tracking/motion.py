@@ -19,7 +19,7 @@ class Motion:
         self.anchor = self._last = small
         self._times = np.full(small.shape[:2], time, float)
         # When anything last moved, when everything did, and when something reached in from outside.
-        self.latest, self.shaken, self.reached = time, -inf, -inf
+        self.latest, self.shaken, self.reached = time, time, -inf
         self.has_flickered = False  # something has changed too faintly to be motion
 
     def see(self, small: Picture, time: float, rim: int) -> None:

@@ -133,8 +133,15 @@ class Occlusion:
 
     def is_topped(self, thing: Thing, since: float) -> bool:
         """A token that a hand has left in its place with other looks may have another on it."""
-        is_handled = isinstance(thing, SeenToken) and self.last_stirred(thing) > since
-        return is_handled and self.now.share(self.stirred, thing, 1.1) > THRESHOLDS.changed
+        if not (isinstance(thing, SeenToken) and self.last_stirred(thing) > since >= self.now.motion.shaken):
+            return False
+        # Beside a hand, a part of it may not have been remembered yet.
+        remembered = ~alike(self.settled.exposed, self.bare.exposed)
+        return self.now.share(self.stirred & remembered, thing, 1) > THRESHOLDS.changed
+
+    def is_table(self, thing: Thing) -> bool:
+        """Whether its place looks as it does with nothing on it."""
+        return self.now.share(self.bare.plain, thing, 1) < THRESHOLDS.changed
 
     def holds(self, thing: Thing) -> bool:
         return self.now.share(self.arms, thing) > THRESHOLDS.touched

@@ -60,6 +60,8 @@ class Tracker:
                 moved.append(track)
             if is_laid and apart < THRESHOLDS.in_place and view.is_topped(thing, since=track.read):
                 track.top_with_another()
+            # In the swing of a knock, a die can seem to have come.
+            track.witnessed &= not (is_token(thing) and view.is_table(thing))
             track.see(thing, time, disturbed=disturbed)
             seen.append(track)
         for thing, came in association.arrivals():

@@ -101,7 +101,7 @@ class Watcher:
         if not self._motion or view.move is Move.JUMP:
             self._motion = Motion(view.small, time)
         elif view.move:
-            self._motion.anchor = view.small
+            self._motion.anchor, self._motion.shaken = view.small, time
             self._schedule.read_now()
         view.move = None
         self._motion.see(view.small, time, view.stabiliser.rim)

@@ -318,3 +318,12 @@ def test_a_chip_laid_squarely_on_another_is_in_doubt_and_one_that_a_hand_passes_
         [token] = film.hold(chips(*makes))[-1].pieces
         counts.setdefault(token.id, []).append(token.thing.count)
     assert list(counts.values()) == [[1, 1], [None], [None]]
+
+
+def test_a_knock_while_a_hand_passes_does_not_make_a_stack_of_a_chip(recogniser):
+    table = DrawnTable(*SIZE, 140).card("9D", 150, 450).card("4S", 900, 120).chip((40, 40, 200), 300, 250)
+    film, knocked = Film(recogniser, AREAS, fps=5), np.roll(table.picture, (22, 39), (0, 1))
+    film.hold(table.picture, 2)
+    film.hold(with_arm(table.picture, (0.27, 0.25)), 0.4)
+    film.hold(knocked, 2)
+    assert [it.count for it in film.last.sighting.tokens] == [1]
