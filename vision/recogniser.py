@@ -11,7 +11,7 @@ from overhand.vision.letters import in_deck
 from overhand.vision.recognition import hands
 from overhand.vision.recognition.candidates import candidates
 from overhand.vision.recognition.detector import Detector, Look
-from overhand.vision.recognition.false_cards import slant_of, without_doubles, without_misfits
+from overhand.vision.recognition.false_cards import slant_of, without_doubles, without_misfits, without_stacks
 from overhand.vision.recognition.false_tokens import of_a_hand, out_of_scale, printed
 from overhand.vision.recognition.joining import affinities, pairs, traits
 from overhand.vision.recognition.judges import Judges
@@ -67,7 +67,8 @@ class Recogniser:
     def _pieces(self, looked: _Looked) -> tuple[list[Group], list[SeenToken]]:
         of_cards, of_tokens = looked.read.cards_and_tokens()
         groups = self._cards(of_cards, of_tokens, looked.pyramid.size) if len(of_cards) else []
-        return groups, self._tokens(looked, of_tokens, groups) if len(of_tokens) else []
+        tokens = self._tokens(looked, of_tokens, groups) if len(of_tokens) else []
+        return without_stacks(groups, tokens), tokens
 
     def _cards(self, read: Witnesses, tokens: Witnesses, size: tuple[int, int]) -> list[Group]:
         own = traits(read)

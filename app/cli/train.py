@@ -27,6 +27,9 @@ def train(
     start_from: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Weights to begin with, such as models/seeds.")
     ] = None,
+    keep: Annotated[
+        float, typer.Option(min=0, max=1, help="The share of those weights to average into the new ones.")
+    ] = 0,
     detector_steps: Annotated[int, typer.Option(min=0, help="0 leaves the detector out.")] = 18_000,
     reader_steps: Annotated[int, typer.Option(min=0, help="0 leaves the reader out.")] = 24_000,
     batch: Annotated[int, typer.Option(min=1, max=64, help="Times the usual batch, for a GPU.")] = 1,
@@ -39,6 +42,8 @@ def train(
     steps = {name: n for name, n in (("detector", detector_steps), ("reader", reader_steps)) if n}
     if not steps:
         raise BadInputError("Both networks have 0 steps, so there is nothing to train.")
+    if keep and not start_from:
+        raise BadInputError("--keep needs --start-from.")
     if find_spec("ultralytics") is None:
         raise ImportError('Training needs the train extra: run pip install ".[train]" in a clone.')
     if 0 < judge_scenes < FEWEST_SCENES:
@@ -66,7 +71,15 @@ def train(
             return report
 
         plan = recipe.Recipe(
-            Sources(art, photos, fonts), steps, drawn_faces, seed, start_from, threads, judge_scenes, batch
+            Sources(art, photos, fonts),
+            steps,
+            drawn_faces,
+            seed,
+            start_from,
+            threads,
+            judge_scenes,
+            batch,
+            keep,
         )
         model = recipe.train(plan, out, reporter)
     screen.print(f"Exported to {model}. Measure it with: overhand evaluate --model {model} FOLDER")

@@ -149,7 +149,7 @@ class Table:
             self.take(rules)
         for step in steps:
             self.round = self.round.confirmed(self.round.draft.entering(step))
-            if step.count:
+            if step.count and len(step.count.heap) == 1:
                 self.stacking = WARY_COUNTS if step.count.more else max(self.stacking - 1, 0)
         if self.round.why == Why.UNDONE and not self.round.draft.pieces:
             self.round, self.behind = self.behind or replace(self.round, why=None), None

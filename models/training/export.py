@@ -18,8 +18,12 @@ from overhand.models.training.loop import NetworkInTraining
 CALIBRATION_BATCHES = 24
 
 
-def load_weights(trainee: NetworkInTraining, checkpoint: Path) -> None:
-    trainee.network.load_state_dict(torch.load(checkpoint, map_location="cpu")["weights"])
+def load_weights(trainee: NetworkInTraining, checkpoint: Path, share: float = 1) -> None:
+    """With a `share` under 1, they are averaged with those that the network has."""
+    own, loaded = trainee.network.state_dict(), torch.load(checkpoint, map_location="cpu")["weights"]
+    trainee.network.load_state_dict(
+        {key: it * share + own[key].cpu() * (1 - share) for key, it in loaded.items()}
+    )
 
 
 class _Calibration:
@@ -30,9 +34,8 @@ class _Calibration:
         return next(self._feeds, None)
 
 
-def export(trainee: NetworkInTraining, supply: Supply, checkpoint: Path, model: Path, seeds: Path) -> None:
+def export(trainee: NetworkInTraining, supply: Supply, model: Path, seeds: Path) -> None:
     """Write the ONNX file into `model`, and the bare weights, to train on from, into `seeds`."""
-    load_weights(trainee, checkpoint)
     weights = {
         key: v.half() if v.is_floating_point() else v for key, v in trainee.network.state_dict().items()
     }

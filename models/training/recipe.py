@@ -38,6 +38,7 @@ class Recipe:
     threads: int = 0
     judge_scenes: int = 0  # with none, the shipped judges are kept
     batch: int = 1
+    keep: float = 0  # the share of the starting weights in those that are exported
 
 
 def train(recipe: Recipe, out: Path, reporter: Callable[[str, int], Report]) -> Path:
@@ -68,7 +69,11 @@ def train(recipe: Recipe, out: Path, reporter: Callable[[str, int], Report]) -> 
             load_weights(trainee, recipe.start_from / f"{name}.pt")
         course = Course(partial(supply, proposer), steps, recipe.batch, recipe.seed)
         teach(trainee, course, checkpoint, reporter(name, steps))
-        export(TRAINEES[name](torch.device("cpu")), course.supplies(0), checkpoint, model, seeds)
+        finished = TRAINEES[name](torch.device("cpu"))
+        load_weights(finished, checkpoint)
+        if recipe.start_from:
+            load_weights(finished, recipe.start_from / f"{name}.pt", recipe.keep)
+        export(finished, course.supplies(0), model, seeds)
         if name == "detector":
             # The reader must learn from the mistakes of the detector that it will work with.
             proposer = Proposer(Network(model / DETECTOR, 1), Manifest().thresholds.propose)

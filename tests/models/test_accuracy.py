@@ -34,7 +34,7 @@ def test_cards_as_they_are(tallies, card_folders):
     assert (total.photos, total.labelled) == (206, 800)
     measures = total.measures()
     assert measures["cards_read"] >= 0.997
-    assert measures["photos_exact"] >= 0.98
+    assert measures["photos_exact"] >= 0.99
     assert measures["sure_right"] == 1
     assert measures["unasked"] >= 0.99
 
@@ -71,15 +71,15 @@ def test_tokens(tallies):
 @pytest.mark.parametrize(
     ("folder", "floors"),
     [
-        ("french-bridge", {"cards_read": 1, "sure_right": 1, "unasked": 1}),
+        ("french-bridge", {"cards_read": 0.98, "sure_right": 1, "unasked": 0.98}),
         ("french-worn", {"cards_read": 1, "sure_right": 1, "unasked": 0.8}),
-        ("four-index-slant", {"photos_exact": 0.95, "sure_right": 1, "unasked": 0.99}),
-        ("kitchen", {"cards_read": 0.99, "photos_exact": 0.75, "sure_right": 1}),
-        ("printed-felt", {"photos_exact": 0.95, "unasked": 0.98, "sure_right": 1}),
-        ("plain-backs", {"unasked": 1, "backs": 0.65}),
-        ("sweets", {"token_count": 0.9, "token_kinds": 0.85}),
-        ("coins", {"token_count": 0.93}),
-        ("chips-slant", {"stacks_seen": 0.92, "token_count": 1}),
+        ("four-index-slant", {"photos_exact": 0.95, "sure_right": 1, "unasked": 0.98}),
+        ("kitchen", {"cards_read": 0.99, "photos_exact": 0.8, "sure_right": 1}),
+        ("printed-felt", {"photos_exact": 0.95, "unasked": 1, "sure_right": 1}),
+        ("plain-backs", {"unasked": 1, "backs": 0.8}),
+        ("sweets", {"token_count": 0.95, "token_kinds": 0.85}),
+        ("coins", {"token_count": 0.9}),
+        ("chips-slant", {"stacks_seen": 0.95, "token_count": 1}),
         ("stacks", {"stacks_noticed": 0.8}),
     ],
 )

@@ -86,3 +86,11 @@ def test_ultralytics_stays_offline_outside_pytest():
 def test_a_wrong_folder_is_refused_before_any_training(tmp_path, capsys):
     assert main(["train", "--out", str(tmp_path), "--art", str(tmp_path / "nowhere")]) == 2
     assert "decks does not exist" in capsys.readouterr().err
+
+
+def test_a_share_of_the_starting_weights_is_averaged_into_those_that_are_exported(tmp_path):
+    trained = train(tmp_path, 2, "--start-from", SEEDS, "--keep", 0.25)[1]["weights"]
+    start, exported = (torch.load(it / "reader.pt")["weights"] for it in (SEEDS, tmp_path / "seeds"))
+    key = "layers.0.1.running_var"
+    assert not torch.allclose(start[key].float(), trained[key], rtol=0.002)
+    assert torch.allclose(exported[key].float(), trained[key].lerp(start[key].float(), 0.25), rtol=0.001)

@@ -77,7 +77,7 @@ def test_most_picture_cards_are_shown_as_unread(recogniser):
         sighting = recogniser.recognise(lay(table, prints))
         assert sure(sighting) == {"7H": 1}
         seen.update(card.card for card in sighting.cards)
-    assert seen[None] >= 0.55 * 56
+    assert seen[None] >= 0.75 * 56
 
 
 def test_backs_with_no_border(recogniser):

@@ -1,4 +1,4 @@
-"""Drop the cards and backs that the table's geometry rules out: doubles, and things of another size."""
+"""Drop the cards and backs that geometry rules out: doubles, things of another size, and stacks."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from overhand.vision.crops import ASPECT
 from overhand.vision.geometry import depth_in, frames_of, in_frame, shared_area, spots
 from overhand.vision.recognition.naming import Group
 from overhand.vision.recognition.slant import Slant
-from overhand.vision.sighting import SeenCard
+from overhand.vision.sighting import SeenCard, SeenToken
 
 ONE_PLACE = 0.5  # of the weaker one's outline, which is often a guess, that the stronger covers
 EDGE = 1.25  # in a card's frame: how far outside its outline its own index can seem to be
@@ -62,3 +62,16 @@ def without_misfits(groups: Sequence[Group], slant: Slant | None) -> list[Group]
     misfit = abs(np.log(sides / [[ASPECT], [1]])).max(axis=0)
     false = set(np.compress(misfit > MISFIT + PERSPECTIVE * slant.remoteness(frames[0]), doubted).tolist())
     return [it for n, it in enumerate(groups) if n not in false]
+
+
+def without_stacks(groups: Sequence[Group], tokens: Sequence[SeenToken]) -> list[Group]:
+    """A stack of printed chips can pass for a joker or a back. A token on a card is far smaller than it."""
+
+    def is_token(group: Group) -> bool:
+        centre, across, down = frames_of(group.outline)
+        least = ONE_PLACE * 4 * abs(across * down)
+        return any(
+            abs(complex(*it.centre) - centre) < it.radius and np.pi * it.radius**2 > least for it in tokens
+        )
+
+    return [it for it in groups if it.convincing or it.is_named or not is_token(it)]

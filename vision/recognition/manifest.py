@@ -15,7 +15,7 @@ MANIFEST, DETECTOR, READER, JUDGES = "manifest.json", "detector.onnx", "reader.o
 class Thresholds(BaseModel, frozen=True, extra="forbid"):
     propose: float = 0.06  # the detector's score from which the reader takes a look
     accept: float = 0.5  # the judge's probability from which a card is shown
-    token: float = 0.5  # and from which a token is counted
+    token: float = 0.47  # and from which a token is counted
     sure: float = 0.98  # the confidence from which a reading needs no confirming
 
 

@@ -23,8 +23,9 @@ _LETTERS = [glyph if decks_with(glyph) else None for glyph in GLYPHS]
 RULED_OUT = 2e-4
 UNREADABLE = 0.3
 UNVOUCHED = 0.2  # the most doubt that the judge may have of a nameless outline which both networks doubt
+PLAINLY_A_CARD = 0.95  # the reader's belief without which a face with no name is only some print
 # An index's length in pixels, and its sharpness, below which a spade can be just like a club.
-LEGIBLE, BLURRED = 12, 0.61
+LEGIBLE, BLURRED = 13, 0.61
 _BLACK = np.array([suit in "SC" for suit in SUITS])
 
 
@@ -66,7 +67,10 @@ def named(read: Witnesses, found: Candidates, verdicts: Rows, thresholds: Thresh
     letters = [_LETTERS[it.argmax()] if it.max() > thresholds.sure else None for it in votes.glyphs]
     outlined = (found.members & ~indices).any(axis=1).tolist()
     caps, groups = votes.surety.tolist(), []
-    vouched = found.members @ vouched_for(read)
+    vouched, beliefs = (
+        found.members @ vouched_for(read),
+        (found.members * read.beliefs).max(axis=1, initial=0),
+    )
     convincing = (
         found.members @ (plain(read) | ((read.beliefs > CLEAR) & (read.scores > CONVINCING)))
     ).tolist()
@@ -77,6 +81,8 @@ def named(read: Witnesses, found: Candidates, verdicts: Rows, thresholds: Thresh
         seen = _seen(corners(found.outlines[n]), verdicts[n].tolist(), names[n], caps[n], thresholds.sure)
         if isinstance(seen, SeenCard) and isinstance(seen.card, Card):
             seen = _by_its_index(seen, names[n], letters[n], proven=proven[n])
+        elif isinstance(seen, SeenCard) and not seen.card and beliefs[n] < PLAINLY_A_CARD:
+            continue
         group = Group(seen, stems, outlined[n], convincing[n])
         if vouched[n] or (group.outlined and (group.is_named or verdicts[n, Verdict.NO_CARD] < UNVOUCHED)):
             groups.append(group)

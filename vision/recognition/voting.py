@@ -62,7 +62,5 @@ def vote(read: Witnesses, members: Rows) -> Votes:
     surety = ranks.max(axis=1) * counted(indices / corners**0.45, suits).max(axis=1)
     glyphs = softmax(indices @ np.log(read.glyphs + 1e-5))
     backing = rank_chances(read).T[ranks.argmax(axis=1)]
-    # A card that is printed with no pips looks like an ace, which cannot outweigh two corners.
-    bare = (read.glyphs.argmax(axis=1) == GLYPHS.index("A")) & (corners > 1.9)
-    disputed = ((bodies > 0) & (read.shown[:, Shown.FACE] > 0.9) & (backing < DISPUTED) & ~bare).any(axis=1)
+    disputed = ((bodies > 0) & (read.shown[:, Shown.FACE] > 0.9) & (backing < DISPUTED)).any(axis=1)
     return Votes(ranks, counted(indices, suits), glyphs, surety, disputed)

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from overhand.engine.cards import JOKER
 from overhand.vision.geometry import Points, card_height, project
 from overhand.vision.sighting import Outlined, SeenCard, SeenToken, Sighting
 
@@ -57,7 +58,8 @@ def is_back(thing: Thing) -> bool:
 
 
 def is_nameless(thing: Thing) -> bool:
-    return is_back(thing) or (isinstance(thing, SeenCard) and thing.card is None)
+    """So is a doubtful joker, since any picture can pass for one."""
+    return is_back(thing) or (isinstance(thing, SeenCard) and thing.card in (None, JOKER) and not thing.sure)
 
 
 def is_sure(thing: Thing) -> bool:

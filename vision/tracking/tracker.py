@@ -131,6 +131,8 @@ class Tracker:
             elif not (track.under or hand) and any(it.under is track for it in shown):
                 # It was lifted off a pile.
                 is_gone |= now.share(view.stirred, thing) > THRESHOLDS.changed / 2
+            # A token has no face to be known again by, so one that is on the move keeps its track.
+            is_gone &= not (is_token(thing) and track in found)
             track.is_held = hand > THRESHOLDS.hidden and not track.under
             track.is_hidden = now.share(view.mask, thing) > THRESHOLDS.hidden and not track.is_held
             track.belief -= not (track.witnessed or track.is_held or track.is_hidden or track in found)
