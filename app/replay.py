@@ -18,6 +18,7 @@ from overhand.vision.recogniser import Recogniser
 from overhand.vision.sources.posted import Posted
 
 MOVED = "The camera has moved. Nothing is scored until the tray is found again."
+FOUND = "The tray was found again."
 
 
 class Explained(Call):
@@ -85,7 +86,8 @@ def replay(
         notices: dict[str, float] = {}
         for time, picture in frames:
             session.camera.take(picture, time)
-            if notice := MOVED if session.camera.report.moved else session.camera.report.message:
+            report = session.camera.report
+            if notice := MOVED if report.moved else report.message or (MOVED in notices and FOUND):
                 notices.setdefault(notice, time)
         verdict = _on_show(referee)
     # Only now, since the next few seconds can show that a round was not over.

@@ -23,7 +23,7 @@ from overhand.app.cli.recognition import (
 )
 from overhand.engine.core.model import counted, one_line
 from overhand.vision.letters import TWO_FACED, Deck
-from overhand.vision.sighting import SeenToken, Sighting
+from overhand.vision.sighting import SURELY_A_TOKEN, SeenToken, Sighting
 
 if TYPE_CHECKING:
     from overhand.vision.photos import Photo
@@ -116,7 +116,7 @@ def _notes(sighting: Sighting) -> Iterator[str]:
     if stacks := [token for token in sighting.tokens if token.count is None]:
         stacked = f"{counted(len(stacks), 'stack')} (at {_places(stacks)})"
         yield f"{stacked}: a stack counts as one token, so spread it out."
-    if doubted := [token for token in sighting.tokens if token.count and not token.sure]:
+    if doubted := [token for token in sighting.tokens if token.confidence < SURELY_A_TOKEN]:
         yield f"{counted(len(doubted), 'token')} (at {_places(doubted)}) may be something else."
     if any(seen.letter == TWO_FACED and not seen.sure for seen in sighting.cards):
         yield "V is a Jack in a French deck and a Queen in a Dutch one: say which with --deck."

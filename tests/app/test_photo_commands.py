@@ -12,7 +12,7 @@ from overhand.engine.errors import BadInputError
 from overhand.engine.sex_magic.ranking import Doubt
 from overhand.vision.photos import open_photo
 from overhand.vision.recogniser import Recogniser
-from overhand.vision.sighting import Sighting
+from overhand.vision.sighting import SeenToken, Sighting
 from tests.app.server.marked import STACK, TOKEN, MarkedTable, row
 from tests.app.server.running import Overhand, until
 from tests.app.teaching.laying import StillTable
@@ -111,6 +111,12 @@ def test_read_says_when_it_meets_a_stack_or_a_deck_that_needs_teaching(run, mark
     assert not any(words in out for words in ("at least", "stack", "teaching"))
 
 
+def test_read_says_which_tokens_may_be_something_else(run, photo, monkeypatch):
+    tokens = [SeenToken((x, 50), 20, "red", (50, 70, 50), confidence=it) for x, it in ((50, 1), (150, 0.6))]
+    monkeypatch.setattr(Recogniser, "recognise", lambda *_: Sighting(tokens=tuple(tokens)))
+    assert "1 token (at 150, 50) may be something else." in run("read", photo)[1]
+
+
 def test_taught_faces_are_known_only_with_their_data_folder(run, tmp_path, recogniser):
     table = StillTable()
     table.show([("hero-3", 0.5, 0.5, 0)])
@@ -189,6 +195,8 @@ def test_a_joker_is_refused_if_it_is_sure_and_could_be_any_card_if_not(recognise
         (("score", "sex-magic", "--photo", "gone.jpg"), "gone.jpg: no such file"),
         (("read", "table.jpg", "--annotate", "table.jpg"), "cannot be used as a folder"),
         (("read", "table.jpg", "--model", "."), "not a model folder"),
+        (("read", "table.jpg", "--model", "best.onnx"), "no model at best.onnx"),
+        (("train", "--keep", "0.5"), "--keep needs --start-from"),
         (("read", "table.jpg", "--deck", "tarot"), "'tarot' is not auto, english"),
         (("read", "table.jpg", "--data-dir", "gone"), "gone is not a data folder"),
         (("evaluate", "."), "no labels.jsonl"),

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from overhand.app.cli.main import main
-from overhand.app.replay import MOVED, replay
+from overhand.app.replay import FOUND, MOVED, replay
 from overhand.app.settings import SettingsFile
 from overhand.app.wiring import wired
 from overhand.engine.laid import Status
@@ -72,6 +72,8 @@ def test_a_camera_that_is_knocked_off_the_tray_is_mentioned(run, tmp_path):
     knocked = write(tmp_path / "knocked.avi", (table, 2), (np.roll(table, 160, axis=1), 2))
     status, out, err = run(knocked, "--json")
     assert (status, json.loads(out)["results"], err) == (0, [], f"0:02  {MOVED}\n")
+    righted = write(tmp_path / "righted.avi", (table, 2), (np.roll(table, 160, axis=1), 2), (table, 2))
+    assert run(righted, "--json")[2] == f"0:02  {MOVED}\n0:04  {FOUND}\n"
 
 
 def test_a_video_gives_its_results_and_the_verdict_at_its_end_and_nothing_is_saved(run, video, tmp_path):

@@ -7,12 +7,12 @@ import pytest
 from overhand.engine.cards import parse_card
 from overhand.vision.crops import ASPECT, TOKEN_ROOM, Pyramid
 from overhand.vision.geometry import outlines_of, points_at
-from overhand.vision.recognition.false_cards import slant_of, without_doubles, without_misfits
+from overhand.vision.recognition.false_cards import slant_of, without_doubles, without_misfits, without_stacks
 from overhand.vision.recognition.false_tokens import out_of_scale, printed
 from overhand.vision.recognition.labels import Found
 from overhand.vision.recognition.naming import Group, corners
 from overhand.vision.recognition.proposals import Proposals
-from overhand.vision.sighting import Outlined, SeenCard
+from overhand.vision.sighting import Outlined, SeenCard, SeenToken
 from tests.pictures import DrawnTable, names, two_rows
 
 
@@ -86,6 +86,12 @@ def test_only_an_unsure_namesake_in_a_free_corner_is_a_double(second, count):
 def test_a_doubtful_back_has_a_cards_size(thing, stays):
     groups = [card("2S", 0), thing]
     assert len(without_misfits(groups, slant_of(groups))) == 1 + stays
+
+
+@pytest.mark.parametrize(("radius", "stays"), [(22, True), (44, False)], ids=["a chip on it", "a stack"])
+def test_a_doubtful_back_that_one_token_fills_is_that_token(radius, stays):
+    token = SeenToken((152, 3), radius, "red", (50, 70, 50))
+    assert len(without_stacks([back(150), back(150, True), card("2S", 150)], [token])) == 2 + stays
 
 
 def test_a_token_is_no_speck_and_no_plate_though_it_may_be_a_bead_or_a_heap():
