@@ -46,6 +46,10 @@ class Count(Model):
     more: tuple[Piece, ...] = ()
     fewer: tuple[str, ...] = ()
 
+    def holds_for(self, heap: tuple[str, ...]) -> bool:
+        """One that found each token to be one is true of any part of them, such as those that came first."""
+        return heap == self.heap or (not (self.more or self.fewer) and set() < set(heap) < set(self.heap))
+
 
 class Step(Model):
     """One change on the table, or one entry by hand."""
@@ -147,7 +151,7 @@ class Draft:
         return [step.count for step in self.steps if step.count]
 
     def counts_of(self, pieces: Pieces) -> list[Count]:
-        return [it for it in self._counts if it.heap == heap_in(pieces, it.area)]
+        return [it for it in self._counts if it.holds_for(heap_in(pieces, it.area))]
 
     def _laid(self, table: Pieces, covered: Collection[str]) -> Laid:
         lying: dict[str, dict[str, Placed]] = {area: {} for area in covered}

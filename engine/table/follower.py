@@ -87,7 +87,9 @@ def _follow(table: Table, rules: Rules) -> None:
         _follow_round(table, rules, run)
     elif run.gone or run.moved or run.new:
         _follow_deal(table, run)
-    table.round = replace(table.round, draft=table.round.draft.seen_but(table.sight.covered))
+    # A token that still waits came before its area was seen, so it is not late.
+    waiting = (it.area for key, it in run.new.items() if it.is_token and key in table.round.waiting)
+    table.round = replace(table.round, draft=table.round.draft.seen_but({*table.sight.covered, *waiting}))
     if run.new and table.due is due:
         closing.look_back(table, rules)
     closing.doubt_last(table)

@@ -313,6 +313,24 @@ def test_an_action_goes_on_after_a_restart_and_still_knows_who_supports():
     assert (results(game), game.unsettled) == ([("normal", 3, "Ana")], ())
 
 
+def test_a_late_count_that_finds_nothing_hidden_keeps_what_absorbs_apart_from_what_was_committed():
+    game, camera = drawn(active="8H 6C #blue?")
+    camera.see(difficulty="7D")
+    camera.see(seat_1="8H 6C #blue? #blue")
+    game.recount("seat-1", "vajra", 2)
+    assert call(game) == ("failure", -3, "Ana")
+
+
+def test_vajra_that_was_under_a_hand_at_the_draw_counts_though_the_drawn_card_is_then_held():
+    game, camera = table()
+    camera.see(difficulty="back", seat_1="8H 6C")
+    camera.see(storyteller="5S", covered=["seat-1"])
+    camera.see(seat_1="8H 6C #blue", covered=["storyteller"])
+    camera.see()
+    camera.see(difficulty="2D")
+    assert (call(game), game.view().board.late) == (("normal", 2, "Ana"), ())
+
+
 def test_a_back_that_is_noticed_late_and_cannot_be_read_is_revealed_only_when_it_is_turned():
     game, camera = drawn(hidden="")
     camera.see(difficulty="?")
