@@ -26,6 +26,9 @@ def _is_replaced(old: Piece, new: Piece, correction: str | None) -> bool:
     """The camera kept an id, although one card plainly took another's place."""
     if old.kind != Kind.CARD or new.kind != Kind.CARD:
         return old.kind != new.kind
+    if not (old.face or correction):
+        # It may have been a back with a picture on it.
+        return new.sure
     if old.letter and old.letter == new.letter and old.cards[0].suit == new.cards[0].suit:
         return False
     known = old.face and (old.sure or correction)

@@ -31,7 +31,7 @@ class Table:
 
 def piece(text):
     if text == "deck":
-        return Piece(id=text, kind=Kind.BACK)
+        return Piece(id=text, kind=Kind.BACK, place=(0, 0))
     face, _, top = text.removesuffix("?").partition("<")
     return Piece(id=face, face=face, under=top or None, may_be_gone=text.endswith("?"))
 
@@ -68,6 +68,15 @@ def test_a_card_that_a_piles_poor_readings_bring_up_again_is_not_laid_again():
         buried = (piece("10D").but(under=top.id), guess.but(under=top.id if top is unread else None))
         table.see((*buried, top), (piece("10S"),))
     assert (table.play("|").winners, table.game.unsettled) == (["Ana"], ())
+
+
+def test_a_deck_that_could_not_be_read_is_in_play_once_it_is_a_sure_card_under_the_same_id():
+    table = Table("high-card", "deck |")
+    unread = Piece(id="deck", sure=False, place=(0, 0))
+    for top in (unread, unread.but(face="KH", sure=True)):
+        table.see((top,), ())
+    table.see((top,), (piece("5S"),))
+    assert table.play("|").winners == ["Ana"]
 
 
 def test_cards_that_are_swept_into_one_pile_count_where_they_lay():
