@@ -24,7 +24,7 @@ def in_play(table: Table, rules: Rules, name: str, area: Area) -> tuple[Piece, .
         is_pile = keys.get(top.id) in table.piles
         # A fast deal buries a card before it is reported. A pile's poor readings bring an old one up again.
         key = keys.get(piece.id)
-        belongs = key in {*own, *round_.waiting} if key else piece.face not in listed
+        belongs = key in {*own, *round_.waiting} if key else piece.face not in listed | elsewhere
         return has_room and belongs and not (is_swept or is_pile)
 
     return tuple(filter(counts, pieces.values()))

@@ -145,7 +145,8 @@ class Scene:
         if not self.plane.fits_a_card(thing) or reaches_edge(now.stencil([thing])):
             return False
         faces = now.stencil(filter(is_sure_card, self.tracker.things))
-        is_table = now.share(faces, thing) > 0 or now.share(bare.plain, thing) < THRESHOLDS.changed
+        # Only its middle tells, since a knock blurs the lines that are remembered.
+        is_table = now.share(faces, thing) > 0 or now.share(bare.plain, thing, 0.7) < THRESHOLDS.changed
         return not (is_table and _is_cloth(thing, reading.things, now))
 
     def is_shown(self, reading: Reading, now: Snapshot) -> bool:

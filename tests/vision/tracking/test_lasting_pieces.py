@@ -112,6 +112,17 @@ def test_a_back_that_leaves_is_not_the_printed_box_beside_it():
     assert [len(film.hold(it, 2)[-1].pieces) for it in (felt, covered, felt)] == [0, 1, 0]
 
 
+def test_a_printed_box_whose_lines_a_knock_has_blurred_is_no_back():
+    class SeesABack:
+        def recognise(self, picture, card_height=None):
+            return Sighting(backs=(Outlined(((694, 194), (796, 194), (796, 336), (694, 336))),))
+
+    sharp = cv2.rectangle(draw().copy(), (700, 200), (790, 330), (240, 240, 240), 6)
+    film = Film(SeesABack(), AREAS, fps=5)
+    film.hold(cv2.GaussianBlur(sharp, (0, 0), 7))
+    assert not film.hold(sharp, 2)[-1].pieces
+
+
 def test_a_card_that_is_held_keeps_its_turn_before_one_that_is_laid_a_moment_later(film):
     film.fps = 10
     film.hold(draw(), 2)
