@@ -119,8 +119,8 @@ def test_a_printed_box_whose_lines_a_knock_has_blurred_is_no_back():
 
     sharp = cv2.rectangle(draw().copy(), (700, 200), (790, 330), (240, 240, 240), 6)
     film = Film(SeesABack(), AREAS, fps=5)
-    film.hold(cv2.GaussianBlur(sharp, (0, 0), 7))
-    assert not film.hold(sharp, 2)[-1].pieces
+    film.hold(cv2.GaussianBlur(sharp, (0, 0), 4))
+    assert not film.hold(sharp, 2)[-1].sighting.backs
 
 
 def test_a_card_that_is_held_keeps_its_turn_before_one_that_is_laid_a_moment_later(film):
