@@ -67,10 +67,8 @@ def named(read: Witnesses, found: Candidates, verdicts: Rows, thresholds: Thresh
     letters = [_LETTERS[it.argmax()] if it.max() > thresholds.sure else None for it in votes.glyphs]
     outlined = (found.members & ~indices).any(axis=1).tolist()
     caps, groups = votes.surety.tolist(), []
-    vouched, beliefs = (
-        found.members @ vouched_for(read),
-        (found.members * read.beliefs).max(axis=1, initial=0),
-    )
+    vouched = found.members @ vouched_for(read)
+    beliefs = (found.members * read.beliefs).max(axis=1, initial=0)
     convincing = (
         found.members @ (plain(read) | ((read.beliefs > CLEAR) & (read.scores > CONVINCING)))
     ).tolist()
